@@ -12,7 +12,8 @@ GO_ADDRESS = "registry.terraform.io/repinoid/nubes"
 NO_UUID = "00000000-0000-0000-0000-000000000000"
 _LIMITS = {"operation_timeout": None, "log_level": None}
 _FLAGS = {"adopt_existing_on_create": False, "keep_on_destroy": False}
-_OURS = ("status", "desired_state", "state_out_secrets", "delete_s3_bucket", "need_full_update_secret")
+_OURS = ("status", "desired_state", "delete_s3_bucket", "need_full_update_secret")
+_OURS += ("state_out_secrets", "state_params_secrets")
 _MAPS = ("state_params", "state_params_flat", "state_out", "state_out_flat", "vault_secrets")
 
 REQUIREMENTS = """

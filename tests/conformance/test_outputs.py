@@ -72,6 +72,21 @@ def test_no_secret_shows(service, state):
     assert SECRET not in shown
     assert MASK in shown
     assert (SECRET in json.dumps(found["state_out_secrets"])) == ("out" in state)
+    assert (SECRET in json.dumps(found["state_params_secrets"])) == ("params" in state)
+
+
+def test_masked_parameters_are_whole_under_their_flat_keys():
+    url = "https://t0ken@git.example.com/app.git"
+    params = {"jsonEnv": {"MODE": "live", "DB_PASS": SECRET}, "appConfiguration": {"gitPath": url, "version": "22"}}
+
+    found = outputs("nodejs", params=params)
+
+    assert found["state_params_flat"]["appConfiguration.gitPath"] == MASK
+    assert found["state_params_secrets"] == {
+        "jsonEnv.MODE": "live",
+        "jsonEnv.DB_PASS": SECRET,
+        "appConfiguration.gitPath": url,
+    }
 
 
 def test_what_is_no_secret_stays():

@@ -78,6 +78,7 @@ TABLES = {
     """,
 }
 ADDED = {"status", "desired_state", "state_out_secrets", "delete_s3_bucket", "operation_timeout", "log_level"}
+ADDED |= {"state_params_secrets"}
 _MODES = {("required",): "R", ("optional",): "O", ("computed",): "C", ("optional", "computed"): "D"}
 
 
@@ -151,7 +152,8 @@ def test_names_that_break_the_rule(schemas):
 
 def test_what_is_sensitive(schemas):
     sensitive = {f"{name}.{path}" for name in schemas for path, each in schemas[name].items() if each.get("sensitive")}
-    outputs = {f"{name}.{path}" for name in INSTANCES.split() for path in ("vault_secrets", "state_out_secrets")}
+    maps = ("vault_secrets", "state_out_secrets", "state_params_secrets")
+    outputs = {f"{name}.{path}" for name in INSTANCES.split() for path in maps}
     generated = {f"{name}_user.password" for name in ("postgres", "clickhouse", "kafka", "mongodb")}
     environments = {f"{name}.json_env" for name in ("flask", "lucee", "nodejs", "http")}
     assert sensitive == outputs | generated | environments | {

@@ -297,7 +297,7 @@ def test_row_17_a_cycle_with_failures_shows_no_secret_under_trace(terraform, clo
     results += [command("destroy", passwords[0], ok=False), command("destroy", passwords[0], ok=True)]
     assert "is in use" in results[-2]
 
-    marked = ("password", "vault_secrets", "state_out_secrets")
+    marked = ("password", "vault_secrets", "state_out_secrets", "state_params_secrets")
     plain = [
         {name: value for name, value in each["attributes"].items() if name not in marked} for each in state.values()
     ]

@@ -15,8 +15,8 @@ _RESERVED = frozenset({
     "connection", "count", "depends_on", "for_each", "lifecycle", "provider", "provisioner",
     "adopt_existing_on_create", "desired_state", "git_revision", "id", "keep_on_destroy", "log_level",
     "operation_timeout", "reconcile_trigger", "resource_name", "run_id", "skip_missing_on_delete",
-    "state_out", "state_out_flat", "state_out_secrets", "state_params", "state_params_flat", "status",
-    "suspend_on_destroy", "vault_fields", "vault_secrets", "vault_url", "vault_user_path",
+    "state_out", "state_out_flat", "state_out_secrets", "state_params", "state_params_flat", "state_params_secrets",
+    "status", "suspend_on_destroy", "vault_fields", "vault_secrets", "vault_url", "vault_user_path",
 })  # fmt: skip
 
 

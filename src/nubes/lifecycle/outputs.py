@@ -18,19 +18,24 @@ def status_of(instance: Instance) -> Status:
 
 
 def outputs_of(service: Service | None, instance: Instance, secrets: Mapping[str, str]) -> dict[str, Any]:
+    """The output attributes, by name.
+
+    Do not give `state_params_secrets` to `Redactor.add`: it holds all of `json_env`, ordinary words too.
+    `Redactor.add_values` learns the secrets among the same values.
+    """
     passwords = passwords_in([*((name, _opened(text)) for name, text in secrets.items()), *instance.out.items()])
     params = masked_params(service, instance.params, passwords)
     out = masked(_without(_secret_codes(service), instance.out), passwords)
-    shown, whole = dict(_flat(out)), dict(_flat(instance.out))
-    hidden = {key: value for key, value in whole.items() if shown.get(key) != value}
+    shown = dict(_flat(out))
     if shown.get(_MASTER, "").endswith(".svc."):
         shown[_MASTER] += _text(lookup(instance.params, "resourceRealm"))
     return {
         "state_params": {key: _text(value) for key, value in params.items()},
         "state_params_flat": dict(_flat(params)),
+        "state_params_secrets": _hidden(instance.params, params),
         "state_out": {key: _text(value) for key, value in out.items()},
         "state_out_flat": shown,
-        "state_out_secrets": hidden,
+        "state_out_secrets": _hidden(instance.out, out),
         "vault_secrets": dict(secrets),
         "vault_url": _text(instance.vault.get("url")) or None,
         "vault_user_path": _text(instance.vault.get("userPath")) or None,
@@ -47,6 +52,12 @@ def password_in(users: str, username: str) -> str | None:
         accounts = lookup(lookup(accounts, username.strip(), accounts), "password")
     password = as_text(accounts) if type(accounts) in (str, int) else ""
     return None if password in ("", MASK) else password
+
+
+def _hidden(whole: Any, shown: Any) -> dict[str, str]:
+    """The leaves that masking took out, by their flat keys."""
+    visible = dict(_flat(shown))
+    return {key: value for key, value in _flat(whole) if visible.get(key) != value}
 
 
 def _opened(text: str) -> Any:

@@ -28,6 +28,9 @@ def _option(description: str) -> Attribute:
 OUTPUTS = {
     "state_params": _output("The parameters as the platform reports them, with secrets masked.", _TEXTS),
     "state_params_flat": _output("The same, with one key for each leaf, as in `storageConfig[0].size`.", _TEXTS),
+    "state_params_secrets": _output(
+        "The values that `state_params_flat` masks, one for each leaf, as in `jsonEnv.DB_URL`.", _TEXTS, sensitive=True
+    ),
     "state_out": _output("The platform's outputs, with secrets masked.", _TEXTS),
     "state_out_flat": _output("The same, with one key for each leaf, as in `internalConnect.master`.", _TEXTS),
     "state_out_secrets": _output(

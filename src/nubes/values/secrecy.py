@@ -18,6 +18,11 @@ _SECRET_NAME = re.compile(
     re.IGNORECASE,
 )
 _URL_PASSWORD = re.compile(r"://[^/\s:@]*:([^/\s@]+)@")
+# A password that nobody escaped may hold "@", or "/". The second is told from a path by the port that it is not.
+_URL_USER = re.compile(r'(?<=://)(?:[^\s"<>/?#]+|[^\s"<>/?#@:\[]*:(?![0-9]*[/?#])[^\s"<>@:]+)(?=@)')
+_URL = re.compile(r'://[^\s"<>]+')
+_QUERY_PAIR = re.compile(r"(?<=[?&;#])([\w.-]+)=([^&;#]*[^&;#.,:')\\])")
+_SECRET_QUERY_KEY = re.compile(r"(?:^|[_.-])(?:sig|signature|auth|authorization|jwt|pwd|key)$", re.IGNORECASE)
 # Below this length a secret cannot be told from ordinary text, and hiding it would garble the message.
 _SHORTEST = 4
 
@@ -26,11 +31,33 @@ def looks_secret(name: str) -> bool:
     return _SECRET_NAME.search(name) is not None
 
 
+def masked_text(text: str) -> str:
+    """The text with the credentials in its URLs masked: any user part, and query values whose key looks secret."""
+    text = _URL_USER.sub(MASK, text)
+    return _URL.sub(lambda url: _QUERY_PAIR.sub(_masked_pair, url[0]), text)
+
+
+def holds_credential(text: str) -> bool:
+    """Whether the text has a URL with a user part, or with a query key that looks secret."""
+    return masked_text(text) != text
+
+
+def _masked_pair(pair: re.Match[str]) -> str:
+    key = pair[1]
+    return f"{key}={MASK}" if looks_secret(key) or _SECRET_QUERY_KEY.search(key) else pair[0]
+
+
 class Redactor:
     """Learns the secrets that pass through this process, and takes them out of text."""
 
     def __init__(self) -> None:
         self._secrets: set[str] = set()
+        self._names: set[str] = set()
+
+    def keep_visible(self, name: object) -> None:
+        """Learn a resource's name, which is never masked. An unknown or null name is ignored."""
+        if isinstance(name, str):
+            self._names.add(name.strip())
 
     def add(self, value: Any) -> None:
         for secret in _strings(value):
@@ -43,7 +70,7 @@ class Redactor:
                 self.add(_secret_parts(kind.leaves[path].param, value))
 
     def redact(self, text: str, shortest: int = _SHORTEST) -> str:
-        found = [secret for secret in self._secrets if len(secret) >= shortest and secret in text]
+        found = [secret for secret in self._secrets - self._names if len(secret) >= shortest and secret in text]
         for secret in sorted(found, key=len, reverse=True):
             text = text.replace(secret, MASK)
         return text
@@ -69,7 +96,7 @@ def masked(value: Any, passwords: Collection[str] = (), name: str = "") -> Any:
     if is_empty(value) or isinstance(value, bool):
         return value
     text = as_text(value)
-    is_secret = looks_secret(name) or _URL_PASSWORD.search(text) or _is_json_with_secret(text)
+    is_secret = looks_secret(name) or holds_credential(text) or _is_json_with_secret(text)
     return MASK if is_secret or any(password in text for password in passwords) else value
 
 
