@@ -82,6 +82,24 @@ def test_domains_are_unique_and_realms_are_open(catalog):
                 assert (leaf.param.realm, leaf.param.values) == (True, ())
 
 
+def test_whatever_has_a_disk_holds_data(catalog):
+    with_disk = [kind for kind in catalog.instances.values() if any("disk" in path.lower() for path in kind.leaves)]
+    assert len(with_disk) == 17
+    assert [kind.type_name for kind in with_disk if not kind.service.service.holds_data] == []
+
+
+def test_restores_lose_data_and_so_does_a_redeploy_of_what_holds_some(catalog):
+    for service in catalog.services.values():
+        for operation in service.platform_operations:
+            restores = re.search("restore|recover|rollback", operation.name) is not None
+            rebuilds = operation.name == "redeploy" and service.service.holds_data
+            assert operation.loses_data == (restores or rebuilds), f"{service.name}.{operation.name}"
+
+
+def test_an_adoption_keeps_a_records_type(catalog):
+    assert catalog.kinds["nubes_zones_v2_record"].info.distinct_by == ("recordType",)
+
+
 def test_no_pattern_backtracks(catalog):
     assert {key for key, param in all_params(catalog) if param.regex and slow_input(param.regex)} == set()
 

@@ -141,9 +141,10 @@ def _kind(kind: Kind) -> Iterator[str]:
     if isinstance(kind, SubresourceKind):
         if "create" not in kind.operations:
             yield f"subresource {kind.name}: it has no operation with the action create or add."
-        for code in kind.key:
-            if code not in kind.leaves:
-                yield f'subresources.{kind.name}.key: "{code}" is not one of its parameters.'
+        for key, codes in (("key", kind.key), ("distinct_by", kind.info.distinct_by)):
+            for code in codes:
+                if code not in kind.leaves:
+                    yield f'subresources.{kind.name}.{key}: "{code}" is not one of its parameters.'
 
 
 def _repeated(key: str, names: list[str]) -> Iterator[str]:

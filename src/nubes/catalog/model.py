@@ -110,7 +110,7 @@ class Operation(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, o
     action: str
     subresource: str | None = None
     about: str = ""
-    loses_data: bool = False  # a restore or a rollback
+    loses_data: bool = False  # a restore, a rollback, or a redeploy that rebuilds a disk
 
     # Only for kind: modifier.
     modifier: str | None = None
@@ -138,6 +138,7 @@ class SubresourceInfo(Struct, frozen=True, kw_only=True, forbid_unknown_fields=T
 
     collection: str | None = None  # key in the parent's state.out or state.params; default: the name plus "s"
     key: tuple[str, ...] | None = None  # codes that tell items apart; default: the delete operation's parameters
+    distinct_by: tuple[str, ...] = ()  # codes that an adoption never changes: a namesake that differs is another item
     key_suffix: str | None = None  # the platform may append "." and this parameter of the parent to the key
     holds_data: bool = False
     about: str = ""

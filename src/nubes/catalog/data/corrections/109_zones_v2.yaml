@@ -13,6 +13,9 @@ corrections:
   param: recordInput
   set: {if_omitted: error}
   reason: A record needs a value.
+- subresource: record
+  set: {distinct_by: [recordType]}
+  reason: One name can have records of several types, and a modify may replace them all.
 docs:
 - {about: A DNS zone on the platform's name servers. Deleting it deletes its records.}
 - {param: zoneName, about: domain of the zone, example: example.com}

@@ -1,6 +1,8 @@
 format: 1
 service: 2
 corrections:
+- set: {holds_data: true}
+  reason: A delete takes its disk with it.
 - operations: [create]
   param: accessConfiguration.domain
   set: {default: null, random_default: app-, unique_scope: provider}

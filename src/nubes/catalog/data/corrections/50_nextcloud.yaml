@@ -12,6 +12,9 @@ corrections:
 - param: appConfiguration.version
   set: {grow_only: true}
   reason: The platform only upgrades.
+- operations: [recovery]
+  set: {loses_data: true}
+  reason: It builds a new instance from a backup, but may be given the database of the current one. [UNCERTAINTY]
 docs:
 - {about: 'Nextcloud file sharing, on top of a PostgreSQL and a Redis instance in the same realm.'}
 - {param: clusterConfiguration.replicas, about: number of pods}

@@ -9,6 +9,9 @@ corrections:
 - param: password
   set: {unreadable: true}
   reason: The platform returns it masked.
+- operations: [redeploy]
+  set: {loses_data: true}
+  reason: It can move the console to another realm, and nothing says that its disk is kept. [UNCERTAINTY]
 docs:
 - {about: The pgAdmin web console for PostgreSQL.}
 - {param: login, example: admin@example.com}
