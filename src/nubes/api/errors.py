@@ -14,7 +14,20 @@ NubesError
 └── StoppedError         Ctrl-C; the job may go on
 """
 
+from enum import Enum, auto
+from typing import Self
+
 _TRANSIENT = frozenset({401, 408, 424, 429, 502, 503, 504})
+
+
+class Cause(Enum):
+    """Why the platform said no. It is read from the raw text, so decide by this and never by a text for display."""
+
+    NAME_TAKEN = auto()
+    CONCURRENT_OPERATION = auto()
+    ALREADY_EXISTS = auto()
+    NOT_FOUND = auto()
+    OTHER = auto()
 
 
 class NubesError(Exception):
@@ -28,6 +41,12 @@ class NubesError(Exception):
 
     def add_detail(self, paragraph: str) -> None:
         self.detail = f"{self.detail}\n\n{paragraph}".strip()
+
+    def copy(self) -> Self:
+        """An equal error with no traceback. `copy.copy` would call a constructor, and those of subclasses differ."""
+        twin = type(self).__new__(type(self), *self.args)
+        vars(twin).update(vars(self))
+        return twin
 
 
 class SettingsError(NubesError):
@@ -57,11 +76,20 @@ class BadReplyError(RequestError):
 
 class StatusError(RequestError):
     def __init__(
-        self, summary: str, detail: str, *, status: int, text: str, retry_after: float = 0.0, location: str = ""
+        self,
+        summary: str,
+        detail: str,
+        *,
+        status: int,
+        text: str,
+        cause: Cause = Cause.OTHER,
+        retry_after: float = 0.0,
+        location: str = "",
     ) -> None:
         super().__init__(summary, detail, transient=status in _TRANSIENT)
         self.status = status
-        self.text = text
+        self.text = text  # masked, for display
+        self.cause = cause
         self.location = location
         self.retry_after = retry_after
 
@@ -71,9 +99,10 @@ class RefusedError(NubesError):
 
 
 class JobFailedError(NubesError):
-    def __init__(self, summary: str, detail: str, *, error_log: str) -> None:
+    def __init__(self, summary: str, detail: str, *, error_log: str, cause: Cause = Cause.OTHER) -> None:
         super().__init__(summary, detail)
-        self.error_log = error_log
+        self.error_log = error_log  # masked, for display
+        self.cause = cause
 
 
 class NoVerdictError(NubesError):

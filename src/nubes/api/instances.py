@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
-from nubes.api.errors import BadReplyError, RequestError, StatusError, has_status
+from nubes.api.errors import BadReplyError, NubesError, RequestError, StatusError, has_status
 from nubes.api.models import Instance, Row, Status, unwrap, vault_value
 from nubes.api.shared_reads import SharedReads
 from nubes.values.basics import as_text, decode_json, is_uuid, lookup, name_key
@@ -65,6 +65,21 @@ class Instances:
         names = instance.vault_fields
         values = await asyncio.gather(*(self.secret(instance.uid, name, fresh=fresh) for name in names))
         return dict(zip(names, values, strict=True))
+
+    async def readable_secrets(
+        self, instance: Instance, fresh: bool = False
+    ) -> tuple[dict[str, str], dict[str, NubesError]]:
+        """The secrets that could be read, and the errors of those that could not, both by vault field."""
+
+        async def read(field: str) -> tuple[str, str | NubesError]:
+            try:
+                return field, await self.secret(instance.uid, field, fresh=fresh)
+            except RequestError as error:
+                return field, error
+
+        results = await asyncio.gather(*map(read, instance.vault_fields))
+        values = {field: result for field, result in results if isinstance(result, str)}
+        return values, {field: result for field, result in results if isinstance(result, NubesError)}
 
     async def realms(self, service_id: int) -> list[str]:
         """The realms that this account may use for the service. [CONFIDENCE: 70%]"""

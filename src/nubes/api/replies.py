@@ -7,7 +7,8 @@ from contextlib import suppress
 from email.utils import parsedate_to_datetime
 from typing import Any
 
-from nubes.values.basics import decode_json, lookup
+from nubes.api.errors import Cause
+from nubes.values.basics import as_text, decode_json, lookup
 from nubes.values.secrecy import Redactor
 
 _LONGEST_TEXT = 2000
@@ -16,6 +17,15 @@ _TAG = re.compile(r"<[^<>]{0,2000}>")
 _WEB_PAGE = re.compile(rb"<(?:!doctype html|html|head|body|script)\b", re.IGNORECASE)
 _ESCAPE_SEQUENCE = re.compile(r"\x1b\[[0-9;?]{0,32}[A-Za-z]")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+
+# The platform gives these causes only as text. The first row that fits decides. [CONFIDENCE: 75%]
+_PHRASES = (
+    (Cause.NAME_TAKEN, ("not unique",)),
+    (Cause.CONCURRENT_OPERATION, ("concurrent operation",)),
+    (Cause.ALREADY_EXISTS, ("already exists", "уже существует")),
+    (Cause.OTHER, ("orchestrator communication error",)),  # its "404 not found" is not about our object
+    (Cause.NOT_FOUND, ("not found", "does not exist", "не найден", "отсутствует")),
+)
 
 _ADVICE = {
     401: "The token has probably expired. Issue a new one in the personal cabinet and run again. "
@@ -47,6 +57,21 @@ def error_text(body: bytes) -> str:
     if parts:
         return ": ".join(dict.fromkeys(parts))
     return " ".join(_TAG.sub(" ", body[:100_000].decode(errors="replace")).split())
+
+
+def cause_of(raw_text: str) -> Cause:
+    """Types an error or a job's log. The text must not have been masked or shortened."""
+    text = " ".join(html.unescape(raw_text).casefold().split())
+    return next((cause for cause, phrases in _PHRASES if any(phrase in text for phrase in phrases)), Cause.OTHER)
+
+
+def support_references(body: bytes) -> list[str]:
+    """What lets Nubes support find the failed request, each as `key: value`."""
+    try:
+        content = decode_json(body)
+    except ValueError:
+        return []
+    return [f"{key}: {as_text(value)}" for key in ("requestId", "TAGCONTEXT") if (value := lookup(content, key))]
 
 
 def is_web_page(body: bytes) -> bool:

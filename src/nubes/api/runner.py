@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from nubes.api.errors import RefusedError, RequestError, StatusError, WaitTimeoutError, has_status, is_final
+from nubes.api.errors import Cause, RefusedError, RequestError, StatusError, WaitTimeoutError, has_status, is_final
 from nubes.api.leftovers import Leftovers, named_by
 from nubes.api.models import FormParam, Instance, Status
 from nubes.api.operations import Form, Operations
@@ -30,6 +30,8 @@ class Order:
     payload: Callable[[Instance, Form], Payload] | None = None
     # The payload carries live values, so another job's change makes it stale.
     follows_live: bool = False
+    # The operation's id in our catalogue, for where the instance does not give one.
+    catalog_id: int | None = None
 
 
 class Runner:
@@ -144,7 +146,7 @@ class Runner:
 
     async def _after_clash(self, error: StatusError, job: Job, deadline: Deadline) -> Instance:
         """Waits out the job that made the platform refuse ours. Any other refusal is raised again."""
-        if not (named_by(error) or (has_status(error, 409, 422) and "concurrent" in error.text.lower())):
+        if not (named_by(error) or (has_status(error, 409, 422) and error.cause is Cause.CONCURRENT_OPERATION)):
             raise error
         if not deadline.left:
             detail = f"The platform says: {error.text}\n\nApply again when the personal cabinet shows it idle."

@@ -30,13 +30,14 @@ class SharedReads(Generic[_Key, _Value]):
             if key in self._results and (not fresh or self._results[key][0] > asked):
                 return self._results[key][1]
             # Whoever queued behind a failure shares it, instead of sitting through the same retries.
+            # Each gets a copy, because callers add their own details to an error.
             if key in self._failures and self._failures[key][0] > asked:
-                raise self._failures[key][1]
+                raise self._failures[key][1].copy()
             began = next(self._moments)
             try:
                 value = await self._fetch(key)
             except NubesError as error:
-                self._failures[key] = (next(self._moments), error)
+                self._failures[key] = (next(self._moments), error.copy())
                 raise
             self._results[key] = (began, value)
             return value

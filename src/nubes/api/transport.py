@@ -22,7 +22,16 @@ from nubes.api.errors import (
     UnreachableError,
 )
 from nubes.api.pacing import ATTEMPTS, Clock, Pace
-from nubes.api.replies import advice_for, error_text, is_web_page, platform_text, reports_error, retry_after
+from nubes.api.replies import (
+    advice_for,
+    cause_of,
+    error_text,
+    is_web_page,
+    platform_text,
+    reports_error,
+    retry_after,
+    support_references,
+)
 from nubes.api.settings import Connection, is_loopback, read_saved_text
 from nubes.values.basics import TooDeepError, decode_json
 from nubes.values.secrecy import Redactor
@@ -136,14 +145,16 @@ class Transport:
                     ) from None
             if not reports_error(content):
                 return Reply(response.headers.get("location", ""), body, content)
-        status, text = response.status_code, self.shown(error_text(body))
+        status, raw_text = response.status_code, error_text(body)
+        text = "\n".join(map(self.shown, [raw_text or "no reason given", *support_references(body)]))
         if status == 401:
             self._renew_token()
         raise StatusError(
             f"the Nubes API answered HTTP {status}" + (" with an error" if response.is_success else ""),
-            f"{what}: {text or 'no reason given'}\n\n{advice_for(status)}".strip(),
+            f"{what}: {text}\n\n{advice_for(status)}".strip(),
             status=status,
             text=text,
+            cause=cause_of(raw_text),
             retry_after=retry_after(response.headers.get("retry-after")),
             location=response.headers.get("location", ""),
         )

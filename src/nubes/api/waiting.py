@@ -10,6 +10,7 @@ from nubes.api.instances import Instances
 from nubes.api.models import Instance, OperationRecord, Status
 from nubes.api.operations import Operations
 from nubes.api.pacing import Deadline
+from nubes.api.replies import cause_of
 from nubes.values.basics import as_text
 from nubes.values.durations import format_duration
 
@@ -196,7 +197,9 @@ class Waiter:
         failed = next((stage for stage in stages if stage.is_successful is False), stages[-1] if stages else None)
         stage = f"\nfailed_stage: {self._transport.shown(failed.stage or '')}" if failed else ""
         detail = f"{cause}\n\nPut that right and apply again.\n\n{job.facts}{stage}"
-        return JobFailedError(f"{job.operation} failed", detail, error_log=error_log)
+        return JobFailedError(
+            f"{job.operation} failed", detail, error_log=error_log, cause=cause_of(as_text(record.error_log))
+        )
 
 
 def _has_text_to_show(job: Job, record: OperationRecord) -> bool:
