@@ -6,6 +6,11 @@ import pytest
 from nubes.emulator.core import Emulator
 from nubes.emulator.transport import EmulatorTransport
 
+PROGRESS = (
+    "instanceOperationUid,submitResult,dtSubmit,dtStart,dtFinish,duration,isPending,isInProgress,isSuccessful,errorLog,"
+    "stages"
+)
+
 
 class Api(httpx.Client):
     """The least that a client of the platform must do. It shares no code with the provider's."""
@@ -17,8 +22,8 @@ class Api(httpx.Client):
     def read(self, uid):
         return self.get(f"/instances/{uid}").json()["instance"]
 
-    def poll(self, operation):
-        return self.get(f"/instanceOperations/{operation}").json()["instanceOperation"]
+    def poll(self, operation, fields=PROGRESS):
+        return self.get(f"/instanceOperations/{operation}?fields={fields}").json()["instanceOperation"]
 
     def draft(self, service_id, name):
         return self.made(self.post("/instances", json={"serviceId": service_id, "displayName": name, "descr": ""}))
@@ -32,10 +37,9 @@ class Api(httpx.Client):
         return super().send(request, **options)
 
     def set(self, operation, code, value):
-        ids = {
-            entry["svcOperationCfsParam"]: entry["svcOperationCfsParamId"]
-            for entry in self.poll(operation)["cfsParams"]
-        }
+        spec = self.poll(operation, "svcOperationId")["svcOperationId"]
+        form = self.get(f"/instanceOperations/default/{spec}").json()["svcOperation"]["cfsParams"]
+        ids = {entry["svcOperationCfsParam"]: entry["svcOperationCfsParamId"] for entry in form}
         text = value if isinstance(value, str) else json.dumps(value)
         body = {"instanceOperationUid": operation, "svcOperationCfsParamId": ids[code], "paramValue": text}
         return self.post("/instanceOperationCfsParams", json=body)

@@ -101,7 +101,8 @@ def test_a_busy_instance_refuses_a_second_job_and_a_foreign_job_keeps_other_valu
 def test_modify_resets_what_it_is_not_sent_and_its_form_shows_defaults(api, control):
     edge = seed_stand(control)["edge"]
     form = {
-        entry["svcOperationCfsParam"]: entry["paramValue"] for entry in api.poll(api.open(edge, "modify"))["cfsParams"]
+        entry["svcOperationCfsParam"]: entry["paramValue"]
+        for entry in api.poll(api.open(edge, "modify"), "cfsParams")["cfsParams"]
     }
     assert form["needEnableAVI"] is None
     assert api.run(edge, "modify", routedNetConfiguration=NETWORK)["isSuccessful"]

@@ -85,6 +85,13 @@ def test_a_run_that_answers_500_has_started_the_job(api, control):
     assert control.instance(uid).status == "suspended"
 
 
+def test_a_broken_form_fails_every_read_that_includes_it(api, control):
+    operation = api.open(control.seed("redis", "cache"), "modify")
+    control.set_switches(operation_form="broken")
+    queries = ("", "?fields=", "?fields=dtFinish,cfsParams", "?fields=dtFinish,svcOperationId")
+    assert [api.get(f"/instanceOperations/{operation}{query}").status_code for query in queries] == [500, 500, 500, 200]
+
+
 def test_by_default_the_gateway_wants_both_headers_and_the_token(api, emulator):
     def status(without):
         headers = {name: value for name, value in api.headers.items() if name != without}

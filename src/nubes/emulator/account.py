@@ -1,18 +1,16 @@
 """The records of one tenant, with the indexes that keep a large account fast."""
 
-import random
 import string
 import uuid
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
 from nubes.catalog.catalog import Catalog
 from nubes.catalog.kinds import SubresourceKind
 from nubes.catalog.model import Param, Service
-from nubes.emulator.catalog_edits import numbered
-from nubes.emulator.switches import SWITCHES
+from nubes.emulator.platform import Platform
 
 Status: TypeAlias = Literal["running", "suspended", "draft", "deleted", "failed"]
 Params: TypeAlias = dict[str, Any]
@@ -60,49 +58,41 @@ def dig(params: Any, path: str) -> Any:
 
 
 class Account:
-    def __init__(self, catalog: Catalog, clock: Callable[[], float], seed: int | None) -> None:
-        self.switches = {switch.name: switch.default for switch in SWITCHES.values()}
-        self.disabled_rules: set[str] = set()
+    def __init__(self, platform: Platform) -> None:
+        self.platform, self.switches = platform, platform.switches
         self.realms: dict[int, list[str]] = {}
-        self.clock_offset = 0.0
         self.instances: dict[str, Instance] = {}
         self.suspended: dict[str, Instance] = {}
-        self._clock = clock
-        self._random = random.Random(seed)
         self._by_name: dict[str, list[Instance]] = defaultdict(list)
         self._by_service: dict[int, dict[str, Instance]] = defaultdict(dict)
         self._referrers: dict[str, dict[str, Instance]] = defaultdict(dict)
         self._listings: dict[tuple[object, ...], list[Instance]] = {}
-        self.serve(numbered(catalog))
+
+    @property
+    def catalog(self) -> Catalog:
+        return self.platform.catalog
 
     def serve(self, catalog: Catalog) -> None:
-        self.catalog = catalog
-        self._leaves: dict[int, dict[str, Param]] = {}
-        self._kinds: dict[int, dict[str, SubresourceKind]] = defaultdict(dict)
-        for service_id, instance_kind in catalog.instances.items():
-            self._leaves[service_id] = {path: leaf.param for path, leaf in instance_kind.leaves.items()}
-        for kind in catalog.kinds.values():
-            if isinstance(kind, SubresourceKind):
-                self._kinds[kind.service.id][kind.name] = kind
+        self.platform.serve(catalog)
 
     def now(self) -> float:
-        return self._clock() + self.clock_offset
+        return self.platform.clock() + self.platform.clock_offset
 
     def new_uid(self) -> str:
-        return str(uuid.UUID(int=self._random.getrandbits(128), version=4))
+        return str(uuid.UUID(int=self.platform.random.getrandbits(128), version=4))
 
     def letters(self, count: int) -> str:
-        return "".join(self._random.choices(string.ascii_lowercase, k=count))
+        return "".join(self.platform.random.choices(string.ascii_lowercase, k=count))
 
     def service(self, instance: Instance) -> Service:
         return self.catalog.services[instance.service_id]
 
     def leaves(self, service_id: int) -> dict[str, Param]:
         """The parameters and fields of create and modify, by dotted path."""
-        return self._leaves[service_id]
+        return self.platform.leaves[service_id]
 
     def subresource_kinds(self, service_id: int) -> dict[str, SubresourceKind]:
-        return self._kinds[service_id]
+        return self.platform.subresource_kinds[service_id]
 
     def offered_realms(self, service_id: int) -> list[str]:
         if service_id in self.realms:

@@ -159,7 +159,7 @@ class Cabinet:
         offered = [spec.name for spec in effects.available(self._account, instance)]
         harmless = ("modify",) if fault.params else ("reconcile", "modify", "restart")
         name = fault.operation or next((name for name in harmless if name in offered), "modify")
-        seconds = max(self._jobs.seconds, 1) if fault.seconds is None else fault.seconds
+        seconds = max(self._account.platform.job_seconds, 1) if fault.seconds is None else fault.seconds
         self.start_job(instance, name, fault.params, seconds, hold=False)
 
     def _subject(self, call: Call) -> Instance:

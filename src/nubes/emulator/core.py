@@ -15,6 +15,7 @@ from nubes.emulator.errors import ControlError
 from nubes.emulator.faults import Armed
 from nubes.emulator.gateway import Gateway
 from nubes.emulator.jobs import Jobs, Script
+from nubes.emulator.platform import Platform
 from nubes.emulator.records import RequestRecord
 from nubes.emulator.wire import Call, Outcome, Refusal, Reply, Request
 
@@ -36,10 +37,12 @@ class Emulator:
     ) -> None:
         self.lock = threading.RLock()
         self.latency = latency
-        self.account = Account(catalog or load_catalog(), clock, random_seed)
-        self.jobs = Jobs(self.account, job_seconds)
-        self.gateway = Gateway(self.account, token)
-        self.endpoints = Endpoints(self.account, self.jobs, max_page_size)
+        platform = Platform(
+            catalog or load_catalog(), clock, random_seed, job_seconds=job_seconds, max_page_size=max_page_size
+        )
+        self.account = Account(platform)
+        self.jobs = Jobs(self.account)
+        self.gateway = Gateway(self.account, Endpoints(self.account, self.jobs), token)
         self.faults: list[Armed] = []
         self.log: deque[RequestRecord] = deque(maxlen=_LOG_LENGTH)
         self.control = Control(self)
@@ -67,8 +70,7 @@ class Emulator:
 
     def _serve(self, call: Call) -> Reply:
         try:
-            self.gateway.admit(call)
-            return self.endpoints.answer(call)
+            return self.gateway.admit(call).answer(call)
         except Refusal as refusal:
             return refusal.reply
 

@@ -19,8 +19,7 @@ _NUMBER = re.compile(r"[0-9]{1,9}")
 
 
 class Endpoints:
-    def __init__(self, account: Account, jobs: Jobs, max_page_size: int) -> None:
-        self.max_page_size = max_page_size
+    def __init__(self, account: Account, jobs: Jobs) -> None:
         self._account, self._jobs, self._switches = account, jobs, account.switches
         routes: dict[str, dict[str, Callable[..., Reply]]] = {
             "/instances": {"GET": self._list, "POST": self._add_instance},
@@ -39,6 +38,7 @@ class Endpoints:
         self._routes = [(re.compile(path.replace("*", "([^/]+)")), methods) for path, methods in routes.items()]
 
     def answer(self, call: Call) -> Reply:
+        self._jobs.settle()
         for pattern, methods in self._routes:
             if match := pattern.fullmatch(call.path):
                 if call.method not in methods:
@@ -49,7 +49,8 @@ class Endpoints:
     def _list(self, call: Call) -> Reply:
         query = call.query
         size = query.get("pageSize", query.get("size") if self._switches["size_param"] == "honoured" else None)
-        page_size = min(_DEFAULT_PAGE_SIZE if size is None else _positive("pageSize", size), self.max_page_size)
+        asked = _DEFAULT_PAGE_SIZE if size is None else _positive("pageSize", size)
+        page_size = min(asked, self._account.platform.max_page_size)
         first = (_positive("page", query.get("page", "1")) - 1) * page_size
         service_id = _positive("serviceId", query["serviceId"]) if "serviceId" in query else None
         deleted = {"true": True, "false": False}.get(query.get("isDeleted", "").lower())
@@ -134,10 +135,11 @@ class Endpoints:
 
     def _read_operation(self, call: Call, uid: str) -> Reply:
         order, wanted = self._order(uid), _fields(call)
-        if "cfsParams" in wanted and self._switches["operation_form"] == "broken":
+        with_form = not wanted or "cfsParams" in wanted
+        if with_form and self._switches["operation_form"] == "broken":
             raise server_error("Error in getResourceRealmConfig")
         document = views.operation(self._account, order)
-        if not wanted or "cfsParams" in wanted:
+        if with_form:
             document["cfsParams"] = views.form(self._account, order.spec, order)
         if not wanted or "state" in wanted:
             document["state"] = views.state(self._account, order.instance)

@@ -81,8 +81,7 @@ class Script:
 
 
 class Jobs:
-    def __init__(self, account: Account, seconds: float) -> None:
-        self.seconds = seconds
+    def __init__(self, account: Account) -> None:
         self.orders: dict[str, Order] = {}
         self.drafts: dict[str, Order] = {}  # by instance: its latest order, if that was never run
         self.active: dict[str, Job] = {}  # by instance
@@ -98,7 +97,9 @@ class Jobs:
         return order
 
     def submit(self, order: Order, *, seconds: float | None = None, fate: Fate | None = None) -> Job:
-        job = order.job = Job(order, self._account.now(), self.seconds if seconds is None else seconds, fate)
+        if seconds is None:
+            seconds = self._account.platform.job_seconds
+        job = order.job = Job(order, self._account.now(), seconds, fate)
         if order.instance.service_id == services.DUMMY:
             _obey_dummy(job)
         if not order.foreign and (script := next((each for each in self.scripts if each.matches(order)), None)):

@@ -57,7 +57,7 @@ _TABLE = (
     ("record_names", "relative suffixed", "Whether create_record appends the zone's name to recordName."),
     ("postgres_outputs", "current old", "old: internalConnect, externalConnect and adminPass in state.out."),
     ("discovery", "everywhere legacy_only", "Where /services and /serviceOperation answer."),
-    ("operation_form", "served broken", "broken: `fields=cfsParams` on an operation answers 500."),
+    ("operation_form", "served broken", "broken: 500 for an operation read with `cfsParams` or with no `fields`."),
     ("realms_reply", "text array broken", "The reply of /resourceRealms/available. broken answers 500."),
 )
 

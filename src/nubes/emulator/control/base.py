@@ -42,6 +42,7 @@ def checked(raw: Any, model: type[T]) -> T:
 class Controls:
     def __init__(self, emulator: "Emulator") -> None:
         self._emulator, self._account, self._jobs = emulator, emulator.account, emulator.jobs
+        self._platform = emulator.account.platform
         self.cabinet = Cabinet(self._account, self._jobs)
 
     def _service_id(self, service: str | int | None) -> int | None:

@@ -17,9 +17,9 @@ class JobControls(Controls):
 
     @control
     def advance(self, seconds: Seconds = 0, *, days: Days = 0) -> None:
-        if self._account.clock_offset + seconds + days * DAY > 1000 * 365 * DAY:
+        if self._platform.clock_offset + seconds + days * DAY > 1000 * 365 * DAY:
             raise ControlError("The clock cannot move more than 1000 years. Give a shorter time.")
-        self._account.clock_offset += seconds + days * DAY
+        self._platform.clock_offset += seconds + days * DAY
         self._jobs.settle()
 
     @control
@@ -31,11 +31,11 @@ class JobControls(Controls):
         max_page_size: Positive | None = None,
     ) -> None:
         if job_seconds is not None:
-            self._jobs.seconds = job_seconds
+            self._platform.job_seconds = job_seconds
         if latency is not None:
             self._emulator.latency = latency
         if max_page_size is not None:
-            self._emulator.endpoints.max_page_size = max_page_size
+            self._platform.max_page_size = max_page_size
 
     @control
     def next_job(

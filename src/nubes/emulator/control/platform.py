@@ -27,7 +27,7 @@ class PlatformControls(Controls):
         for name in names or ():
             if name not in RULES:
                 raise unknown("rule", name, RULES)
-        self._account.disabled_rules = set(RULES if names is None else names)
+        self._platform.disabled_rules = set(RULES if names is None else names)
 
     @control
     def set_realms(self, service: str | int, realms: list[str]) -> None:
@@ -68,4 +68,4 @@ class PlatformControls(Controls):
 
     def _edit(self, service: str | int | None, edit: Callable[[Operation], Operation]) -> None:
         found = None if service is None else self.cabinet.service(service)
-        self._account.serve(catalog_edits.edited(self._account.catalog, found, edit))
+        self._platform.serve(catalog_edits.edited(self._account.catalog, found, edit))

@@ -1,4 +1,4 @@
-"""Controls of the request log, faults and the token."""
+"""Controls of the request log, faults and tokens."""
 
 from collections.abc import Callable
 from typing import Any
@@ -45,3 +45,8 @@ class TrafficControls(Controls):
     @control
     def replace_token(self, token: str | None = None) -> str:
         return self._emulator.gateway.issue(token)
+
+    @control
+    def add_token(self, subject: str, *, same_account: bool) -> str:
+        """Gives a further valid token whose `sub` is `subject`: a teammate's, or that of a new and empty account."""
+        return self._emulator.gateway.add(subject, same_account=same_account)

@@ -10,6 +10,6 @@ __all__ = ["RULES", "Change", "enforce"]
 def enforce(change: Change) -> None:
     # The common rules speak first, since a missing reference explains what the others would find.
     for rule in sorted(RULES.values(), key=lambda rule: bool(rule.services)):
-        enabled = rule.name not in change.account.disabled_rules
+        enabled = rule.name not in change.account.platform.disabled_rules
         if enabled and rule.applies_to(change) and (error_log := rule.check(change)):
             raise JobFailed(error_log)

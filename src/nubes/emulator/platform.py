@@ -1,0 +1,33 @@
+"""What all accounts share: the catalogue, the clock, the switches and the settings."""
+
+import random
+from collections import defaultdict
+from collections.abc import Callable
+
+from nubes.catalog.catalog import Catalog
+from nubes.catalog.kinds import SubresourceKind
+from nubes.catalog.model import Param
+from nubes.emulator.catalog_edits import numbered
+from nubes.emulator.switches import SWITCHES
+
+
+class Platform:
+    def __init__(
+        self, catalog: Catalog, clock: Callable[[], float], seed: int | None, *, job_seconds: float, max_page_size: int
+    ) -> None:
+        self.switches = {switch.name: switch.default for switch in SWITCHES.values()}
+        self.disabled_rules: set[str] = set()
+        self.job_seconds, self.max_page_size = job_seconds, max_page_size
+        self.clock, self.clock_offset = clock, 0.0
+        self.random = random.Random(seed)
+        self.serve(numbered(catalog))
+
+    def serve(self, catalog: Catalog) -> None:
+        self.catalog = catalog
+        self.leaves: dict[int, dict[str, Param]] = {}
+        self.subresource_kinds: dict[int, dict[str, SubresourceKind]] = defaultdict(dict)
+        for service_id, instance_kind in catalog.instances.items():
+            self.leaves[service_id] = {path: leaf.param for path, leaf in instance_kind.leaves.items()}
+        for kind in catalog.kinds.values():
+            if isinstance(kind, SubresourceKind):
+                self.subresource_kinds[kind.service.id][kind.name] = kind
