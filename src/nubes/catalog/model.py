@@ -119,6 +119,7 @@ class Operation(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, o
     delete_strategy: Literal["noop_warn", "inverse", "error"] = "noop_warn"
     delete_params: tuple[DeleteParam, ...] = ()
     keep_warning: str | None = None
+    create_after: tuple[str, ...] = ()  # as in ServiceInfo
 
     params: tuple[Param, ...] = ()
 
@@ -158,6 +159,7 @@ class ServiceInfo(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True,
     delete_needs_suspend: bool = False
     delete_wait_days: int | None = None
     billed_when_frozen: str | None = None
+    create_after: tuple[str, ...] = ()  # resource types that must exist first, though no parameter refers to them
 
 
 class Service(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):

@@ -21,6 +21,8 @@ corrections:
 - param: workerConfiguration
   set: {item_key: groupName}
   reason: Group names are unique in a cluster.
+- set: {create_after: [nubes_vc_org_ip_allocation, nubes_vc_nsxt_snat, nubes_vc_nsxt_network]}
+  reason: It takes external addresses, its nodes need a way out to the internet, and its API needs the load balancer.
 docs:
 - {about: A Shturval Kubernetes cluster in a virtual data center.}
 - {subresource: user, about: Administrators of a cluster. Each needs an account in the customer portal.}

@@ -42,5 +42,6 @@ modifiers:
   delete_params:
   - {code: vIPConfigure, each: {count: "0"}}
   keep_warning: the IP allocation was not released
+  create_after: [nubes_vc_nsxt]
   params:
   - {code: vIPConfigure, attribute: vip_configure, required: true, example: '[{"name": "internet-ipv4-v1", "count": "3"}]'}

@@ -31,6 +31,7 @@ modifiers:
   delete_params:
   - {code: ipSpaceName, value: no-needed}
   keep_warning: SNAT was not turned off
+  create_after: [nubes_vc_org_ip_allocation]
   params:
   - {code: ipSpaceName, required: true, min_length: 1, example: internet-ipv4-v1}
 - kind: modifier

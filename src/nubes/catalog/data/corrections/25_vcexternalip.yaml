@@ -5,6 +5,8 @@ corrections:
   param: snatCreate
   set: {default: 'false'}
   reason: create lets it be left out, which means off, and modify insists on a value.
+- set: {create_after: [nubes_vc_org_ip_allocation]}
+  reason: The address comes from an IP space of the organization.
 docs:
 - {about: A public IP address with NAT rules for an existing instance. Most services order one by themselves.}
 - param: serviceUid

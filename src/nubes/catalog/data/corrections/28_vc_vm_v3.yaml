@@ -19,6 +19,8 @@ corrections:
 - operations: [redeploy]
   set: {loses_data: true}
   reason: It builds the machine anew from an image.
+- set: {create_after: [nubes_vc_org_ip_allocation, nubes_vc_nsxt_snat]}
+  reason: Its external address comes from the allocation, and cloud-init needs a way out to the internet.
 docs:
 - {about: A virtual machine in a vApp. The platform makes no backups of it.}
 - {param: vappUid, about: vApp that holds the machine}
