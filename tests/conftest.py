@@ -68,11 +68,20 @@ def mirror(tmp_path_factory):
 
 @pytest.fixture
 def cloud():
-    """A fresh emulator whose jobs end at once."""
+    """A fresh emulator whose jobs end at once, behind the strictest header filter."""
     from nubes.emulator.server import serve_in_thread
 
-    with serve_in_thread() as emulator:
+    with serve_in_thread(switches={"header_filter": "both"}) as emulator:
         yield emulator
+
+
+@pytest.fixture
+def harsh_cloud(cloud):
+    """The same emulator, under the shipped scenario `harsh`."""
+    from nubes.emulator.scenario import apply_scenario, find_scenario
+
+    apply_scenario(cloud.control, find_scenario("harsh"))
+    return cloud
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ from nubes.emulator.control import CONTROLS
 from nubes.emulator.errors import ControlError
 from nubes.emulator.faults import EVENT_KINDS, REPLY_KINDS
 from nubes.emulator.rules import RULES
-from nubes.emulator.scenario import apply_scenario
+from nubes.emulator.scenario import apply_scenario, find_scenario
 from nubes.emulator.switches import SWITCHES
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "emulator.md").read_text()
@@ -71,6 +71,21 @@ def test_a_bad_scenario_names_file_and_key(control, tmp_path, content, message):
     with pytest.raises(ControlError, match=message) as raised:
         load(control, tmp_path, content)
     assert str(raised.value).startswith(str(tmp_path / "scenario.yaml"))
+
+
+def test_the_manual_lists_the_switches_of_the_harsh_scenario(control):
+    mild = control.switches()
+    apply_scenario(control, find_scenario("harsh"))
+    changed = dict(control.switches().items() - mild.items())
+    assert changed == dict(re.findall(r"^\| `(\w+)=(\w+)` \|", MANUAL, re.MULTILINE))
+    assert {"operation_form", "draft_delete", "deleted_names", "run_reply"} <= changed.keys()
+
+
+def test_a_users_file_wins_over_a_shipped_scenario_of_its_name(control, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "harsh").write_text("format: 1\nswitches: {header_filter: both}")
+    apply_scenario(control, find_scenario("harsh"))
+    assert (control.switches()["header_filter"], control.switches()["deleted_names"]) == ("both", "freed")
 
 
 def test_the_manual_lists_all_there_is():

@@ -74,21 +74,30 @@ def test_a_web_page_cannot_use_the_controls(cloud, http):
 @pytest.mark.cli
 def test_the_command_prints_exports_serves_and_stops_on_ctrl_c(http):
     command = [NUBES, "emulator", "--port", "0", "--sample", "--switch", "row_order=newest", "--job-time", "50ms"]
+    command += ["--scenario", "harsh", "--switch", "deleted_names=freed"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         try:
             exports = dict(shlex.split(process.stdout.readline())[1].split("=", 1) for _ in range(2))
             headers = {"Authorization": f"Bearer {exports['NUBES_API_TOKEN']}"}
             rows = http.get(f"{exports['NUBES_API_ENDPOINT']}/instances", headers=headers).json()["results"]
+            controls = exports["NUBES_API_ENDPOINT"].replace("/api/v1/svc", "/_emulator")
+            switches = http.get(f"{controls}/switches").json()["result"]
         finally:
             process.send_signal(signal.SIGINT)
     assert [row["displayName"] for row in rows] == ["my-s3", "my-org"]
+    assert (switches["operation_form"], switches["deleted_names"]) == ("broken", "freed")
     assert process.returncode == 0
 
 
 @pytest.mark.cli
 @pytest.mark.parametrize(
     ("arguments", "message"),
-    [([], "Choose another --port"), (["--switch", "echo"], "NAME=VALUE"), (["--latency", "50"], "not a duration")],
+    [
+        ([], "Choose another --port"),
+        (["--switch", "echo"], "NAME=VALUE"),
+        (["--latency", "50"], "not a duration"),
+        (["--scenario", "hrash"], "or a shipped one: harsh"),
+    ],
 )
 def test_the_command_explains_a_bad_start(cloud, arguments, message):
     result = subprocess.run(

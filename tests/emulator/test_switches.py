@@ -8,6 +8,7 @@ from nubes.emulator.sample import seed_stand
 from nubes.emulator.switches import SWITCHES
 from nubes.emulator.wire import Request
 
+DUMMY = {"durationMs": 0, "failAtStart": False, "failInProgress": False, "resourceRealm": "dummy", "arr": ["test"]}
 LEGACY = "http://localhost/api/v1/index.cfm"
 
 
@@ -43,6 +44,9 @@ def tour(api, emulator):
     api.get(f"/instanceOperations/{operation}/validate-cfs")
     api.get(f"/instanceOperationCfsParams?instanceOperationUid={operation}")
     api.set(api.open(stand["org"], "modify"), "vIPConfigure", [{"name": "other", "count": "0"}])
+
+    api.set(api.open(control.seed("vc_vm_v3", "machine"), "modify"), "accessIpList", [])
+    api.run(api.draft(1, "box"), "create", **DUMMY)
 
     control.next_job("hold")
     operation = api.run(db, "suspend")["instanceOperationUid"]
@@ -92,12 +96,21 @@ def test_a_broken_form_fails_every_read_that_includes_it(api, control):
     assert [api.get(f"/instanceOperations/{operation}{query}").status_code for query in queries] == [500, 500, 500, 200]
 
 
-def test_by_default_the_gateway_wants_both_headers_and_the_token(api, emulator):
+@pytest.mark.parametrize(
+    ("switches", "statuses"),
+    [
+        ({}, [200, 200, 200, 401]),
+        ({"header_filter": "user_agent"}, [200, 403, 200, 401]),
+        ({"header_filter": "both"}, [200, 403, 403, 401]),
+    ],
+)
+def test_the_gateway_wants_the_token_and_only_on_request_more(api, emulator, switches, statuses):
     def status(without):
         headers = {name: value for name, value in api.headers.items() if name != without}
         return emulator.handle(Request("GET", "/api/v1/svc/instances", headers)).status
 
-    assert [status(name) for name in ("accept", "user-agent", "referer", "authorization")] == [200, 403, 403, 401]
+    emulator.control.set_switches(**switches)
+    assert [status(name) for name in ("accept", "user-agent", "referer", "authorization")] == statuses
 
 
 def test_a_wrong_switch_is_named_with_the_remedy(control):

@@ -15,8 +15,9 @@ UNASKED = "no suspend, delete or reset that nobody asked for"
 LOST = "nothing live leaves the state, and nothing made is left unnamed"
 STRANDED = "the rerun ends in an empty plan, or says what to do"
 
-# A platform that forgives nothing: it would make a twin, run a job again, and refuse a repeated parameter.
-UNFORGIVING = {"name_scope": "none", "run_again": "repeats", "param_twice": "refused"}
+# A platform that forgives nothing: it would make a twin, run a job again, and refuse a repeated parameter or a
+# missing header.
+UNFORGIVING = {"name_scope": "none", "run_again": "repeats", "param_twice": "refused", "header_filter": "both"}
 
 
 def new_standin(switches=(), job_seconds=0.3):

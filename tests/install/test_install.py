@@ -7,6 +7,7 @@ import pytest
 
 from nubes import __version__
 from nubes.install import mirror as mirrors
+from tests.faults.network import connect_proxy
 from tests.support import NUBES, Workspace, private_environment, run
 
 REQUIRE = 'terraform {\n  required_providers {\n    nubes = { source = "%s", version = "%s" }\n  }\n}\n'
@@ -110,6 +111,17 @@ def test_another_provider_in_the_mirror_is_not_overwritten(env, tmp_path):
     result = install(env, "--dir", tmp_path / "m", "--address", "repinoid/nubes", "--version", "1.2.3", ok=False)
     assert "which `nubes install` did not write" in result
     assert [path.read_bytes() for path in (tmp_path / "m").rglob("*") if path.is_file()] == [b"a Go binary"]
+
+
+def test_the_version_of_another_stand_gets_a_warning_and_no_request_is_made(env, cloud):
+    # The proxy is ours, and tunnels to the emulator alone, so not even a mistake could reach the default endpoint.
+    with connect_proxy(cloud.port) as proxy:
+        env |= {"HTTPS_PROXY": proxy.url, "NUBES_API_TOKEN": cloud.token}
+        warned = install(env, "--version", "3.0.4")
+        quiet = install(env | {"NUBES_API_ENDPOINT": cloud.url}, "--version", "3.0.4")
+    assert "3.x means the TEST stand" in warned.stderr
+    assert "Installed" in warned.stdout
+    assert (quiet.stderr, proxy.tunnels, cloud.control.requests()) == ("", [], [])
 
 
 def test_version(env, tmp_path):

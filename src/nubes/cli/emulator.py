@@ -5,7 +5,6 @@ import re
 import shlex
 import signal
 import threading
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -36,7 +35,13 @@ def emulator(
     sample: Annotated[
         bool, typer.Option("--sample", help="Start with the organisation my-org and the S3 user my-s3.")
     ] = False,
-    scenario: Annotated[Path | None, typer.Option(help="A YAML file of instances, switches and faults.")] = None,
+    scenario: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME_OR_FILE",
+            help="A YAML file of instances, switches and faults, or `harsh` for the likeliest harsh readings together.",
+        ),
+    ] = None,
     job_time: Annotated[
         float | None,
         typer.Option(parser=_duration, metavar="DURATION", help="How long a job takes.", show_default="3s"),
@@ -58,7 +63,7 @@ def emulator(
     from nubes.emulator.core import Emulator
     from nubes.emulator.errors import ControlError
     from nubes.emulator.sample import seed_sample
-    from nubes.emulator.scenario import apply_scenario
+    from nubes.emulator.scenario import apply_scenario, find_scenario
     from nubes.emulator.server import serve_in_thread
 
     if malformed := [setting for setting in switch or () if "=" not in setting]:
@@ -68,7 +73,7 @@ def emulator(
         if sample:
             seed_sample(cloud.control)
         if scenario:
-            apply_scenario(cloud.control, scenario)
+            apply_scenario(cloud.control, find_scenario(scenario))
         cloud.control.configure(job_seconds=job_time, latency=latency)
         cloud.control.set_switches(**dict(setting.split("=", 1) for setting in switch or ()))
     except (CatalogError, ControlError) as error:

@@ -21,6 +21,9 @@ def install(
     version: Annotated[str, typer.Option(help="The version that your configurations ask for.")] = __version__,
 ) -> None:
     """Let `terraform init` and `tofu init` find this provider offline."""
+    from nubes.api.settings import Arguments
+    from nubes.install.stands import wrong_stand_warning
+
     folder = (folder or mirror.default_folder()).expanduser().absolute()
     try:
         source = mirror.Address.parse(address)
@@ -48,3 +51,5 @@ Name it in your configuration, then run `terraform init`:
         )
     for obstacle in cli_config.obstacles(folder, source):
         warn(obstacle)
+    if version != __version__ and (warning := wrong_stand_warning(version, Arguments().text("api_endpoint"))):
+        warn(warning)

@@ -20,6 +20,7 @@ from nubes.install import cli_config, mirror
 # The default of the stand's variable.
 _ORGANIZATION = "my-org"
 _JOB_SECONDS = 0.5
+_SWITCHES = {"header_filter": "both"}
 # Whatever of the user's could point a command at a real account, a real state or another provider.
 _NOT_INHERITED = ("NUBES_", "TF_", "TOFU_", "TERRAFORM_")
 
@@ -65,7 +66,7 @@ def new_stage(terraform: Path) -> Iterator[Stage]:
     plugin = mirror.find_plugin()
     with (
         tempfile.TemporaryDirectory(prefix="nubes-demo-") as temporary,
-        serve_in_thread(catalog=load_catalog([]), job_seconds=_JOB_SECONDS) as cloud,
+        serve_in_thread(catalog=load_catalog([]), job_seconds=_JOB_SECONDS, switches=_SWITCHES) as cloud,
     ):
         root = Path(temporary)
         address = mirror.Address.parse(mirror.DEFAULT_ADDRESS)

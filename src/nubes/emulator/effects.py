@@ -49,6 +49,9 @@ def perform(account: Account, instance: Instance, spec: Operation, sent: Params)
     if not is_available(account, instance, spec.name):
         raise JobFailed(f"Operation {spec.name} is not available for an instance that is {instance.status}")
     values = complete(account, instance, spec, sent)
+    demands_text = spec.name == "create" and account.switches["unset_text"] == "demanded"
+    if demands_text and (code := next(params.unsent_text(spec, sent), None)):
+        raise JobFailed(f"key [{code.upper()}] doesn't exist")
     after = instance.params
     if spec.name in ("create", "modify", "redeploy"):
         after = params.overwrite(after, spec, values)

@@ -108,14 +108,7 @@ class Endpoints:
         secrets = outputs.vault(self._account, instance) if instance.exists else {}
         if name not in secrets:
             raise problem(404, f"Vault field {name} not found")
-        secret, envelope = secrets[name], self._switches["vault_envelope"]
-        if envelope == "text":
-            return Reply(200, params.as_text(secret).encode(), {"Content-Type": "text/plain;charset=UTF-8"})
-        if envelope == "string":
-            return json_reply(params.as_text(secret))
-        if envelope in ("data", "record"):
-            return json_reply({envelope: {"value": secret}})
-        return json_reply({name if envelope == "single_key" else envelope: secret})
+        return _in_envelope(self._switches["vault_envelope"], name, secrets[name])
 
     def _add_operation(self, call: Call) -> Reply:
         body = _body(call, "instanceUid", "operation")
@@ -185,6 +178,9 @@ class Endpoints:
         form = "json" if text.lstrip().startswith("[") else "comma"
         if param.comma_form and self._switches["array_form"] not in ("either", form):
             raise problem(400, f"Invalid format array {param.code}:")
+        refuses_empty = order.instance.service_id == services.VM and self._switches["empty_access_list"] == "refused"
+        if refuses_empty and param.code == "accessIpList" and value == []:
+            raise problem(400, "Invalid format array accessIpList: the pattern needs at least one address")
         refuses_zero = order.instance.service_id == services.ORG and self._switches["zero_count"] == "refused"
         if refuses_zero and param.code == "vIPConfigure" and any(entry.get("count") == 0 for entry in value):
             raise problem(400, "Invalid format integer > 0 vIPConfigure.count:")
@@ -258,6 +254,23 @@ class Endpoints:
                 if spec.id == operation_id:
                     return spec
         raise problem(404, f"Service operation {operation_id} not found")
+
+
+def _in_envelope(envelope: str, name: str, secret: Any) -> Reply:
+    match envelope:
+        case "text":
+            return Reply(200, params.as_text(secret).encode(), {"Content-Type": "text/plain;charset=UTF-8"})
+        case "string":
+            return json_reply(params.as_text(secret))
+        case "data" | "record":
+            return json_reply({envelope: {"value": secret}})
+        case "single_key":
+            return json_reply({name: secret})
+        case "record_key":
+            return json_reply({"record": {name: secret}})
+        case "nested":
+            return json_reply({"data": {"record": {"data": {"value": secret}}}})
+    return json_reply({envelope: secret})
 
 
 def _body(call: Call, *required: str) -> dict[str, Any]:

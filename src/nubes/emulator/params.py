@@ -138,6 +138,21 @@ def _missing(spec: Operation, sent: Params, filled: Params, demand: bool) -> Ite
                 yield from (f"{param.code}.{field.code}" for field in absent)
 
 
+def unsent_text(spec: Operation, sent: Params) -> Iterator[str]:
+    """Gives the codes of optional texts with no default that were left out, also of an object that was sent."""
+    for param in spec.params:
+        if param.code not in sent:
+            if _is_optional_text(param):
+                yield param.code
+        elif param.is_object:
+            given = sent[param.code]
+            yield from (field.code for field in param.fields if _is_optional_text(field) and field.code not in given)
+
+
+def _is_optional_text(param: Param) -> bool:
+    return not (param.required or param.has_default or param.is_json or param.is_integer or param.type == "boolean")
+
+
 def overwrite(live: Params, spec: Operation, values: Params) -> Params:
     """All that `spec` takes is replaced, sent or not. Only what it does not take stays as it was."""
     result = dict(live)

@@ -1,6 +1,7 @@
 """A scenario file: the settings, the account and the faults that the emulator starts with."""
 
 import contextlib
+import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,7 @@ from nubes.emulator.errors import ControlError, unknown
 from nubes.emulator.remote import invoke
 
 FORMAT = 1
+_SHIPPED = Path(__file__).with_name("scenarios")
 
 # Each section is the arguments of a control: once for a mapping, once an entry for a list. They apply in this order.
 _MAPPINGS = {"settings": "configure", "switches": "set_switches"}
@@ -28,6 +30,20 @@ class _Loader(TextLoader):
 
 
 _Loader.add_constructor("tag:yaml.org,2002:bool", _Loader.construct_flag)
+
+
+def find_scenario(name_or_path: str | Path) -> Path:
+    """Gives the file at this path or, if there is none, the shipped scenario of this name."""
+    path = Path(name_or_path)
+    shipped = {file.stem: file for file in _SHIPPED.glob("*.yaml")}
+    if os.path.isfile(path):  # noqa: PTH113 - Path's form raises on a name that is too long
+        return path
+    if str(name_or_path) in shipped:
+        return shipped[str(name_or_path)]
+    if not os.path.lexists(path):
+        names = ", ".join(sorted(shipped))
+        raise ControlError(f"{path}: there is no such file. Give a scenario file's path, or a shipped one: {names}.")
+    return path
 
 
 def apply_scenario(control: Control, path: Path) -> None:

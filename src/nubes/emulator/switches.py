@@ -19,7 +19,7 @@ class Switch:
 
 _TABLE = (
     ("legacy_url", "served closed", "Whether the index.cfm base URL still answers."),
-    ("header_filter", "both user_agent none", "What avoids a 403: a browser's User-Agent and a Referer, or less."),
+    ("header_filter", "none user_agent both", "What avoids a 403: anything, a browser's User-Agent, or a Referer too."),
     ("connection_filter", "none strict", "strict: 403 for a write without `Connection: close`, or a GET with it."),
     ("size_param", "ignored honoured", "Whether `size` works like `pageSize` in the list."),
     ("row_order", "oldest newest", "Which instances the list gives first."),
@@ -34,7 +34,7 @@ _TABLE = (
     ("failed_modify", "running failed", "The status after a failed modify."),
     (
         "vault_envelope",
-        "value text string secret password token data record single_key",
+        "value text string secret password token data record single_key record_key nested",
         "What wraps a secret from the vault.",
     ),
     ("vault_user_case", "kept upper", "The case of user names in the `users` secret."),
@@ -47,6 +47,8 @@ _TABLE = (
     ("param_twice", "replaces ignored refused", "What a second POST of one parameter does."),
     ("defaults", "demanded filled", "Whether a required parameter that has a default may be left out."),
     ("array_form", "either json comma", "The form that Kafka's `operations` must have."),
+    ("empty_access_list", "accepted refused", "Whether a VM's accessIpList may be []."),
+    ("unset_text", "optional demanded", "demanded: a create fails in its job if an optional text is not sent at all."),
     ("zero_count", "accepted refused", "Whether vIPConfigure takes a count of 0."),
     ("run_reply", "accepted responseheader executable", "The last two answer 500 although the job starts."),
     ("run_again", "refused repeats", "What `run` does to an operation that has finished."),
