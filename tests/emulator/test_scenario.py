@@ -46,6 +46,11 @@ jobs: [{fate: refuse, text: 503}]
     assert control.instance("no").params["postgresConf"]["log_connections"] == "on"
 
 
+def test_a_value_keeps_its_tabs_and_no_break_spaces(control, tmp_path):
+    load(control, tmp_path, "format: 1\ninstances: [{service: 1, name: a\u00a0b, params: {bodymessage: c\td}}]")
+    assert control.instance("a\u00a0b").params["bodymessage"] == "c\td"
+
+
 @pytest.mark.parametrize(
     ("content", "message"),
     [
@@ -58,12 +63,13 @@ jobs: [{fate: refuse, text: 503}]
         ("format: 1\nfaults: [{kind: reset}, {kind: hang, wen: after}]", r"faults\[1\]: wen: .* Did you mean when"),
         ("format: 1\ninstances: [{service: redis, name: a, params: {cpu: 1}}]", r'instances\[0\]: .* parameter "cpu"'),
         ("format: 1\ninstances: [{service: redis, name: a, status: asleep}]", "status: .*asleep"),
-        ("format: 1\ninstances: [{service: 1, name: a, outputs: &loop {a: *loop}}]", "plain JSON"),
+        ("format: 1\ninstances: [{service: 1, name: a, outputs: &loop {a: *loop}}]", "has no end"),
         ("format: 1\nswitches: {echo: loud}", "switches: .* Use reshaped"),
         ("format:\u00a01\nfaults: []", "no-break space"),
-        ("format: 1\nfaults:\n\t- {kind: reset}", "yaml:3: .* Indent with spaces"),
+        ("format: 1\nfaults:\n\t- {kind: reset}", "yaml:3: .* a tab on this line. Use plain spaces"),
         ("```yaml\nformat: 1\n```", "Take out the ``` lines"),
         ("format: 1\ninstances: [{service: redis, name: }]", "name: it is empty"),
+        pytest.param("format: 1\n#" + "x" * 2**24, "larger than 16 MiB", id="huge"),
         (b"format: 1 # \xcf\xf0\xe8", "Save the file as UTF-8"),
     ],
 )

@@ -60,3 +60,10 @@ def test_installed_reports_what_each_launcher_would_start(home, monkeypatch):
     monkeypatch.setenv("PATH", str(home))
     found = {entry.version: entry.plugin for entry in mirror.installed(home)}
     assert found == {"1.0.0": plugin, "2.0.0": None}
+
+
+def test_a_configuration_over_the_limit_is_named_and_not_read(home):
+    (home / ".terraformrc").write_text(installation(OURS) + "#" * 2**20)
+    (obstacle,) = cli_config.obstacles(home / "mirror", ADDRESS)
+    assert ".terraformrc: it is larger than 1 MiB" in obstacle
+    assert mirror.default_folder().resolve() in cli_config.mirror_folders()

@@ -1,20 +1,18 @@
 """A scenario file: the settings, the account and the faults that the emulator starts with."""
 
 import contextlib
-import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import yaml
-
-from nubes.catalog.yaml_text import BadYaml, TextLoader, load
+from nubes.common.files import FileError, UnreadableError
+from nubes.common.limits import SCENARIO
+from nubes.common.yaml_files import read_yaml
 from nubes.emulator.control import Control
 from nubes.emulator.errors import ControlError, unknown
 from nubes.emulator.remote import invoke
 
 FORMAT = 1
-_SHIPPED = Path(__file__).with_name("scenarios")
 
 # Each section is the arguments of a control: once for a mapping, once an entry for a list. They apply in this order.
 _MAPPINGS = {"settings": "configure", "switches": "set_switches"}
@@ -22,28 +20,22 @@ _LISTS = {"realms": "set_realms", "instances": "seed", "jobs": "next_job", "faul
 _SECTIONS = ("format", *_MAPPINGS, "disabled_rules", *_LISTS)
 
 
-class _Loader(TextLoader):
-    """Outputs and secrets have no model that would turn the text `true` into a boolean."""
+class _EveryKey(frozenset[str]):
+    """Names every key as free text: parameters, outputs and secrets may hold any character, under keys of their own."""
 
-    def construct_flag(self, node: yaml.ScalarNode) -> Any:
-        return {"true": True, "false": False}.get(node.value.lower(), node.value)
-
-
-_Loader.add_constructor("tag:yaml.org,2002:bool", _Loader.construct_flag)
+    def __contains__(self, key: object) -> bool:
+        return True
 
 
 def find_scenario(name_or_path: str | Path) -> Path:
-    """Gives the file at this path or, if there is none, the shipped scenario of this name."""
+    """Gives the shipped scenario of this name, unless there is a file at this path."""
     path = Path(name_or_path)
-    shipped = {file.stem: file for file in _SHIPPED.glob("*.yaml")}
-    if os.path.isfile(path):  # noqa: PTH113 - Path's form raises on a name that is too long
-        return path
-    if str(name_or_path) in shipped:
-        return shipped[str(name_or_path)]
-    if not os.path.lexists(path):
-        names = ", ".join(sorted(shipped))
-        raise ControlError(f"{path}: there is no such file. Give a scenario file's path, or a shipped one: {names}.")
-    return path
+    shipped = _shipped().get(str(name_or_path))
+    return shipped if shipped and not path.is_file() else path
+
+
+def _shipped() -> dict[str, Path]:
+    return {file.stem: file for file in sorted(Path(__file__).with_name("scenarios").glob("*.yaml"))}
 
 
 def apply_scenario(control: Control, path: Path) -> None:
@@ -71,10 +63,11 @@ def apply_scenario(control: Control, path: Path) -> None:
 
 def _read(path: Path) -> dict[Any, Any]:
     try:
-        document = load(path.read_bytes(), str(path), _Loader)
-    except OSError as error:
-        raise ControlError(f"{path}: cannot be read: {error.strerror}.") from None
-    except BadYaml as error:
+        # Outputs and secrets have no model that would turn the text `true` into a boolean.
+        document = read_yaml(path, SCENARIO, free_text=_EveryKey(), booleans=True).data
+    except UnreadableError as error:
+        raise ControlError(f"{error} Give a scenario file, or a shipped one: {', '.join(_shipped())}.") from None
+    except FileError as error:
         raise ControlError(str(error)) from None
     if not isinstance(document, dict):
         raise ControlError(f"{path}: this is no scenario. It must be a mapping that starts with `format: {FORMAT}`.")

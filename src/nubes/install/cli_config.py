@@ -3,9 +3,12 @@
 import json
 import os
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from nubes.common.files import FileError, read_text
+from nubes.common.limits import CLI_CONFIG
 from nubes.install.mirror import Address, default_folder
 
 # These files are HCL 1 or JSON, which HCL 2 parsers refuse. The few flat blocks that matter read alike in both.
@@ -55,14 +58,21 @@ def config_files() -> list[Path]:
 
 def mirror_folders() -> list[Path]:
     """Every folder that may hold a mirror for `init`: the usual ones, and those that the configuration names."""
-    methods = [_Method(*found) for path in config_files() for found in _METHOD.findall(_without_comments(path))]
+    methods: list[_Method] = []
+    for path in config_files():
+        # `obstacles` reports a file that cannot be used.
+        with suppress(FileError):
+            methods += [_Method(*found) for found in _METHOD.findall(_without_comments(path))]
     named = [Path(path) for method in methods if method.kind == "filesystem_mirror" for path in method.strings("path")]
     return list(dict.fromkeys(folder.resolve() for folder in (*named, default_folder(), _LOCAL_FOLDER)))
 
 
 def obstacles(mirror: Path, address: Address) -> list[str]:
     """What keeps a plain `init` from taking `address` from `mirror`, each with its remedy. Empty if nothing does."""
-    texts = {path: _without_comments(path) for path in config_files()}
+    try:
+        texts = {path: _without_comments(path) for path in config_files()}
+    except FileError as error:
+        return [f"Whether `init` will see {mirror} was not checked. {error}"]
     explicit = {path: text for path, text in texts.items() if "provider_installation" in text}
     if explicit:
         return [found for path, text in explicit.items() for found in _in_file(path, text, mirror, address)]
@@ -101,7 +111,7 @@ def _in_file(path: Path, text: str, mirror: Path, address: Address) -> list[str]
 
 
 def _without_comments(path: Path) -> str:
-    return _STRING_OR_COMMENT.sub(lambda match: match[1] or "", path.read_text("utf-8-sig", errors="replace"))
+    return _STRING_OR_COMMENT.sub(lambda match: match[1] or "", read_text(path, CLI_CONFIG))
 
 
 def _matches(pattern: str, address: Address) -> bool:
