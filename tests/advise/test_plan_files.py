@@ -13,7 +13,7 @@ from nubes.advice.plan.document import PlanError, decode_plan
         (b"\x80\x81junk", "not one JSON document"),
         (b"Terraform will perform the following actions:", "not one JSON document"),
         (b'{"format_version": "1.2", "resource_changes": [', "not one JSON document"),
-        (b"[" * 100_000, "not one JSON document"),
+        (b"[" * 100_000, "more than 256 levels"),
         (b'{"@level":"info"}\n{"@level":"info"}\n', "the log that `terraform plan -json` prints"),
         ('{"@level":"info"}\n{"@level":"info"}\n'.encode("utf-16"), "the log"),
         (b"[1]", "JSON, but not a plan"),
@@ -21,8 +21,10 @@ from nubes.advice.plan.document import PlanError, decode_plan
         (b'{"version": 4, "lineage": "x"}', "a state"),
         (b'{"format_version": "2.0", "planned_values": {}}', "only 1.x is known"),
         (b'{"format_version": "1.2", "resource_changes": [{"address": 1}]}', r"damaged plan.*resource_changes\[0\]"),
+        (b"PK\x03\x04\x14\x00", "a saved plan"),
+        (b'{"format_version": "1.2", "planned_values": ' + b"[" * 300 + b"]" * 300 + b"}", "more than 256 levels"),
     ],
-    ids=range(13),
+    ids=range(15),
 )
 def test_junk_is_named_with_its_cause(content, cause):
     with pytest.raises(PlanError, match=f"^my.json .*{cause}"):

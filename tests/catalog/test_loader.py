@@ -8,6 +8,7 @@ from nubes.catalog.catalog import load_catalog
 from nubes.catalog.files import dump, parse
 from nubes.catalog.model import CatalogError
 from nubes.catalog.shipped import DATA
+from nubes.sync.folder import _content as synced_content
 
 SERVICE = """\
 service: {id: 900, name: cache, title: "Кэш", english: "Cache", suspend_on_destroy_default: false}
@@ -225,3 +226,20 @@ def test_a_missing_place_is_an_error(tmp_path):
 def test_a_written_file_reads_back_the_same(catalog):
     for service in catalog.services.values():
         assert parse(dump(service).encode(), service.name) == service
+
+
+def test_a_choice_is_read_in_any_case(load):
+    shouted = edited("strategy: inverse", "strategy: Inverse").replace("type: boolean", "type: BOOLEAN")
+    fix = "service: 900\ncorrections:\n- {param: version, set: {if_omitted: warn}, reason: r}"
+    assert load(shouted, fix.replace("warn", "WARN")).services[900] == load(SERVICE, fix).services[900]
+
+
+def test_a_no_break_space_is_kept_in_prose_and_refused_in_a_value(load):
+    assert load(edited('"Cache"', "A\u00a0cache")).services[900].service.english == "A\u00a0cache"
+    with pytest.raises(CatalogError, match=r"cache\.yaml:11: there is a no-break space"):
+        load(edited('default: "off"', "default: \u00a0off"))
+
+
+def test_a_synced_file_keeps_the_no_break_spaces_of_the_platform(load):
+    facts = parse(edited('default: "off"', 'default: "1\u00a0GB"').encode(), "facts")
+    assert parse(synced_content(facts), "synced") == facts

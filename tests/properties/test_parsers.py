@@ -16,6 +16,10 @@ from nubes.api.replies import error_text, platform_text, printable, retry_after
 from nubes.catalog.catalog import load_catalog
 from nubes.catalog.kinds import SubresourceKind
 from nubes.catalog.model import CatalogError
+from nubes.common.files import FileError
+from nubes.common.limits import RULE_FILE
+from nubes.common.yaml_files import parse_yaml
+from nubes.hcl import syntax
 from nubes.lifecycle.items import import_key, items_of, values_of_key
 from nubes.plugin.contract import ProviderError
 from nubes.provider.private import Private, decode_private
@@ -123,3 +127,25 @@ def test_a_damaged_catalogue_file_gives_schemas_or_is_refused_by_name(file, data
             assert ".yaml" in str(error) or "your catalogue file" in str(error)  # noqa: PT017
         else:
             assert all("id" in schema_of(kind).attributes for kind in catalog.kinds.values())
+
+
+@given(
+    st.binary() | st.lists(st.sampled_from([*"-:,[]{}\n \t\u00a0\"'|?a", "&a ", "*a ", "<<: ", "!!map "])).map("".join)
+)
+def test_any_yaml_is_read_or_refused_by_name(written):
+    try:
+        file = parse_yaml(written if isinstance(written, bytes) else written.encode(), "my.yaml", RULE_FILE)
+    except FileError as error:
+        assert str(error).startswith("my.yaml:")  # noqa: PT017
+    else:
+        assert file.place(("a",)).startswith("my.yaml:")
+
+
+@pytest.mark.parametrize(("opening", "closing"), [("[", "]"), ("{a = ", "}")])
+def test_a_very_deep_expression_counts_as_computed(opening, closing):
+    def value(depth):
+        source = f'a = {opening * depth}"x"{closing * depth}\n'.encode()
+        return syntax.evaluated(syntax.members(syntax.parse(source))["a"].value, {})
+
+    assert "x" in str(value(60))
+    assert value(1200) is syntax.NOT_CONSTANT

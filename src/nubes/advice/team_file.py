@@ -1,5 +1,6 @@
 """The typed form of a team's rule file, and its reader. docs/team-rules.md describes each key."""
 
+import os
 from pathlib import Path
 from typing import Literal
 
@@ -8,7 +9,9 @@ from msgspec import Struct
 from nubes.advice.findings import Severity
 from nubes.api.errors import SettingsError
 from nubes.catalog.typed import Mismatch, Steps, typed
-from nubes.catalog.yaml_text import BadYaml, line_of, load
+from nubes.common.files import FileError
+from nubes.common.limits import RULE_FILE
+from nubes.common.yaml_files import YamlFile, read_yaml
 
 FORMAT = 1
 
@@ -49,7 +52,7 @@ class TeamFile(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
 
 def rule_files(path: Path) -> list[Path]:
-    if not path.is_dir():
+    if not os.path.isdir(path):  # noqa: PTH112 - Path's form raises on a name that is too long, and shows it
         return [path]
     files = sorted(file for file in path.glob("[!.]*") if file.suffix.lower() in (".yaml", ".yml"))
     if not files:
@@ -57,13 +60,13 @@ def rule_files(path: Path) -> list[Path]:
     return files
 
 
-def read_team_file(path: Path) -> TeamFile:
+def read_team_file(path: Path) -> tuple[TeamFile, YamlFile]:
+    """The file's content, and its source for `placed`. Raises SettingsError."""
     try:
-        raw = load(path.read_bytes(), str(path))
-    except OSError as error:
-        raise SettingsError("rules_path", f"{path}: cannot be read: {error.strerror}.") from None
-    except BadYaml as error:
+        source = read_yaml(path, RULE_FILE, free_text=["about"])
+    except FileError as error:
         raise SettingsError("rules_path", str(error)) from None
+    raw = source.data
     if not isinstance(raw, dict):
         raise SettingsError("rules_path", f"{path}: this is no rule file. Begin it with `format: {FORMAT}`.")
     try:
@@ -73,8 +76,8 @@ def read_team_file(path: Path) -> TeamFile:
         content = typed(raw, TeamFile)
         _refuse_blanks(raw, ())
     except Mismatch as error:
-        raise placed(path, error) from None
-    return content
+        raise placed(source, error) from None
+    return content, source
 
 
 def _refuse_blanks(raw: object, steps: Steps) -> None:
@@ -85,5 +88,5 @@ def _refuse_blanks(raw: object, steps: Steps) -> None:
         _refuse_blanks(member, (*steps, step))
 
 
-def placed(path: Path, error: Mismatch) -> SettingsError:
-    return SettingsError("rules_path", f"{path}:{line_of(path.read_bytes(), error.steps)}: {error}")
+def placed(source: YamlFile, error: Mismatch) -> SettingsError:
+    return SettingsError("rules_path", f"{source.place(error.steps)}: {error}")

@@ -27,7 +27,7 @@ def load_team_rules(path: Path, catalog: Catalog) -> list[Rule]:
     public_buckets: list[str] = []
     taken = {rule.id: "a built-in rule" for rule in RULES}
     for file in rule_files(path):
-        content = read_team_file(file)
+        content, source = read_team_file(file)
         public_buckets += content.public_buckets
         try:
             for position, written in enumerate(content.rules):
@@ -39,7 +39,7 @@ def load_team_rules(path: Path, catalog: Catalog) -> list[Rule]:
                 taken[written.id] = f"a rule of {file.name}"
                 rules.append(_Policy(written, catalog, steps).as_rule())
         except Mismatch as error:
-            raise placed(file, error) from None
+            raise placed(source, error) from None
     return [*rules, public_bucket_unreadable(public_buckets)]
 
 

@@ -1,8 +1,8 @@
 """How to reach the platform: provider arguments first, then NUBES_<NAME> variables, then defaults."""
 
 import ipaddress
-import json
 import os
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,6 +10,9 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from nubes.api.errors import SettingsError
+from nubes.common.files import FileError, UnreadableError, read_text
+from nubes.common.limits import CA_FILE, TOKEN_FILE
+from nubes.common.paths import is_surely_a_path
 from nubes.values.durations import parse_duration
 
 DEFAULT_ENDPOINT = "https://lk-api-gateway.ngcloud.ru/api/v1/svc"
@@ -18,6 +21,10 @@ DEFAULT_POLL_INTERVAL = "4.8s"
 DEFAULT_REQUEST_TIMEOUT = "60s"
 
 _BOOLEANS = {"true": True, "1": True, "false": False, "0": False}
+# No bearer token holds any of these. Shells, env files and chats leave them around one.
+_QUOTES = "\"'`‘’“”„«»"
+_INVISIBLE = "\u200b\ufeff"
+_NAME_BEFORE_TOKEN = re.compile(r"""(token|authorization)["']?\s*(:|=[^=])""", re.IGNORECASE)
 
 
 class Arguments:
@@ -57,7 +64,7 @@ class Arguments:
 class Connection:
     endpoint: str = DEFAULT_ENDPOINT
     token: str | None = field(default=None, repr=False)
-    token_file: Path | None = None
+    token_file: Path | None = field(default=None, repr=False)  # it may be the token, by mistake
     insecure: bool = False
     ca_file: Path | None = None
     referer: str | None = None
@@ -87,32 +94,55 @@ class Connection:
 
     def read_token(self) -> str:
         """The token as it is now: a file is read each time, since it may have been renewed."""
-        argument, text = "api_token", self.token or ""
         if self.token_file:
-            argument = "api_token_file"
-            try:
-                text = read_saved_text(self.token_file)
-            except (OSError, ValueError) as error:
-                remedy = "Point it at a text file that holds only the token."
-                raise SettingsError(argument, f"{self.token_file} cannot be read: {error}. {remedy}") from None
-        words = text.split()
-        if words and words[0].lower() == "bearer":
-            del words[0]
-        if not words:
+            return _bare_token("api_token_file", _read_token_file(self.token_file))
+        token = _bare_token("api_token", self.token or "")
+        if os.sep in token and os.path.isfile(os.path.expanduser(token)):  # noqa: PTH111, PTH113 - Path's forms raise
             raise SettingsError(
-                argument,
-                "There is no API token. Issue one in the Nubes personal cabinet, and set NUBES_API_TOKEN, "
-                "or api_token or api_token_file in the provider block.",
+                "api_token", "It is the path of a file. Give it as api_token_file or NUBES_API_TOKEN_FILE."
             )
-        if len(words) > 1 or not _fits_header(words[0]):
-            raise SettingsError(argument, "The token has spaces or non-ASCII characters inside it. Copy it again.")
-        return words[0]
+        return token
 
 
-def read_saved_text(file: Path) -> str:
-    """Windows tools save with a byte order mark, or as UTF-16."""
-    content = file.read_bytes()
-    return content.decode(json.detect_encoding(content), errors="replace")
+def read_saved_text(ca_file: Path) -> str:
+    """The text of the CA file. Raises SettingsError."""
+    try:
+        return read_text(ca_file, CA_FILE)
+    except FileError as error:
+        raise SettingsError("ca_file", f"{error} Point it at the CA's certificate in PEM form.") from None
+
+
+def _read_token_file(file: Path) -> str:
+    try:
+        return read_text(file, TOKEN_FILE)
+    except FileError as error:
+        detail = f"{error} Point it at a text file that holds only the token."
+        if isinstance(error, UnreadableError) and not is_surely_a_path(file):
+            detail = (
+                "The value names no file, and is not shown because it may be the token itself. If it is, "
+                "give it as api_token or NUBES_API_TOKEN. If not, check the path of the file that holds the token."
+            )
+        raise SettingsError("api_token_file", detail) from None
+
+
+def _bare_token(argument: str, pasted: str) -> str:
+    """The token without the quotes and the word Bearer that may have been copied with it."""
+    if _NAME_BEFORE_TOKEN.search(pasted):
+        raise SettingsError(argument, "The token has a name before it, as in a header or an env file. Give it alone.")
+    words = [bare for word in pasted.split() if (bare := word.strip(_QUOTES + _INVISIBLE))]
+    if words and words[0].lower() == "bearer":
+        del words[0]
+    if not words:
+        raise SettingsError(
+            argument,
+            "There is no API token. Issue one in the Nubes personal cabinet, and set NUBES_API_TOKEN, "
+            "or api_token or api_token_file in the provider block.",
+        )
+    if len(words) > 1 or not _fits_header(words[0]):
+        raise SettingsError(argument, "The token has spaces or non-ASCII characters inside it. Copy it again.")
+    if any(quote in words[0] for quote in _QUOTES):
+        raise SettingsError(argument, "The token has quotes inside it. Copy it again, with nothing around it.")
+    return words[0]
 
 
 def is_loopback(host: str) -> bool:

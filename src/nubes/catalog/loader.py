@@ -11,6 +11,7 @@ from nubes.catalog.corrections import Corrections, apply_corrections
 from nubes.catalog.files import read_file
 from nubes.catalog.model import CatalogError, Operation, Service
 from nubes.catalog.shipped import DATA, shipped_files
+from nubes.common.files import unreadable
 
 __all__ = [
     "Sources", "catalog_files", "corrected_services", "read_sources", "shipped_files", "with_user_sources",
@@ -35,9 +36,7 @@ def catalog_files(places: Iterable[Path]) -> list[Path]:
         except NotADirectoryError:
             files.append(place)
         except OSError as error:
-            raise CatalogError(
-                f"{place}: this catalogue file or folder cannot be read: {error.strerror}. Check NUBES_CATALOG_PATH."
-            ) from None
+            raise CatalogError(f"{unreadable(place, error)} Check NUBES_CATALOG_PATH.") from None
     return files
 
 

@@ -1,6 +1,7 @@
 """Converts plain data to the model, and words a mismatch for the person who wrote the file."""
 
 import re
+from contextlib import suppress
 from difflib import get_close_matches
 from typing import Any, TypeVar
 
@@ -30,13 +31,17 @@ class Mismatch(Exception):
 
 
 def typed(raw: Any, model: type[T]) -> T:
-    """Not strict, because files are read with every scalar as text."""
+    """Converts `raw`, reading choices in any case. Raises Mismatch."""
+    # Not strict, because files are read with every scalar as text.
+    with suppress(msgspec.ValidationError):
+        return msgspec.convert(raw, model, strict=False)
+    expected = inspect.type_info(model)
+    raw = _with_choices_as_listed(raw, expected)
     try:
         return msgspec.convert(raw, model, strict=False)
     except msgspec.ValidationError as error:
         message, _, place = str(error).partition(" - at `$")
     steps: list[str | int] = []
-    expected = inspect.type_info(model)
     for name, index in re.findall(r"\.(\w+)|\[(\d+|\.\.\.)\]", place):
         if index == "...":
             # msgspec does not say which entry of a mapping is wrong.
@@ -44,6 +49,21 @@ def typed(raw: Any, model: type[T]) -> T:
         steps.append(name or int(index))
         raw, expected = raw[steps[-1]], _member(expected, name)
     raise _explain(tuple(steps), raw, _plain(expected), message)
+
+
+def _with_choices_as_listed(raw: Any, expected: inspect.Type) -> Any:
+    """A copy with `warning` in place of `WARNING`, wherever the model lists the choices."""
+    expected = _plain(expected)
+    if isinstance(expected, inspect.LiteralType) and isinstance(raw, str):
+        return next((choice for choice in expected.values if str(choice).lower() == raw.strip().lower()), raw)
+    if isinstance(expected, inspect.StructType) and isinstance(raw, dict):
+        types = {field.name: field.type for field in expected.fields}
+        return {key: _with_choices_as_listed(value, types.get(key, inspect.AnyType())) for key, value in raw.items()}
+    if isinstance(expected, inspect.DictType) and isinstance(raw, dict):
+        return {key: _with_choices_as_listed(value, expected.value_type) for key, value in raw.items()}
+    if isinstance(expected, inspect.CollectionType) and isinstance(raw, list | tuple):
+        return [_with_choices_as_listed(item, expected.item_type) for item in raw]
+    return raw
 
 
 def _explain(steps: Steps, raw: Any, expected: inspect.Type, message: str) -> Mismatch:

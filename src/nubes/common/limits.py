@@ -8,6 +8,8 @@ MIB = 1024 * KIB
 # Both are counted with every alias written out.
 YAML_VALUES = 500_000
 YAML_DEPTH = 64
+# Each level of modules takes three.
+PLAN_DEPTH = 256
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -11,6 +11,8 @@ from typing import Any, NamedTuple, TypeAlias
 import msgspec
 from tree_sitter import Node
 
+from nubes.common.files import UnreadableError, check_size, read_bytes
+from nubes.common.limits import TERRAFORM_FILE
 from nubes.hcl import syntax
 from nubes.hcl.syntax import Member
 
@@ -64,11 +66,22 @@ class _Manifest(msgspec.Struct, rename="pascal"):
 
 
 class Sources:
-    """Whatever cannot be read or found gives None: a plan may well be reviewed away from its configuration."""
+    """A configuration's files, read on first use. One that is over its limit raises LimitError.
+
+    Whatever cannot be read or found gives None: a plan may well be reviewed away from its configuration.
+    """
 
     def __init__(self, root: Path) -> None:
         self.root = root
         self._folders: dict[Path, dict[tuple[str, ...], list[Written]]] = {}
+
+    def check_sizes(self, modules: Iterable[Calls]) -> None:
+        """Raises LimitError now for any file of these modules that a later look-up would refuse."""
+        files = self._variable_files()
+        for folder in filter(None, map(self.folder, modules)):
+            files += _configuration_files(folder)
+        for file in filter(os.path.isfile, files):
+            check_size(file.stat().st_size, str(file), TERRAFORM_FILE)
 
     def find(self, calls: Calls, header: tuple[str, ...], attribute: str | None = None) -> Written | None:
         """The block with this type and these labels. Of several, the one whose `attribute` takes effect."""
@@ -131,16 +144,18 @@ class Sources:
 
     def _assignment(self, name: str) -> Place | None:
         """In the files that Terraform loads unasked, of which the last wins."""
-        for file in reversed([self.root / "terraform.tfvars", *sorted(self.root.glob("*.auto.tfvars"))]):
+        for file in reversed(self._variable_files()):
             if member := syntax.members(syntax.parse(_content(file))).get(name):
                 return Place(file, syntax.line_of(member.node))
         return None
 
+    def _variable_files(self) -> list[Path]:
+        return [self.root / "terraform.tfvars", *sorted(self.root.glob("*.auto.tfvars"))]
+
     def _blocks(self, folder: Path) -> dict[tuple[str, ...], list[Written]]:
         if folder not in self._folders:
             found = self._folders[folder] = defaultdict(list)
-            files = [file for file in (*folder.glob("*.tf"), *folder.glob("*.tofu")) if not file.name.startswith(".")]
-            for file in sorted(files, key=lambda file: (f"_{file.stem}".endswith("_override"), file.name)):
+            for file in _configuration_files(folder):
                 source = _content(file)
                 for header, block in syntax.blocks(syntax.parse(source)):
                     found[header].append(Written(file, source, block))
@@ -166,8 +181,15 @@ def _names_in(expression: Node) -> list[tuple[str, ...]]:
     return [name for name in dict.fromkeys(steps) if len(name) == 2]
 
 
+def _configuration_files(folder: Path) -> list[Path]:
+    """In the order that Terraform merges them."""
+    files = [file for file in (*folder.glob("*.tf"), *folder.glob("*.tofu")) if not file.name.startswith(".")]
+    return sorted(files, key=lambda file: (f"_{file.stem}".endswith("_override"), file.name))
+
+
 def _content(file: Path) -> bytes:
+    """Empty for what cannot be read, and for a pipe, which could be neither read again nor edited."""
     try:
-        return file.read_bytes()
-    except OSError:
+        return read_bytes(file, TERRAFORM_FILE) if file.is_file() else b""
+    except (UnreadableError, OSError):
         return b""

@@ -14,6 +14,8 @@ NOT_CONSTANT: Final = object()
 
 _LONG_ESCAPE = re.compile(r"\\\\|\\U([0-9a-fA-F]{8})")
 _STEPS = ("get_attr", "index", "splat")
+# An expression that is nested deeper is left unread, like a computed one.
+_DEEPEST = 64
 
 
 class Member(NamedTuple):
@@ -59,7 +61,7 @@ def members(container: Node) -> dict[str, Member]:
     for holder in parts(container, "body") or [container]:
         for node in parts(holder, "attribute", "object_elem"):
             key, value = parts(node, "identifier", "expression")[0], node.children[-1]
-            name = constant(key)
+            name = constant(key) if core(key).type not in ("object", "tuple") else None
             found[name if isinstance(name, str) else text_of(key)] = Member(node, value)
     return found
 
@@ -81,14 +83,16 @@ def encoded(expression: Node) -> Node | None:
     return arguments[0] if len(arguments) == 1 else None
 
 
-def constant(expression: Node) -> Any:
+def constant(expression: Node, depth: int = 0) -> Any:
     """The value of an expression made of literals alone, or NOT_CONSTANT."""
+    if depth > _DEEPEST:
+        return NOT_CONSTANT
     node = core(expression)
     if node.type == "tuple":
-        items = [constant(item) for item in parts(node, "expression")]
+        items = [constant(item, depth + 1) for item in parts(node, "expression")]
         return NOT_CONSTANT if NOT_CONSTANT in items else items
     if node.type == "object":
-        fields = {name: constant(member.value) for name, member in members(node).items()}
+        fields = {name: constant(member.value, depth + 1) for name, member in members(node).items()}
         return NOT_CONSTANT if NOT_CONSTANT in fields.values() else fields
     if node.type == "heredoc_template" and not parts(node, "template_interpolation", "template_directive"):
         return "\n".join(text_of(node).splitlines()[1:-1]) + "\n"

@@ -1,6 +1,8 @@
 """Team rules: what each key means, and what a bad file is told."""
 
+import os
 import re
+import threading
 from pathlib import Path
 
 import pytest
@@ -238,3 +240,26 @@ def test_a_folder_of_files(tmp_path):
     (tmp_path / "c.yml").write_text(one_rule(limit="{max: 2}"))
     with pytest.raises(SettingsError, match=r"c\.yml:3: rules\[0\]\.id: a rule of a\.yaml has this id"):
         chosen_rules(shipped_catalog(), tmp_path)
+
+
+@pytest.mark.parametrize("written", ["WARNING", "Warning", '" warning "'])
+def test_a_severity_is_read_in_any_case(tmp_path, written):
+    (tmp_path / "team.yaml").write_text(one_rule(severity=written, limit="{max: 1}"))
+    assert chosen_rules(shipped_catalog(), tmp_path)[-1].severity == "warning"
+
+
+def test_a_no_break_space_is_kept_in_about_and_refused_in_a_condition(tmp_path):
+    file = tmp_path / "team.yaml"
+    file.write_text(one_rule(about="Up to 5\u00a0GB", limit="{max: 1}"), encoding="utf-8")
+    assert chosen_rules(shipped_catalog(), file)[-1].about.split() == ["Up", "to", "5", "GB"]
+
+    file.write_text(requiring("attribute: realm, like: \u00a0prod*"), encoding="utf-8")
+    with pytest.raises(SettingsError, match=r"team\.yaml:5: there is a no-break space"):
+        chosen_rules(shipped_catalog(), file)
+
+
+def test_a_mistake_in_rules_from_a_pipe_is_named_with_its_line(tmp_path):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    threading.Thread(target=pipe.write_text, args=[one_rule()], daemon=True).start()
+    with pytest.raises(SettingsError, match=r"pipe:3: rules\[0\]: this rule demands nothing"):
+        chosen_rules(shipped_catalog(), pipe)

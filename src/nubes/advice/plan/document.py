@@ -6,9 +6,12 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
+from nubes.common.limits import PLAN_DEPTH
 from nubes.values.basics import UNKNOWN
 
 HOW_TO_MAKE = "Run `terraform plan -out=tfplan`, and give tfplan or the output of `terraform show -json tfplan`."
+# A saved plan is a zip archive.
+SAVED_PLAN_START = b"PK\x03\x04"
 
 
 class PlanError(Exception):
@@ -102,14 +105,21 @@ class PlanDocument(Struct, frozen=True):
 
 def decode_plan(content: bytes, name: str) -> PlanDocument:
     """Raises PlanError. `name` is how to call the file."""
+    if content.startswith(SAVED_PLAN_START):
+        raise PlanError(f"{name} is a saved plan, which Terraform cannot read from a pipe. Give the name of its file.")
+    too_deep = PlanError(f"{name} is nested more than {PLAN_DEPTH} levels deep, the limit for a plan. {HOW_TO_MAKE}")
     try:
         # From bytes, json.loads takes UTF-8, UTF-16 and UTF-32, with a byte-order mark or without.
         raw = json.loads(content)
-    except (ValueError, RecursionError) as error:
+    except RecursionError:
+        raise too_deep from None
+    except ValueError as error:
         cause = "it is empty" if not content.strip() else f"it is not one JSON document ({error})"
         if b'"@level"' in content[:200].replace(b"\0", b""):
             cause = "it is the log that `terraform plan -json` prints"
         raise PlanError(f"{name} is not a plan: {cause}. {HOW_TO_MAKE}") from None
+    if _is_too_deep(raw):
+        raise too_deep
     keys = set(raw) if isinstance(raw, dict) else set()
     if "format_version" not in keys or not keys & {"planned_values", "resource_changes"}:
         is_state = keys & {"values", "lineage"}
@@ -118,5 +128,13 @@ def decode_plan(content: bytes, name: str) -> PlanDocument:
         raise PlanError(f"{name} has the plan format {raw['format_version']}, and only 1.x is known. Upgrade nubes.")
     try:
         return msgspec.convert(raw, PlanDocument)
-    except (msgspec.ValidationError, RecursionError) as error:
+    except msgspec.ValidationError as error:
         raise PlanError(f"{name} is a damaged plan: {error}. {HOW_TO_MAKE}") from None
+
+
+def _is_too_deep(raw: Any) -> bool:
+    level = [raw] if isinstance(raw, dict | list) else []
+    for _ in range(PLAN_DEPTH):
+        members = (member for holder in level for member in (holder.values() if isinstance(holder, dict) else holder))
+        level = [member for member in members if isinstance(member, dict | list)]
+    return bool(level)

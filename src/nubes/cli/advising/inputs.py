@@ -1,17 +1,19 @@
 """What a review starts from: the plan, its configuration's files, and the settings of its provider block."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from nubes.advice.options import chosen_rules, ignored_in
 from nubes.advice.plan.contents import PROVIDER, Plan, read_plan
+from nubes.advice.plan.document import Module, PlanError
 from nubes.advice.plan.files import load_plan
 from nubes.advice.rule import Rule
 from nubes.api.errors import SettingsError
 from nubes.api.settings import Arguments, Connection
 from nubes.catalog.catalog import Catalog
-from nubes.hcl.sources import Sources
+from nubes.common.files import LimitError
+from nubes.hcl.sources import Calls, Sources
 from nubes.values.basics import UNKNOWN, is_known
 
 _REMEDIES = {
@@ -31,6 +33,10 @@ def configuration_folder(plan: Path | None, given: Path | None) -> Path:
 def open_plan(file: Path, catalog: Catalog, sources: Sources) -> Plan:
     """Raises PlanError."""
     document = load_plan(file, sources.root)
+    try:
+        sources.check_sizes(_modules(document.configuration.root_module, ()))
+    except LimitError as error:
+        raise PlanError(str(error)) from None
     plan = read_plan(document, catalog, sources.local_references)
     variables = {name: variable.value for name, variable in document.variables.items()}
     for name, value in sources.provider_arguments(PROVIDER, variables).items():
@@ -60,6 +66,12 @@ def check_endpoint(plan: Plan) -> None:
             f"The plan's provider block names {planned}, but this command would ask {ours}. "
             "Set NUBES_API_ENDPOINT to the plan's, or use --offline.",
         )
+
+
+def _modules(module: Module, calls: Calls) -> Iterator[Calls]:
+    yield calls
+    for name, call in module.module_calls.items():
+        yield from _modules(call.module, (*calls, name))
 
 
 def _note_if_computed(plan: Plan, name: str, is_given: object) -> None:
