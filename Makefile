@@ -23,8 +23,10 @@ quick: .venv/.dev ## Run the short tests, which start neither Terraform nor a se
 bench: .venv/.dev ## Measure requests, time and memory against the targets
 	PYTHONDONTWRITEBYTECODE= $(BIN)/python -m bench $(ARGS)
 
-fuzz: .venv/.dev ## Run the property tests on many new random inputs
-	$(BIN)/pytest -n auto --timeout 0 --hypothesis-profile fuzz tests/properties $(ARGS)
+fuzz: .venv/.dev ## Run 500 generated applies and the property tests, on new random inputs
+	NUBES_FUZZ_SEED=$${NUBES_FUZZ_SEED:-$$(date +%s)} NUBES_FUZZ_APPLIES=$${NUBES_FUZZ_APPLIES:-500} \
+		$(BIN)/pytest -n auto --dist worksteal --timeout 0 --hypothesis-profile fuzz \
+		tests/generated tests/properties $(ARGS)
 
 lint: .venv/.dev ## Check style, types and the direction of imports
 	$(BIN)/ruff check .
