@@ -8,6 +8,7 @@ import pytest
 from nubes.catalog.catalog import load_catalog
 from nubes.catalog.kinds import ActionKind, SubresourceKind
 from nubes.emulator.sample import seed_every_service
+from tests.export.folders import contents, text_of
 
 AWKWARD_NAMES = [
     "База заказов",
@@ -23,10 +24,6 @@ AWKWARD_NAMES = [
     "twin",
     "Twin",
 ]
-
-
-def text_of(folder):
-    return "".join(file.read_text(encoding="utf-8") for file in sorted(folder.glob("*.tf")))
 
 
 def names_in(folder):
@@ -66,6 +63,7 @@ def test_an_account_with_every_service_is_imported_with_no_write(cloud, nubes, t
     assert not [request for request in control.requests() if "/vault/" in request.path]
     required = re.findall(r"^  (\w+)$", result.stdout, re.MULTILINE)
     assert required == ["pgadmin_pgadmin_password", "k8s_openbao_secrets_k8s_openbao_app_path_to_mysecret_secret_data"]
+    assert "nothing to add" in nubes("export")
     terraform.run("fmt", "-check", "-diff")
 
     variables = {f"TF_VAR_{name}": '{"k": "v"}' if name.endswith("data") else "Whatever-1" for name in required}
@@ -80,6 +78,10 @@ def test_an_account_with_every_service_is_imported_with_no_write(cloud, nubes, t
     assert names.keys() == live
     assert {uid: names[uid] for uid in awkward} == {uid: normalize("NFC", name) for uid, name in awkward.items()}
     assert "nubes_postgres_user.postgres_app" in state["nubes_postgres_database.postgres_orders"]["dependencies"]
+
+    before = contents(terraform.path)
+    assert "nothing to add" in nubes("export")
+    assert contents(terraform.path) == before
 
     refusal = terraform.plan("-destroy", ok=False, env=variables)
     assert "prevent_destroy" in refusal
@@ -125,25 +127,38 @@ def test_filters_choose_instances_and_several_exports_share_a_folder(cloud, nube
     )
 
 
-def test_nothing_is_overwritten_unasked(cloud, nubes, tmp_path):
+@pytest.mark.parametrize("flags", [[], ["--force"]])
+def test_no_file_is_ever_overwritten(cloud, nubes, tmp_path, flags):
     cloud.control.seed("s3", "storage")
     folder = tmp_path / "new" / "infra"
     nubes("export", "--out", folder)
     assert names_in(folder) == ["nubes.tf", "nubes_s3.import.tf", "nubes_s3.tf"]
-    nubes("export", "--out", folder)
+    with (folder / "nubes_s3.tf").open("a") as file:
+        file.write("# my edits")
+    before = contents(folder)
+    cloud.control.seed("s3", "archive")
 
-    (folder / "nubes_s3.tf").write_text("# my edits\n")
+    result = nubes("export", "--out", folder, *flags)
+
+    assert before.items() <= contents(folder).items()
+    assert "New files: nubes_s3.2.import.tf, nubes_s3.2.tf" in result
+    assert re.findall(r'resource "nubes_s3" "(\w+)"', text_of(folder)) == ["archive", "storage"]
+
+
+def test_a_backend_must_be_initialised_unless_the_files_tell_everything(cloud, nubes, terraform):
+    cloud.control.seed("s3", "storage")
+    terraform.write('terraform {\n  backend "local" { path = "../shared.tfstate" }\n}\n', "backend.tf")
+    assert "its state was not read" in nubes("export")
+    terraform.write('resource "nubes_redis" "cache" { resource_name = var.name }')
     cloud.control.seed("redis", "cache")
-    refusal = nubes("export", "--out", folder, ok=False)
+    before = contents(terraform.path)
+
+    refusal = nubes("export", "--force", ok=False)
 
     assert refusal.code == 2
-    assert "already has nubes_s3.tf" in refusal
-    assert names_in(folder) == ["nubes.tf", "nubes_s3.import.tf", "nubes_s3.tf"]
-    assert (folder / "nubes_s3.tf").read_text() == "# my edits\n"
-
-    nubes("export", "--out", folder, "--force")
-    assert '"storage"' in (folder / "nubes_s3.tf").read_text()
-    assert (folder / "nubes_redis.tf").exists()
+    assert "Run `terraform init` there" in refusal
+    assert "nubes_redis.cache" in refusal
+    assert contents(terraform.path) == before
 
 
 def test_a_folder_that_names_its_providers_keeps_them(cloud, nubes, terraform):

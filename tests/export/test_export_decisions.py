@@ -1,46 +1,19 @@
 """Which resources, values and variables an account gives."""
 
-import uuid
-
 import pytest
 
-from nubes.api.account import Account
-from nubes.api.models import Instance, Row
-from nubes.catalog.catalog import load_catalog
-from nubes.hcl.export.configuration import configure
-from nubes.hcl.export.discovery import discover
 from nubes.hcl.export.labels import slug
 from nubes.hcl.export.selection import Selection
 from nubes.hcl.writing import Expression
-
-CATALOG = load_catalog([])
-
-
-def instance(service, name, params=None, out=None, status="running"):
-    return Instance(
-        instance_uid=uid_of(name),
-        display_name=name,
-        service_id=service if isinstance(service, int) else CATALOG.find_service(service).id,
-        explained_status=status,
-        state={"params": params or {}, "out": out or {}},
-    )
+from tests.export.accounts import CATALOG, Export, instance, row_of, uid_of
 
 
-def uid_of(name):
-    return str(uuid.uuid5(uuid.NAMESPACE_OID, name))
-
-
-def row_of(one):
-    return Row(instance_uid=one.uid, display_name=one.name, service_id=one.service_id)
-
-
-def discovered(*instances, filtered_out=()):
-    rows = [row_of(each) for each in (*instances, *filtered_out)]
-    return discover(CATALOG, Account(rows, {each.uid: each for each in instances}))
+def discovered(*instances):
+    return Export(*instances).discovery
 
 
 def exported(*instances, **options):
-    return {each.resource.address: each for each in configure(discovered(*instances, **options).found)}
+    return Export(*instances, **options).added
 
 
 @pytest.mark.parametrize(
@@ -107,6 +80,9 @@ def test_released_addresses_are_no_allocation(entries, count):
             "appConfiguration.gitPath",
             False,
         ),
+        ("nodejs", {"appConfiguration": {"gitPath": "https://t0ken@host/a"}}, "appConfiguration.gitPath", False),
+        ("http", {"ingressAnnotations": {"auth-url": "https://host/?token=abcd"}}, "ingressAnnotations", False),
+        ("http", {"ingressAnnotations": {"https://t0ken@host/": "x"}}, "ingressAnnotations", False),
         ("gitea", {"iniServerParams": {"LFS_JWT_SECRET": "abcdef"}}, "iniServerParams", False),
     ],
 )

@@ -53,7 +53,8 @@ def literal(value: object, indent: str = "") -> str:
         case str():
             return quoted(value)
         case int() | float() if isinstance(value, int) or math.isfinite(value):
-            return repr(value)
+            # The grammar that reads these files back wants a fraction before an exponent.
+            return re.sub(r"^(-?[0-9]+)e", r"\1.0e", repr(value))
         case Expression(text):
             return text
         case Call(function, argument):

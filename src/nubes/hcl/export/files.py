@@ -1,72 +1,60 @@
-"""Lays an export out in files, and writes them without harm to those that are there."""
+"""Lays an export out in new files. A file that is already there is never changed."""
 
-import re
+import os
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import count
 from pathlib import Path
 
 from nubes.hcl.export.configuration import Exported, Variable
+from nubes.hcl.export.folder import Folder
 from nubes.hcl.resources import requirements
 from nubes.hcl.writing import Block, Comment, Expression, document
 
-PROVIDER_FILE = "nubes.tf"
 
-_NAMES_PROVIDER = re.compile(rb"^\s*required_providers\s*\{", re.MULTILINE)
-
-
-class ExportError(Exception):
-    """The text names the cause and the remedy."""
-
-
-def service_files(exported: list[Exported]) -> dict[str, str]:
-    """Two for each service, so that exports of different services can share a folder."""
+def service_files(exported: list[Exported], path: Path) -> dict[str, str]:
+    """Two for each service: its resources, and their imports."""
     by_service: dict[str, list[Exported]] = defaultdict(list)
     for each in exported:
         by_service[each.resource.kind.service.name].append(each)
     files = {}
     for service, members in sorted(by_service.items()):
-        files[f"nubes_{service}.tf"] = document(part for each in members for part in _declaration(each))
-        note = Comment("This file can be deleted after the first apply.")
-        files[f"nubes_{service}.import.tf"] = document([note, *map(_import, members)])
+        stem = _free_stem(path, f"nubes_{service}")
+        files[f"{stem}.tf"] = document(part for each in members for part in _declaration(each))
+        note = Comment("This file can be deleted after the next apply.")
+        files[f"{stem}.import.tf"] = document([note, *map(_import, members)])
     return files
 
 
-def provider_file(source: str) -> str:
+def provider_files(folder: Folder, path: Path, source: str) -> dict[str, str]:
+    """None if the folder has a required_providers block, since a module can have only one."""
+    if folder.required_providers is not None:
+        return {}
     note = Comment("The token comes from NUBES_API_TOKEN, and another endpoint from NUBES_API_ENDPOINT.")
-    return document([requirements(source), note, Block("provider", ["nubes"])])
+    provider: list[Block | Comment] = [] if folder.has_provider_block else [note, Block("provider", ["nubes"])]
+    return {f"{_free_stem(path, 'nubes')}.tf": document([requirements(source), *provider])}
 
 
-def declares_providers(folder: Path) -> bool:
-    """A module can have only one required_providers block."""
-    files = (file for file in folder.glob("*.tf") if file.is_file())
-    return any(_NAMES_PROVIDER.search(file.read_bytes()) for file in files)
-
-
-def write_files(folder: Path, files: dict[str, str], *, overwrite: bool) -> None:
-    """Raises ExportError, before it writes anything, if a file with other contents is in the way."""
-    contents = {folder / name: text.encode() for name, text in files.items()}
-    due = {path: content for path, content in contents.items() if not _holds(path, content)}
-    in_the_way = [path.name for path in due if path.exists() or path.is_symlink()]
-    if in_the_way and not overwrite:
-        raise ExportError(
-            f"{folder} already has {', '.join(in_the_way)}, with other contents. Nothing was written. "
-            "Choose another folder with --out, or replace these files with --force."
-        )
-    folder.mkdir(parents=True, exist_ok=True)
-    # A full disk must not leave half a configuration, or take the old one with it.
-    drafts = {path: path.with_name(f".{path.name}.new") for path in due}
+def write_files(path: Path, files: dict[str, str]) -> None:
+    """Writes all of them or none. Raises OSError, also if another program has just taken a name."""
+    path.mkdir(parents=True, exist_ok=True)
+    written = []
     try:
-        for path, draft in drafts.items():
-            draft.write_bytes(due[path])
-        for path, draft in drafts.items():
-            draft.replace(path)
-    finally:
-        for draft in drafts.values():
-            draft.unlink(missing_ok=True)
+        for name, text in files.items():
+            with (path / name).open("xb") as file:
+                written.append(path / name)
+                file.write(text.encode())
+    except BaseException:
+        for each in written:
+            each.unlink(missing_ok=True)
+        raise
 
 
-def _holds(path: Path, content: bytes) -> bool:
-    return path.is_file() and path.read_bytes() == content
+def _free_stem(path: Path, wish: str) -> str:
+    # OpenTofu ignores a .tf file that has a .tofu file of the same name.
+    endings = (".tf", ".tofu", ".import.tf", ".import.tofu")
+    stems = (wish if number == 1 else f"{wish}.{number}" for number in count(1))
+    return next(stem for stem in stems if not any(os.path.lexists(path / f"{stem}{ending}") for ending in endings))
 
 
 def _declaration(exported: Exported) -> Iterator[Block | Comment]:

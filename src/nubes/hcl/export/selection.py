@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 
 from nubes.api.models import Row
 from nubes.catalog.catalog import Catalog
-from nubes.hcl.export.files import ExportError
+from nubes.hcl.export.errors import ExportError
 from nubes.values.basics import name_key
 
 

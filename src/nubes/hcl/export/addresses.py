@@ -1,0 +1,67 @@
+"""Addresses of resources and modules, such as `module.shop.nubes_s3.main["a"]`."""
+
+import json
+import re
+from collections.abc import Iterable
+from typing import NamedTuple, TypeAlias
+
+from nubes.hcl.writing import literal
+
+_NAME = r"[^\W\d][\w-]*"
+_STEP = re.compile(rf'\s*({_NAME})\s*(?:\[\s*(\d+|"(?:[^"\\]|\\.)*")\s*\]|\[[^\]]*\])?\s*(?:\.|\Z)')
+
+
+class Step(NamedTuple):
+    name: str
+    key: int | str | None = None  # from count or for_each
+
+
+Address: TypeAlias = tuple[Step, ...]
+
+
+def parse_address(text: str) -> Address:
+    """Empty if the text is no address. An index that is computed is left off."""
+    steps, position = [], 0
+    while position < len(text):
+        if not (step := _STEP.match(text, position)):
+            return ()
+        steps.append(Step(step[1], _index(step[2])))
+        position = step.end()
+    return tuple(steps)
+
+
+def address_text(address: Address) -> str:
+    return ".".join(name if index is None else f"{name}[{literal(index)}]" for name, index in address)
+
+
+def without_indexes(address: Address) -> Address:
+    """The address of the block."""
+    return tuple(Step(step.name) for step in address)
+
+
+def after_moves(address: Address, moves: Iterable[tuple[Address, Address]]) -> Address:
+    """Where `moved` blocks take the address. They may be chained, and written in any order."""
+    waiting = list(moves)
+    while move := next((each for each in waiting if _moved(address, *each)), None):
+        waiting.remove(move)
+        address = _moved(address, *move)
+    return address
+
+
+def _moved(address: Address, source: Address, target: Address) -> Address:
+    """Empty if the move does not concern the address."""
+    head, rest = address[: len(source)], address[len(source) :]
+    if head == source:
+        return target + rest
+    moves_all_instances = source[-1].key is None and target[-1].key is None
+    if moves_all_instances and head[:-1] == source[:-1] and head[-1].name == source[-1].name:
+        return (*target[:-1], Step(target[-1].name, head[-1].key), *rest)
+    return ()
+
+
+def _index(written: str | None) -> int | str | None:
+    try:
+        index: int | str | None = json.loads(written or "null")
+    except ValueError:
+        return written
+    return index
