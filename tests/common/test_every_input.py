@@ -51,9 +51,10 @@ def make_huge(path):
         ("plan.json", ADVISE, {}, "256 MiB, the limit for a plan"),
         ("main.tf", [*ADVISE, "--fix"], {}, "16 MiB, the limit for a Terraform file"),
         ("a.auto.tfvars", [*ADVISE, "--fix"], {}, "16 MiB, the limit for a Terraform file"),
+        ("big.yaml", ["emulator", "--port", "0", "--scenario", "big.yaml"], {}, "16 MiB, the limit for a scenario"),
         ("token", ["inventory"], {"NUBES_API_TOKEN_FILE": "token"}, "64 KiB, the limit for a token file"),
     ],
-    ids=["catalogue", "rules", "plan", "tf", "tfvars", "token"],
+    ids=["catalogue", "rules", "plan", "tf", "tfvars", "scenario", "token"],
 )
 def test_a_file_of_two_gigabytes_is_refused_with_its_limit(refusal, tmp_path, name, arguments, variables, limit):
     make_huge(tmp_path / name)
@@ -106,7 +107,7 @@ def test_a_small_file_of_nested_aliases_is_refused(refusal, tmp_path, arguments)
         (["doctor", "--offline"], {"NUBES_API_TOKEN_FILE": SIGNATURE}, "give it as api_token or NUBES_API_TOKEN"),
         (["inventory"], {"NUBES_CATALOG_PATH": JWT}, "may be a secret"),
         (ADVISE, {"NUBES_RULES_PATH": JWT}, "may be a secret"),
-        (["advise", JWT, "--offline"], {}, "may be a secret"),
+        (["advise", f"{JWT}/x", "--offline"], {}, "may be a secret"),
     ],
     ids=["token", "doctor", "catalogue", "rules", "plan"],
 )

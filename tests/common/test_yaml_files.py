@@ -71,17 +71,17 @@ def test_an_odd_blank_in_place_of_any_space_reads_the_same_or_is_named_with_its_
             assert data == parse(SAMPLE).data, text
 
 
-@pytest.mark.parametrize("text", ['a: "b\u00a0"', '"a\u00a0b": c', "a: b\tc", "a: b\u200b", "about: [{id: b\u00a0c}]"])
+@pytest.mark.parametrize("text", ['a: "b\u00a0"', '"a\u00a0b": c', "a: b\tc", "a: b\u200b", "about: [{a\u00a0b: c}]"])
 def test_an_odd_blank_that_the_parser_takes_is_refused_too(text):
     with pytest.raises(FileError, match=r"^my\.yaml:1: there is a .* part of a key or a value"):
         parse(text, free_text=["about"])
 
 
 def test_an_odd_blank_that_is_meant_is_kept():
-    text = 'about: 5\u00a0GB\nnotes: [a\tb]\nq: "5\u00a0GB"\nescape: "\\u00a0"\nscript: |\n  a\n  \tb\n# \u00a0\t'
+    text = 'about: 5\u00a0GB\nnotes: [{x: a\tb}]\nq: "5\u00a0GB"\nescape: "\\u00a0"\nscript: |\n  a\n  \tb\n# \u00a0\t'
     assert parse(text, free_text=["about", "notes"]).data == {
         "about": "5\u00a0GB",
-        "notes": ["a\tb"],
+        "notes": [{"x": "a\tb"}],
         "q": "5\u00a0GB",
         "escape": "\u00a0",
         "script": "a\n\tb\n",

@@ -122,8 +122,7 @@ class _Checker:
             before = _Size(self._total.values, self._total.characters)
             self._count(_Size(values=1, depth=1), event)
             is_mapping = isinstance(event, yaml.MappingStartEvent)
-            # A list under a free-text key holds free text. A mapping has keys of its own to say so.
-            self._open.append(_Collection(event.anchor, is_mapping, not is_mapping and self._is_free_text(), before))
+            self._open.append(_Collection(event.anchor, is_mapping, self._is_free_text(), before))
         elif isinstance(event, yaml.CollectionEndEvent):
             done, total = self._open.pop(), self._total
             size = _Size(total.values - done.before.values, total.characters - done.before.characters, done.depth)

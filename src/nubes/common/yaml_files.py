@@ -43,7 +43,7 @@ class YamlFile:
 def read_yaml(path: Path, limit: FileLimit, *, free_text: Collection[str] = (), booleans: bool = False) -> YamlFile:
     """Reads a file with every scalar as the text that was typed. Raises FileError.
 
-    `free_text` names the keys whose values may hold tabs and no-break spaces.
+    `free_text` names the keys whose values, at any depth, may hold tabs and no-break spaces.
     With `booleans`, an unquoted true or false becomes a bool.
     """
     return parse_yaml(read_bytes(path, limit), str(path), limit, free_text=free_text, booleans=booleans)

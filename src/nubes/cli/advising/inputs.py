@@ -25,7 +25,7 @@ _REMEDIES = {
 
 def configuration_folder(plan: Path | None, given: Path | None) -> Path:
     """Relative to the current folder, as editors and code scanning want a file's name."""
-    beside = plan.parent if plan and (any(plan.parent.glob("*.tf")) or any(plan.parent.glob("*.tofu"))) else Path()
+    beside = plan.parent if plan and _holds_configuration(plan.parent) else Path()
     folder = (given or beside).resolve()
     return Path(os.path.relpath(folder)) if folder.is_relative_to(Path.cwd()) else given or beside
 
@@ -66,6 +66,13 @@ def check_endpoint(plan: Plan) -> None:
             f"The plan's provider block names {planned}, but this command would ask {ours}. "
             "Set NUBES_API_ENDPOINT to the plan's, or use --offline.",
         )
+
+
+def _holds_configuration(folder: Path) -> bool:
+    try:
+        return any(folder.glob("*.tf")) or any(folder.glob("*.tofu"))
+    except OSError:
+        return False  # reading the plan names the cause
 
 
 def _modules(module: Module, calls: Calls) -> Iterator[Calls]:
