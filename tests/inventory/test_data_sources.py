@@ -240,6 +240,18 @@ def test_what_cannot_be_found_or_read_is_said(terraform, cloud):
     ]
 
 
+def test_a_secret_that_cannot_be_read_is_a_warning(terraform, cloud):
+    cloud.control.seed("redis", "cache", vault={"adminPass": "vault-password", "adminUser": "administrator"})
+    cloud.control.add_fault("status", status=500, path="/instances/*/vault/adminPass", text="sealed", times=None)
+    terraform.write('data "nubes_instance" "cache" { resource_name = "cache" }')
+    (warning,) = terraform.apply(converges=False).warnings
+    assert warning.summary == 'data.nubes_instance "cache": some secrets could not be read'
+    assert 'lacks "adminPass"' in warning.detail
+    assert "sealed" in warning.detail
+    found = terraform.resource("data.nubes_instance.cache")
+    assert (found["status"], found["vault_secrets"]) == ("running", {"adminUser": "administrator"})
+
+
 def test_the_examples_of_the_manual(terraform, cloud):
     page = Path(__file__).parents[2] / "docs/inventory.md"
     terraform.write("\n".join(re.findall(r"```hcl\n(.*?)```", page.read_text(), flags=re.DOTALL)))

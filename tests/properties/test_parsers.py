@@ -11,8 +11,9 @@ import yaml
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from nubes.api.models import Instance, vault_value
+from nubes.api.models import Instance
 from nubes.api.replies import error_text, platform_text, printable, retry_after
+from nubes.api.vault import vault_value
 from nubes.catalog.catalog import load_catalog
 from nubes.catalog.kinds import SubresourceKind
 from nubes.catalog.model import CatalogError

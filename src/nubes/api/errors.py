@@ -8,6 +8,7 @@ NubesError
 │   ├── BadReplyError        the reply is not what the API promises, or is over a limit
 │   └── StatusError          the platform answered with an error
 ├── RefusedError         the operation cannot run as asked, and has not started
+├── OperationTakenError  another client has put its own values into our operation
 ├── JobFailedError       the job ran, and failed
 ├── NoVerdictError       the job ended, and the platform does not say how
 ├── WaitTimeoutError     operation_timeout passed; the job may go on
@@ -95,6 +96,10 @@ class StatusError(RequestError):
 
 
 class RefusedError(NubesError):
+    pass
+
+
+class OperationTakenError(NubesError):
     pass
 
 

@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 from nubes.api.errors import BadReplyError, NubesError, RequestError, StatusError, has_status
-from nubes.api.models import Instance, Row, Status, unwrap, vault_value
+from nubes.api.models import Instance, Row, Status, unwrap
+from nubes.api.pacing import ATTEMPTS
 from nubes.api.shared_reads import SharedReads
+from nubes.api.vault import vault_value
 from nubes.values.basics import as_text, decode_json, is_uuid, lookup, name_key
 
 if TYPE_CHECKING:
@@ -15,7 +17,6 @@ if TYPE_CHECKING:
 
 MAX_PAGES = 1000
 _PAGE_SIZE = 100
-_RELISTS = 3
 _REREADS = 2
 
 
@@ -125,13 +126,19 @@ class Instances:
         query: dict[str, str | int] = {"pageSize": _PAGE_SIZE}
         if service_id is not None:
             query["serviceId"] = service_id
-        for _ in range(_RELISTS):
+        for attempt in range(ATTEMPTS):
+            if attempt:
+                await self._transport.clock.sleep(self._transport.pace.retry(attempt - 1))
             rows, shrank = await self._scan(query)
             if not shrank:
-                break
-        # The filter is not certain to work, so it is applied here again.
-        return list(
-            {row.uid: row for row in rows if service_id is None or row.service_id in (None, service_id)}.values()
+                # The filter is not certain to work, so it is applied here again.
+                wanted = (row for row in rows if service_id is None or row.service_id in (None, service_id))
+                return list({row.uid: row for row in wanted}.values())
+        raise RequestError(
+            "the list of instances keeps changing",
+            f"GET /instances: the list shrank during each of {ATTEMPTS} reads, so an instance may be missing from it. "
+            "Run again when fewer instances are being deleted.",
+            transient=True,
         )
 
     async def _scan(self, query: dict[str, str | int]) -> tuple[list[Row], bool]:

@@ -1,6 +1,7 @@
 """[CONFIDENCE: 35%] The platform may answer a new operation with an older one that was never run.
 
-Nothing removes such a leftover, so it has to be made to hold our values, and run.
+Nothing removes such a leftover, so it has to be made to hold our values, and run. Its owner may only be pausing;
+`filling` is how that owner finds out.
 """
 
 from collections.abc import Mapping
@@ -16,8 +17,8 @@ from nubes.values.basics import MASK, UUID, lookup
 if TYPE_CHECKING:
     from nubes.api.transport import Transport
 
-# Another client may be filling it in right now.
-_QUIET_SECONDS = 3.0
+# An operation whose values change within this time is being filled in, and is left to its owner.
+QUIET_SECONDS = 3.0
 
 
 def named_by(error: StatusError) -> str | None:
@@ -32,25 +33,22 @@ class Leftovers:
 
     async def is_abandoned(self, uid: str, operation: str) -> bool:
         sent = await self._operations.sent_params(uid)
-        await self._transport.clock.sleep(_QUIET_SECONDS)
+        await self._transport.clock.sleep(QUIET_SECONDS)
         record = await self._operations.read(uid)
         if record.operation != operation and not record.submitted:
             raise _in_the_way(uid, f"it is a {record.operation}")
         return not record.submitted and sent == await self._operations.sent_params(uid)
 
-    async def refill(self, uid: str, form: Mapping[str, FormParam], payload: Mapping[str, str]) -> dict[str, str]:
-        """Replaces the values that differ, and returns the part of the payload that has not been sent at all."""
+    async def values_of(self, uid: str, payload: Mapping[str, str]) -> dict[str, str]:
+        """What the leftover holds. Raises if it sets more than the payload, since no value can be taken back."""
         sent = await self._operations.sent_params(uid)
         if extra := [code for code, value in sent.items() if value and lookup(payload, code) is None]:
             raise _in_the_way(uid, f"it sets {', '.join(extra)}, which nobody asked for")
-        for code, value in payload.items():
-            if lookup(sent, code) not in (None, value):
-                await self._replace(uid, lookup(form, code).id, code, value)
-        return {code: value for code, value in payload.items() if lookup(sent, code) is None}
+        return sent
 
-    async def _replace(self, uid: str, param_id: int, code: str, value: str) -> None:
+    async def replace(self, uid: str, param: FormParam, value: str) -> None:
         """[UNCERTAINTY] A second POST may replace the value, or a PUT may. Only the read-back is believed."""
-        path, body = "/instanceOperationCfsParams", param_body(uid, param_id, value)
+        path, body, code = "/instanceOperationCfsParams", param_body(uid, param.id, value), param.code
         with suppress(StatusError):
             await self._transport.request("POST", path, body=body)
         row = lookup(await self._operations.sent_rows(uid), code, {})
@@ -60,7 +58,9 @@ class Leftovers:
         try:
             await self._transport.request("PUT", path, body=body | {key: row.get(key)})
         except StatusError as error:
-            raise error if error.transient else _in_the_way(uid, f"its {code} cannot be replaced") from None
+            if error.transient or (await self._operations.read(uid)).submitted:
+                raise
+            raise _in_the_way(uid, f"its {code} cannot be replaced") from None
         if lookup(await self._operations.sent_params(uid), code) not in (value, MASK):
             raise _in_the_way(uid, f"its {code} cannot be replaced")
 

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from nubes.api.errors import BadReplyError
 from nubes.api.replies import printable
-from nubes.values.basics import as_text, decode_json, lookup
+from nubes.values.basics import as_text, lookup
 
 _T = TypeVar("_T")
 
@@ -195,31 +195,6 @@ def unwrap(content: Any, wrapper: str, shape: type[_T], what: str) -> _T:
     except msgspec.ValidationError as error:
         detail = f'{what}: "{wrapper}" in the reply is not as expected: {error}. Check api_endpoint.'
         raise BadReplyError("the Nubes API sent an unexpected reply", detail) from None
-
-
-def vault_value(name: str, body: bytes) -> str:
-    """[UNCERTAINTY] The envelope of a secret is not known, so every one that a client has met is opened."""
-    try:
-        content = decode_json(body)
-    except ValueError:
-        return body.decode(errors="replace").strip()
-    if not isinstance(content, dict | str):
-        return body.decode().strip()  # a password of digits stays as it was written
-    for holder in (content, lookup(content, "data"), lookup(content, "record")):
-        for key in ("value", "secret", "password", "token"):
-            inner = holder.get(key) if isinstance(holder, dict) else None
-            # In "users" the keys are user names, and a user may be called "secret".
-            if inner not in (None, "") and not (name == "users" and _is_account(inner)):
-                return as_text(inner)
-    if isinstance(content, dict) and len(content) == 1:
-        (inner,) = content.values()
-        if name != "users" or not _is_account(inner):
-            return as_text(inner)
-    return as_text(content)
-
-
-def _is_account(value: Any) -> bool:
-    return isinstance(lookup(value, "password"), str)
 
 
 def _is_set(value: object) -> bool:

@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING, Any
 
+import msgspec
+
 from nubes.api.errors import RequestError, StatusError, has_status
 from nubes.api.instances import Instances
 from nubes.api.models import FormParam, OperationRecord, unwrap
@@ -13,6 +15,9 @@ if TYPE_CHECKING:
 
 Form = tuple[FormParam, ...]
 
+# [CONFIDENCE: 85%] A read that names no fields includes the form, and fails wherever the form does.
+_RECORD_FIELDS = {"fields": ",".join(field.encode_name for field in msgspec.structs.fields(OperationRecord))}
+
 
 class Operations:
     def __init__(self, transport: "Transport", instances: Instances) -> None:
@@ -22,7 +27,7 @@ class Operations:
 
     async def read(self, uid: str) -> OperationRecord:
         path = f"/instanceOperations/{uid}"
-        return _record((await self._transport.get(path)).content, path)
+        return _record((await self._transport.get(path, _RECORD_FIELDS)).content, path)
 
     async def read_existing(self, uid: str, instance_uid: str, service_id: int) -> OperationRecord | None:
         """None only if the platform has no such operation. A gateway answers 404 too, so one is not believed."""
@@ -40,7 +45,8 @@ class Operations:
     async def poll(self, uid: str, patience: float) -> OperationRecord:
         """One try, since the waiter has a schedule of its own."""
         path = f"/instanceOperations/{uid}"
-        return _record((await self._transport.request("GET", path, expect="json", patience=patience)).content, path)
+        reply = await self._transport.request("GET", path, query=_RECORD_FIELDS, expect="json", patience=patience)
+        return _record(reply.content, path)
 
     async def last(self, instance_uid: str, service_id: int) -> tuple[str, OperationRecord] | None:
         """The instance's latest operation. Only the listing names it."""
@@ -56,30 +62,53 @@ class Operations:
         rows = unwrap(reply.content, "results", list[dict[str, Any]], "GET /instanceOperationCfsParams")
         return {as_text(row.get("svcOperationCfsParam")): row for row in rows if row.get("paramValue") is not None}
 
-    async def form(self, service_id: int, operation: str, uid: str) -> Form:
+    async def form(self, service_id: int, operation: str, uid: str, catalog_id: int | None = None) -> Form:
         """Parameter ids differ between operations and stands, so they are always asked for, once in a run."""
         if (service_id, operation) not in self._forms:
-            self._forms[service_id, operation] = await self._read_form(uid)
+            self._forms[service_id, operation] = await self._read_form(operation, uid, catalog_id)
         return self._forms[service_id, operation]
 
     async def validate(self, uid: str) -> None:
         await self._transport.get(f"/instanceOperations/{uid}/validate-cfs", expect="anything")
 
-    async def _read_form(self, uid: str) -> Form:
+    async def _read_form(self, operation: str, uid: str, catalog_id: int | None) -> Form:
+        path = f"/instanceOperations/{uid}"
         try:
-            return await self._form_at(f"/instanceOperations/{uid}", "instanceOperation")
+            return _form(await self._document(path, "instanceOperation", "cfsParams"), path)
         except StatusError as error:
-            # Evaluating the form for an instance fails on some services. The plain form has the same ids.
-            catalog_id = (await self.read(uid)).svc_operation_id if has_status(error, 500, 200) else None
-            if catalog_id is None:
+            if not has_status(error, 500, 200):
                 raise
-        return await self._form_at(f"/instanceOperations/default/{catalog_id}", "svcOperation")
+            # Evaluating the form for an instance fails on some services. The plain form has the same ids.
+            form = await self._plain_form(operation, catalog_id)
+            if form is None:
+                # Our catalogue gave no id, or this stand numbers its operations differently.
+                form = await self._plain_form(operation, (await self.read(uid)).svc_operation_id)
+            if form is None:
+                raise
+            return form
 
-    async def _form_at(self, path: str, wrapper: str) -> Form:
-        holder = lookup((await self._transport.get(path, {"fields": "cfsParams"})).content, wrapper)
-        if not isinstance(holder, dict):
+    async def _plain_form(self, operation: str, catalog_id: int | None) -> Form | None:
+        """None if the id is not that of such an operation."""
+        if catalog_id is None:
+            return None
+        path = f"/instanceOperations/default/{catalog_id}"
+        try:
+            document = await self._document(path, "svcOperation", "operation,svcOperationId,cfsParams")
+        except StatusError as error:
+            if has_status(error, 404, 500):
+                return None
+            raise
+        return _form(document, path) if document.get("operation") in (None, operation) else None
+
+    async def _document(self, path: str, wrapper: str, fields: str) -> dict[str, Any]:
+        document = lookup((await self._transport.get(path, {"fields": fields})).content, wrapper)
+        if not isinstance(document, dict):
             raise RequestError("the Nubes API sent an unexpected reply", f'GET {path}: the reply has no "{wrapper}".')
-        return tuple(unwrap(holder, "cfsParams", list[FormParam], f"GET {path}")) if holder.get("cfsParams") else ()
+        return document
+
+
+def _form(document: dict[str, Any], path: str) -> Form:
+    return tuple(unwrap(document, "cfsParams", list[FormParam], f"GET {path}")) if document.get("cfsParams") else ()
 
 
 def _record(content: Any, path: str) -> OperationRecord:

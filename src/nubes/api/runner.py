@@ -3,24 +3,29 @@
 import asyncio
 from collections import defaultdict
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from nubes.api.errors import Cause, RefusedError, RequestError, StatusError, WaitTimeoutError, has_status, is_final
+from nubes.api.errors import (
+    Cause,
+    OperationTakenError,
+    RefusedError,
+    StatusError,
+    WaitTimeoutError,
+    has_status,
+    is_final,
+)
+from nubes.api.filling import Filling
+from nubes.api.filling import Payload as Payload
 from nubes.api.leftovers import Leftovers, named_by
-from nubes.api.models import FormParam, Instance, Status
+from nubes.api.models import Instance, Status
 from nubes.api.operations import Form, Operations
-from nubes.api.pacing import Deadline
+from nubes.api.pacing import ATTEMPTS, Deadline
 from nubes.api.waiting import Job, Waiter
-from nubes.api.writes import Writes
-from nubes.values.basics import decode_json, lookup
+from nubes.api.writes import Opened, Start, Writes
 
 if TYPE_CHECKING:
     from nubes.api.transport import Transport
-
-# Parameter code to its value on the wire.
-Payload = dict[str, str]
 
 
 @dataclass(frozen=True)
@@ -50,72 +55,60 @@ class Runner:
     async def run(self, instance: Instance, service_id: int, order: Order, job: Job, deadline: Deadline) -> None:
         """`instance` is an idle read made under `turn`. Returns when the job has succeeded."""
         job.operation, job.instance_uid = order.operation, instance.uid
+        takeovers = 0
         while True:
-            job.uid, job.may_have_started = None, False
             _check_offered(instance, order.operation)
-            offer, leftover = instance.offer(order.operation), None
-            try:
-                job.uid = await self._writes.open_operation(
-                    instance.uid, service_id, order.operation, offer.svc_operation_id if offer else None
-                )
-            except StatusError as error:
-                leftover = named_by(error)
-                if not (leftover and await self._leftovers.is_abandoned(leftover, order.operation)):
-                    instance = await self._after_clash(error, job, deadline)
-                    continue
-                job.uid = leftover
-            form = await self._operations.form(service_id, order.operation, job.uid) if order.payload else ()
+            offer = instance.offer(order.operation)
+            # Stands number their operations differently, so only an id from the instance is ever posted.
+            offered_id = offer.svc_operation_id if offer else None
+            job.uid, job.may_have_started = None, False
+            began = self._transport.clock.now()
+            opened = await self._open(service_id, offered_id, job, deadline)
+            if opened is None:
+                instance = await self._idle(job, deadline)
+                continue
+            job.uid, opened_at = opened.uid, began if opened.is_confirmed else None
+            form: Form = ()
+            if order.payload:
+                form = await self._operations.form(service_id, order.operation, job.uid, offered_id or order.catalog_id)
             payload = order.payload(instance, form) if order.payload else {}
-            await self._fill(job, form, payload, is_leftover=leftover is not None)
-            changed = await self._submit(order, form, payload, job, deadline)
-            if changed is None:
+            filling = Filling(self._transport, self._operations, self._writes, job, form, opened_at)
+            try:
+                await filling.fill(payload)
+                outcome = await self._submit(order, form, payload, filling, job, deadline)
+            except OperationTakenError:
+                job.uid, job.may_have_started = None, False
+                takeovers += 1
+                if takeovers == ATTEMPTS:
+                    raise
+                job.report("another client took over the operation; starting again")
+                instance = await self._idle(job, deadline)
+                continue
+            if not isinstance(outcome, Instance):
                 break
             job.report("another job changed the instance; starting again from its new values")
-            instance = changed
+            instance = outcome
+        if foreign := await filling.foreign_values():
+            raise _disown(job, foreign)
         job.report(f"started as operation {job.uid}")
         await self._waiter.finish(job, deadline)
 
-    async def _fill(self, job: Job, form: Form, payload: Payload, *, is_leftover: bool) -> None:
-        assert job.uid
-        entries = {param.code: param for param in form}
-        if missing := [code for code in payload if lookup(entries, code) is None]:
-            raise RefusedError(
-                f"{job.operation} has no parameter {', '.join(missing)} on this stand",
-                "The platform's catalogue differs from the provider's. Leave the value out, or run "
-                "`nubes catalog sync` and point NUBES_CATALOG_PATH at the result.",
-            )
-        if is_leftover:
-            payload = await self._leftovers.refill(job.uid, entries, payload)
-        step = ""
+    async def _open(self, service_id: int, offered_id: int | None, job: Job, deadline: Deadline) -> Opened | None:
+        """A new operation or an abandoned one. None if another client is in the way."""
+        assert job.instance_uid
         try:
-            for code, value in payload.items():
-                step = f"the parameter {code}"
-                await self._set(job.uid, lookup(entries, code), value)
-            step = "the parameters"
-            await self._operations.validate(job.uid)
+            opened = await self._writes.open_operation(job.instance_uid, service_id, job.operation, offered_id)
         except StatusError as error:
-            if not is_final(error) and not has_status(error, 200, 500):
-                raise
-            detail = f"The platform says: {error.text}\n\nNothing was run. Put that right and apply again."
-            # A server error may be its way to say no, or a fault that passes.
-            failure = RefusedError if is_final(error) else RequestError
-            raise failure(f"the platform refused {step} of {job.operation}", f"{detail}\n\n{job.facts}") from None
-
-    async def _set(self, uid: str, param: FormParam, value: str) -> None:
-        try:
-            await self._writes.set_param(uid, param.id, param.code, value)
-        except StatusError as error:
-            # [UNCERTAINTY] Some arrays may be taken only as a,b,c.
-            listed = _comma_form(value) if param.data_type == "array" and has_status(error, 400) else None
-            if not listed:
-                raise
-            try:
-                await self._writes.set_param(uid, param.id, param.code, listed)
-            except StatusError as second:
-                raise error if is_final(second) else second from None
+            leftover = named_by(error)
+            if leftover and await self._leftovers.is_abandoned(leftover, job.operation):
+                return Opened(leftover, is_confirmed=False)
+            await self._pause_after_clash(error, job, deadline)
+            return None
+        is_usable = opened.is_confirmed or await self._leftovers.is_abandoned(opened.uid, job.operation)
+        return opened if is_usable else None
 
     async def _submit(
-        self, order: Order, form: Form, payload: Payload, job: Job, deadline: Deadline
+        self, order: Order, form: Form, payload: Payload, filling: Filling, job: Job, deadline: Deadline
     ) -> Instance | None:
         """Starts the job; or, if the payload has gone stale, returns the instance as it is now."""
         assert job.uid
@@ -126,7 +119,9 @@ class Runner:
             nonlocal instance
             if order.follows_live and order.payload:
                 instance = await self._idle(job, deadline)
-                return order.payload(instance, form) == payload
+                if order.payload(instance, form) != payload:
+                    return False
+            await filling.check()
             return True
 
         while True:
@@ -134,18 +129,25 @@ class Runner:
                 _check_offered(instance, order.operation)
                 if order.payload and order.payload(instance, form) != payload:
                     return instance
+            await filling.check()
             job.may_have_started = True
             try:
-                return None if await self._writes.run(job.uid, is_still_wanted) else instance
+                start = await self._writes.run(job.uid, is_still_wanted)
             except StatusError as error:
                 # The active job may be ours, if an earlier try got through.
                 if has_status(error, 409, 422) and (await self._operations.read(job.uid)).submitted:
                     return None
                 job.may_have_started = not is_final(error)
-                instance = await self._after_clash(error, job, deadline)
+                await self._pause_after_clash(error, job, deadline)
+                instance = await self._idle(job, deadline)
+                continue
+            if start is Start.STARTED_ELSEWHERE:
+                # With another client's values it is that client's job, and ours is still to be done.
+                await filling.check()
+            return instance if start is Start.NOT_SENT else None
 
-    async def _after_clash(self, error: StatusError, job: Job, deadline: Deadline) -> Instance:
-        """Waits out the job that made the platform refuse ours. Any other refusal is raised again."""
+    async def _pause_after_clash(self, error: StatusError, job: Job, deadline: Deadline) -> None:
+        """Gives way to the job that made the platform refuse ours. Any other refusal is raised again."""
         if not (named_by(error) or (has_status(error, 409, 422) and error.cause is Cause.CONCURRENT_OPERATION)):
             raise error
         if not deadline.left:
@@ -153,7 +155,6 @@ class Runner:
             raise WaitTimeoutError("timed out waiting for another job to end", f"{detail}\n\n{job.facts}")
         job.report("another job is active; waiting for it")
         await self._transport.clock.sleep(self._transport.pace.retry(1))
-        return await self._idle(job, deadline)
 
     async def _idle(self, job: Job, deadline: Deadline) -> Instance:
         assert job.instance_uid
@@ -163,12 +164,18 @@ class Runner:
         return instance
 
 
-def _comma_form(value: str) -> str | None:
-    with suppress(ValueError):
-        items = decode_json(value)
-        if isinstance(items, list) and all(isinstance(item, str) and item.isalnum() for item in items):
-            return ",".join(items)
-    return None
+def _disown(job: Job, foreign: list[str]) -> OperationTakenError:
+    """Takes a job with another client's values off the record, so that no later apply follows it as its own."""
+    error = OperationTakenError(
+        f"{job.operation} was started with the values of another client",
+        f"The job holds values for {', '.join(foreign)} that this run did not send, so it does not do what was "
+        "planned. It cannot be cancelled. Look at the operation in the personal cabinet, and plan again once it has "
+        f"ended.\n\n{job.facts}",
+    )
+    # An instance has only one create, whoever filled it in, and the state must keep track of it.
+    if job.operation != "create":
+        job.uid, job.may_have_started = None, False
+    return error
 
 
 def _check_offered(instance: Instance, operation: str) -> None:

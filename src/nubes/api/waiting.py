@@ -1,7 +1,6 @@
 """The one place that waits: for a job to end, and for an instance to be idle."""
 
 import logging
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -27,6 +26,10 @@ _POLLS_FOR_A_VERDICT = 4
 # How long busy flags stand before we ask whether they come from an operation that was never run.
 _DOUBT_PENDING_AFTER = 1.0
 _DOUBT_RUNNING_AFTER = 30.0
+_LOG_WITHHELD = (
+    "The job's log is not shown, because it may quote a secret and the instance's vault cannot be read to mask it. "
+    "Read it in the personal cabinet, under this operation of the instance."
+)
 
 
 @dataclass
@@ -99,8 +102,8 @@ class Waiter:
         """Returns when the job has succeeded. Only a finish time marks the end, and failure comes inside HTTP 200."""
         assert job.uid
         watch = _Watch(self._transport, deadline)
-        reported: set[str] = set()
-        polls_without_verdict, knows_secrets = 0, False
+        reported: set[tuple[str, str]] = set()
+        polls_without_verdict = 0
         while True:
             try:
                 record = await self._operations.poll(job.uid, _FIRST_POLL_PATIENCE * 2 ** min(watch.failures, 8))
@@ -108,15 +111,12 @@ class Waiter:
                 watch.failed(error)
             else:
                 watch.succeeded()
-                if not knows_secrets and _has_text_to_show(job, record):
-                    knows_secrets = True
-                    await self._learn_secrets(job)
-                self._report_stages(job, record, reported)
+                await self._report_stages(job, record, reported)
                 if record.finished and record.is_successful:
                     job.report(f"done after {format_duration(watch.waited)}")
                     return
                 if record.submission_refused or (record.finished and record.is_successful is False):
-                    raise self._failure(job, record)
+                    raise await self._failure(job, record)
                 polls_without_verdict += record.finished
                 if polls_without_verdict == _POLLS_FOR_A_VERDICT:
                     raise NoVerdictError(
@@ -172,36 +172,44 @@ class Waiter:
             return await self._instances.read(instance.uid, fresh=True) == instance
         return last is not None and not last[1].submitted
 
-    async def _learn_secrets(self, job: Job) -> None:
-        """A job's log may quote a secret of its instance that this process has had no other reason to read."""
-        with suppress(RequestError):
-            if instance := await self._instances.read(job.instance_uid or "", fresh=True):
-                await self._instances.secrets(instance, fresh=True)
+    async def _masked_log(self, job: Job, text: str) -> str | None:
+        """A job's log without the secrets of its instance, or None if they cannot all be read.
 
-    def _report_stages(self, job: Job, record: OperationRecord, reported: set[str]) -> None:
+        They are read anew each time, since the job may have made one.
+        """
+        try:
+            instance = await self._instances.read(job.instance_uid or "", fresh=True)
+        except RequestError:
+            return None
+        if instance is None:
+            return None
+        _, failures = await self._instances.readable_secrets(instance, fresh=True)
+        return None if failures else self._transport.shown(text)
+
+    async def _report_stages(self, job: Job, record: OperationRecord, reported: set[tuple[str, str]]) -> None:
         for number, stage in enumerate(record.stages or (), start=1):
             outcome = "running" if not stage.finished else "failed" if stage.is_successful is False else "done"
             line = f"stage {number}, {self._transport.shown(stage.stage or '')}: {outcome}"
-            if job.log_level == "debug" and stage.stage_msg:
-                line += f": {self._transport.shown(as_text(stage.stage_msg))}"
-            if line not in reported:
-                reported.add(line)
-                job.report(line)
+            raw_log = as_text(stage.stage_msg) if job.log_level == "debug" and stage.stage_msg else ""
+            if (line, raw_log) in reported:
+                continue
+            reported.add((line, raw_log))
+            if raw_log:
+                stage_log = await self._masked_log(job, raw_log)
+                line += f": {_LOG_WITHHELD if stage_log is None else stage_log}"
+            job.report(line)
 
-    def _failure(self, job: Job, record: OperationRecord) -> JobFailedError:
-        error_log = self._transport.shown(as_text(record.error_log))
-        cause = f"The platform says: {error_log}" if error_log else "The platform gave no reason."
+    async def _failure(self, job: Job, record: OperationRecord) -> JobFailedError:
+        raw_log = as_text(record.error_log)
+        error_log = await self._masked_log(job, raw_log) if raw_log else ""
+        if error_log is None:
+            reason = _LOG_WITHHELD
+        else:
+            reason = f"The platform says: {error_log}" if error_log else "The platform gave no reason."
         if record.submission_refused:
-            cause = f"The job runner refused the job (submitResult {record.submit_result}). {cause}"
+            reason = f"The job runner refused the job (submitResult {record.submit_result}). {reason}"
         stages = record.stages or ()
         failed = next((stage for stage in stages if stage.is_successful is False), stages[-1] if stages else None)
         stage = f"\nfailed_stage: {self._transport.shown(failed.stage or '')}" if failed else ""
-        detail = f"{cause}\n\nPut that right and apply again.\n\n{job.facts}{stage}"
-        return JobFailedError(
-            f"{job.operation} failed", detail, error_log=error_log, cause=cause_of(as_text(record.error_log))
-        )
-
-
-def _has_text_to_show(job: Job, record: OperationRecord) -> bool:
-    has_stage_log = job.log_level == "debug" and any(stage.stage_msg for stage in record.stages or ())
-    return has_stage_log or bool(record.error_log and not record.is_successful)
+        detail = f"{reason}\n\nPut that right and apply again.\n\n{job.facts}{stage}"
+        return JobFailedError(f"{job.operation} failed", detail, error_log=error_log or "", cause=cause_of(raw_log))

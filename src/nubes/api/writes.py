@@ -2,6 +2,8 @@
 
 import logging
 from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass
+from enum import Enum, auto
 from typing import TYPE_CHECKING, Any
 
 from nubes.api.errors import BadReplyError, RefusedError, RequestError, UnreachableError, has_status, is_final
@@ -21,6 +23,21 @@ _LOOKS = 3
 _NOT_SENT = "not sent"
 
 _Find = Callable[[], Awaitable[str | None]]
+
+
+@dataclass(frozen=True)
+class Opened:
+    uid: str
+    # Whether the platform has said that it made this one for us. Otherwise another client may have opened it.
+    is_confirmed: bool
+
+
+class Start(Enum):
+    """How a request to run an operation has ended."""
+
+    STARTED = auto()
+    STARTED_ELSEWHERE = auto()  # each of our requests was turned away, yet the job has started
+    NOT_SENT = auto()
 
 
 class Writes:
@@ -55,26 +72,34 @@ class Writes:
             log.info("Draft %s: %s", uid, error)
         return await self._instances.read_existing(uid, service_id, fresh=True) is None
 
-    async def open_operation(self, uid: str, service_id: int, operation: str, catalog_id: int | None) -> str:
+    async def open_operation(self, uid: str, service_id: int, operation: str, catalog_id: int | None) -> Opened:
+        found = None
+
         async def find() -> str | None:
+            nonlocal found
             last = await self._operations.last(uid, service_id)
             if last is None or last[1].submitted or last[1].operation != operation:
                 return None
-            return None if await self._operations.sent_params(last[0]) else last[0]
+            found = None if await self._operations.sent_params(last[0]) else last[0]
+            return found
 
         body: dict[str, Any] = {"instanceUid": uid, "operation": operation}
         if catalog_id is not None:
             body["svcOperationId"] = catalog_id
-        return await self._once("/instanceOperations", body, "instanceOperationUid", find)
+        opened = await self._once("/instanceOperations", body, "instanceOperationUid", find)
+        return Opened(opened, is_confirmed=opened != found)
 
-    async def set_param(self, operation_uid: str, param_id: int, code: str, value: str) -> None:
+    async def set_param(
+        self, operation_uid: str, param_id: int, code: str, value: str, before_repeating: Callable[[], Awaitable[None]]
+    ) -> None:
         async def find() -> str | None:
             return code if lookup(await self._operations.sent_params(operation_uid), code) is not None else None
 
-        await self._once("/instanceOperationCfsParams", param_body(operation_uid, param_id, value), None, find)
+        body = param_body(operation_uid, param_id, value)
+        await self._once("/instanceOperationCfsParams", body, None, find, before_repeating)
 
-    async def run(self, operation_uid: str, is_still_wanted: Callable[[], Awaitable[bool]]) -> bool:
-        """Whether the job has started, which it may have although the platform answers 500."""
+    async def run(self, operation_uid: str, is_still_wanted: Callable[[], Awaitable[bool]]) -> Start:
+        """Starts the job, which may succeed although the platform answers 500."""
 
         async def find() -> str | None:
             return operation_uid if (await self._operations.read(operation_uid)).submitted else None
@@ -84,18 +109,33 @@ class Writes:
             return await find() or (None if is_wanted else _NOT_SENT)
 
         path = f"/instanceOperations/{operation_uid}/run"
-        return await self._once(path, {}, None, find, instead_of_repeating) != _NOT_SENT
+        failures: list[RequestError] = []
+        found = await self._once(path, {}, None, find, instead_of_repeating, failures)
+        if found == _NOT_SENT:
+            return Start.NOT_SENT
+        return Start.STARTED_ELSEWHERE if found and all(map(_was_turned_away, failures)) else Start.STARTED
 
     async def _once(
-        self, path: str, body: Mapping[str, Any], id_key: str | None, find: _Find, last_look: _Find | None = None
+        self,
+        path: str,
+        body: Mapping[str, Any],
+        id_key: str | None,
+        find: _Find,
+        last_look: _Find | None = None,
+        failures: list[RequestError] | None = None,
     ) -> str:
-        """POSTs so that it takes effect once. `find` looks for the effect, and gives the new thing's id."""
+        """POSTs so that it takes effect once. `find` looks for the effect, and gives the new thing's id.
+
+        `last_look` runs right before each repeat. `failures` receives the error of each try.
+        """
         attempt = 0
         while True:
             try:
                 reply = await self._transport.request("POST", path, body=body)
                 return _created_id(reply, id_key, path) if id_key else _acknowledged(reply, path)
             except RequestError as error:
+                if failures is not None:
+                    failures.append(error)
                 # The refusal of a second try may only mean that the first has landed after all.
                 if not (is_final(error) and attempt == 0) and (found := await self._look(error, find)):
                     return found
@@ -117,6 +157,10 @@ class Writes:
 
 def param_body(operation_uid: str, param_id: int, value: str) -> dict[str, Any]:
     return {"instanceOperationUid": operation_uid, "svcOperationCfsParamId": param_id, "paramValue": value}
+
+
+def _was_turned_away(error: RequestError) -> bool:
+    return isinstance(error, UnreachableError) or has_status(error, 401, 429) or is_final(error)
 
 
 def _acknowledged(reply: "Reply", path: str) -> str:

@@ -4,14 +4,13 @@ import uuid
 from urllib.parse import quote
 
 from nubes.api.models import Instance, Status
+from nubes.api.vault import ENVELOPE_KEYS, VALUE_KEYS
 from nubes.catalog.kinds import SubresourceKind
 from nubes.doctor.assumptions.evidence import Evidence, Found, needs, unless
 from nubes.doctor.report import Subject
 from nubes.lifecycle.items import items_of
 from nubes.values.attributes import from_params
 from nubes.values.basics import decode_json, is_empty, is_masked, is_uuid, lookup
-
-_VAULT_KEYS = ("value", "secret", "password", "token", "data", "record")
 
 
 async def instance_fields(evidence: Evidence) -> Found:
@@ -111,7 +110,7 @@ async def vault(evidence: Evidence) -> Found:
         content = None
     if not isinstance(content, dict):
         return Found("ok", f"A secret comes as {'a JSON string' if isinstance(content, str) else 'plain text'}.")
-    if keys := [key for key in _VAULT_KEYS if key in content]:
+    if keys := [key for key in (*VALUE_KEYS, *ENVELOPE_KEYS) if key in content]:
         return Found("ok", f"A secret comes in an object, under {keys[0]}.")
     if len(content) == 1 or name == "users":
         return Found("ok", "A secret comes as an object with no known envelope.")

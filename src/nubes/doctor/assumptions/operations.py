@@ -36,8 +36,9 @@ async def forms(evidence: Evidence) -> Found:
     job = _job_with_parameters(evidence)
     if job is None:
         return needs("an instance whose latest job was a create or a modify")
+    service_id, operation = job.instance.service_id or 0, job.record.operation or ""
     try:
-        form = await evidence.client.operations.form(job.instance.service_id or 0, job.record.operation or "", job.uid)
+        form = await evidence.client.operations.form(service_id, operation, job.uid, job.record.svc_operation_id)
     except RequestError as error:
         if error.transient:
             raise

@@ -51,6 +51,13 @@ class InstanceSource(Source):
             detail = f"Instance {uid} is of service {instance.service_id}. Correct `service`, or leave it out."
             raise RefusedError("the instance is of another service", detail)
         service = self.session.catalog.services.get(instance.service_id or 0)
-        outputs = outputs_of(service, instance, await instances.secrets(instance, fresh=self.fresh))
+        secrets, failures = await instances.readable_secrets(instance, fresh=self.fresh)
+        if failures:
+            diagnostics.warning(
+                f"data.{self.type_name} {quoted(instance.name)}: some secrets could not be read",
+                f"vault_secrets lacks {', '.join(map(quoted, failures))}. If the configuration needs one of them, run "
+                f"again later.\n\nThe first failure: {next(iter(failures.values()))}",
+            )
+        outputs = outputs_of(service, instance, secrets)
         operations = sorted(offer.operation for offer in instance.available_operations or ())
         return summary_of(self.session.catalog, instance) | outputs | {"operations": operations}
