@@ -110,7 +110,7 @@ def not_found(content, query):
 
 
 def no_form(content, query):
-    return not_found(content, query) if "fields" in query else None
+    return not_found(content, query) if "cfsParams" in query["fields"] else None
 
 
 def no_404(content, query):
