@@ -161,6 +161,18 @@ def test_a_backend_must_be_initialised_unless_the_files_tell_everything(cloud, n
     assert contents(terraform.path) == before
 
 
+def test_a_file_over_the_limit_stops_the_export(cloud, nubes, terraform):
+    cloud.control.seed("s3", "storage")
+    with (terraform.path / "huge.tf").open("wb") as file:
+        file.truncate(17 * 1024 * 1024)
+
+    refusal = nubes("export", ok=False)
+
+    assert refusal.code == 2
+    assert "huge.tf: it is larger than 16 MiB" in refusal
+    assert names_in(terraform.path) == ["huge.tf"]
+
+
 def test_a_folder_that_names_its_providers_keeps_them(cloud, nubes, terraform):
     cloud.control.seed("s3", "storage")
     own = 'terraform {\r\n  required_providers {\r\n    nubes = { source = "terraform.local/nubes/nubes" }\r\n  }\r\n}'

@@ -87,11 +87,12 @@ def export(
 
 @contextmanager
 def _stopping_on_errors(path: Path) -> Iterator[None]:
+    from nubes.common.files import FileError
     from nubes.hcl.export.errors import ExportError
 
     try:
         yield
-    except ExportError as error:
+    except (ExportError, FileError) as error:
         fail(str(error))
     except OSError as error:
         fail(f"{error.filename or path} cannot be used: {error.strerror}. Choose another folder with --out.")

@@ -9,6 +9,8 @@ from typing import Any
 
 from tree_sitter import Node
 
+from nubes.common.files import read_bytes
+from nubes.common.limits import TERRAFORM_FILE
 from nubes.hcl import syntax
 from nubes.hcl.export.errors import ExportError
 from nubes.hcl.writing import Expression
@@ -33,8 +35,8 @@ class _Members(tuple[tuple[str, Any], ...]):
 
 
 def read_declarations(file: Path) -> list[Declaration]:
-    """Raises ExportError for bad syntax, which could hide a block, and OSError."""
-    content = file.read_bytes()
+    """Raises ExportError for bad syntax, which could hide a block, and FileError."""
+    content = read_bytes(file, TERRAFORM_FILE)
     if file.suffix != ".json":
         return list(_native(file, syntax.parse(content)))
     try:

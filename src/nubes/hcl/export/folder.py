@@ -29,7 +29,7 @@ class Folder:
 
 
 def read_folder(path: Path) -> Folder:
-    """Raises ExportError for a file with bad syntax, and OSError."""
+    """Raises ExportError for a file with bad syntax, FileError and OSError."""
     folder = Folder()
     _read_module(folder, Sources(path), path, (), frozenset())
     return folder
