@@ -123,3 +123,14 @@ def test_a_users_password(users, password):
 )
 def test_a_passing_job_does_not_change_the_status(text, status):
     assert status_of(Instance(instance_uid="1", explained_status=text, operation_is_in_progress=True)) is status
+
+
+def test_an_environment_that_comes_as_text_has_the_same_keys_and_keeps_its_last_newline():
+    found = outputs("nodejs", params={"jsonEnv": json.dumps({"CERT": "line\n", "HIDDEN": MASK})})
+    assert found["state_params_secrets"] == {"jsonEnv.CERT": "line\n"}
+
+
+def test_an_output_that_repeats_a_token_is_masked_but_not_one_that_shares_a_word_with_a_password():
+    params = {"appConfiguration": {"gitPath": "https://9fA3xQ7b@host/x.git"}, "jsonEnv": {"DB_PASSWORD": "orders"}}
+    found = outputs("nodejs", params=params, out={"build": "cloned with 9fA3xQ7b", "host": "orders.example.com"})
+    assert found["state_out_flat"] == {"build": MASK, "host": "orders.example.com"}

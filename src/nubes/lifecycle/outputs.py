@@ -1,13 +1,14 @@
 """An instance's outputs, with no secret outside the attributes that are marked sensitive."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 
 from nubes.api.models import Instance, Status
 from nubes.catalog.model import Service
-from nubes.values.basics import MASK, as_text, decode_json, is_empty, lookup
-from nubes.values.secrecy import masked, masked_params, passwords_in
+from nubes.values.basics import MASK, as_text, decode_json, lookup
+from nubes.values.secrecy import is_distinctive, masked, passwords_in
+from nubes.values.secret_params import masked_echoes, masked_params, parsed_params
 
 _MASTER = "internalConnect.master"
 
@@ -23,19 +24,21 @@ def outputs_of(service: Service | None, instance: Instance, secrets: Mapping[str
     Do not give `state_params_secrets` to `Redactor.add`: it holds all of `json_env`, ordinary words too.
     `Redactor.add_values` learns the secrets among the same values.
     """
-    passwords = passwords_in([*((name, _opened(text)) for name, text in secrets.items()), *instance.out.items()])
-    params = masked_params(service, instance.params, passwords)
-    out = masked(_without(_secret_codes(service), instance.out), passwords)
-    shown = dict(_flat(out))
+    passwords = passwords_in([*secrets.items(), *instance.out.items()])
+    # A password that a person chose may be a part of every host's name.
+    passwords.update(filter(is_distinctive, passwords_in(instance.params.items())))
+    params = masked(masked_params(service, instance.params), passwords)
+    out = masked(masked_echoes(service, instance.out), passwords)
+    shown = _flat(out)
     if shown.get(_MASTER, "").endswith(".svc."):
         shown[_MASTER] += _text(lookup(instance.params, "resourceRealm"))
     return {
         "state_params": {key: _text(value) for key, value in params.items()},
-        "state_params_flat": dict(_flat(params)),
-        "state_params_secrets": _hidden(instance.params, params),
+        "state_params_flat": _flat(params),
+        "state_params_secrets": _hidden(parsed_params(service, instance.params), params),
         "state_out": {key: _text(value) for key, value in out.items()},
         "state_out_flat": shown,
-        "state_out_secrets": _hidden(instance.out, out),
+        "state_out_secrets": {key: text.strip() for key, text in _hidden(instance.out, out).items()},
         "vault_secrets": dict(secrets),
         "vault_url": _text(instance.vault.get("url")) or None,
         "vault_user_path": _text(instance.vault.get("userPath")) or None,
@@ -55,9 +58,9 @@ def password_in(users: str, username: str) -> str | None:
 
 
 def _hidden(whole: Any, shown: Any) -> dict[str, str]:
-    """The leaves that masking took out, by their flat keys."""
-    visible = dict(_flat(shown))
-    return {key: value for key, value in _flat(whole) if visible.get(key) != value}
+    """The leaves that masking took out, by their flat keys. What the platform itself masks is not among them."""
+    visible = dict(_leaves(shown))
+    return {key: text for key, text in _leaves(whole) if text not in (visible.get(key), MASK)}
 
 
 def _opened(text: str) -> Any:
@@ -67,32 +70,19 @@ def _opened(text: str) -> Any:
     return text
 
 
-def _secret_codes(service: Service | None) -> set[str]:
-    operations = service.operations if service else ()
-    return {param.code.casefold() for operation in operations for _, param in operation.walk() if param.sensitive}
+def _flat(value: Any) -> dict[str, str]:
+    return {key: text.strip() for key, text in _leaves(value)}
 
 
-def _without(codes: Collection[str], value: Any) -> Any:
-    """Outputs can repeat a parameter at any depth, as the items of a collection do."""
-    if isinstance(value, list):
-        return [_without(codes, member) for member in value]
-    if not isinstance(value, dict):
-        return value
-    return {
-        key: MASK if key.casefold() in codes and not is_empty(member) else _without(codes, member)
-        for key, member in value.items()
-    }
-
-
-def _flat(value: Any, path: str = "") -> Iterator[tuple[str, str]]:
+def _leaves(value: Any, path: str = "") -> Iterator[tuple[str, str]]:
     if isinstance(value, dict):
         for key, member in value.items():
-            yield from _flat(member, f"{path}.{key}" if path else key)
+            yield from _leaves(member, f"{path}.{key}" if path else key)
     elif isinstance(value, list):
         for position, member in enumerate(value):
-            yield from _flat(member, f"{path}[{position}]")
+            yield from _leaves(member, f"{path}[{position}]")
     else:
-        yield path, _text(value)
+        yield path, as_text(value)
 
 
 def _text(value: Any) -> str:

@@ -21,10 +21,6 @@ from nubes.values.basics import is_known
 if TYPE_CHECKING:
     import httpx
 
-# Our own words hold no secret, and the platform's are cleaned on arrival. A short password, such as "postgres",
-# would only garble them.
-_SHORTEST_SECRET = 12
-
 
 class NubesProvider:
     def __init__(
@@ -61,7 +57,7 @@ class NubesProvider:
         self._session.stop()
 
     def redact(self, text: str) -> str:
-        return self._session.redactor.redact(text, _SHORTEST_SECRET)
+        return self._session.redactor.redact_message(text)
 
     async def close(self) -> None:
         await self._session.close()

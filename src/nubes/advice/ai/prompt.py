@@ -14,7 +14,7 @@ from nubes.advice.resources import Resource
 from nubes.api.models import Instance
 from nubes.values.attributes import from_params
 from nubes.values.basics import MASK, UNKNOWN, is_empty
-from nubes.values.secrecy import Redactor, passwords_in
+from nubes.values.secrecy import Redactor, passwords_in, secrets_in
 
 MOST_ADVICE = 5
 MOST_RESOURCES = 40
@@ -57,10 +57,7 @@ def build_prompt(
 ) -> Prompt:
     """`instances` has the live ones among the first MOST_RESOURCES of `resources`."""
     shown = resources[:MOST_RESOURCES]
-    redactor = Redactor()
-    redactor.add(list(plan.secrets.values()))
-    for instance in instances.values():
-        redactor.add(list(passwords_in([*instance.params.items(), *instance.out.items()])))
+    redactor = _redactor(resources, instances, plan)
     names = {resource.uid: resource.label for resource in resources if resource.uid}
     cleaner = _Cleaner(redactor, names)
 
@@ -74,6 +71,18 @@ def build_prompt(
     parts = [_listed("resources", entries), _listed("findings", map(cleaner.clean, found))]
     parts += [f'"left_out": {_json(left_out)}'] if any(left_out.values()) else []
     return Prompt("{" + ",\n".join(parts) + "}", _subjects(entries, shown))
+
+
+def _redactor(resources: Iterable[Resource], instances: Mapping[str, Instance], plan: Plan) -> Redactor:
+    redactor = Redactor()
+    redactor.add(list(plan.secrets.values()))
+    for resource in resources:
+        redactor.keep_visible(resource.name)
+        redactor.keep_visible(resource.address)
+        if instance := instances.get(resource.uid or ""):
+            redactor.add(secrets_in(resource.kind, from_params(resource.kind, instance.params)))
+            redactor.add(list(passwords_in([*instance.params.items(), *instance.out.items()])))
+    return redactor
 
 
 def _subjects(entries: Sequence[Mapping[str, Any]], shown: Sequence[Resource]) -> dict[str, Resource]:
@@ -113,16 +122,21 @@ class _Cleaner:
     redactor: Redactor
     names: Mapping[str, str]  # by UUID: a name tells the model more
 
-    def clean(self, value: Any) -> Any:
+    def clean(self, value: Any, is_parameter: bool = False) -> Any:
+        """Mask and shorten. People wrote the values under "params"; the keys and all else are our own words."""
         if isinstance(value, dict):
-            kept = ((key, member) for key, member in value.items() if member is not UNKNOWN)
-            cleaned = ((self.clean(key), self.clean(member)) for key, member in kept)
+            cleaned = (
+                (self.clean(key), self.clean(member, is_parameter or key == "params"))
+                for key, member in value.items()
+                if member is not UNKNOWN
+            )
             return {key: member for key, member in cleaned if member == [] or not is_empty(member)}
         if isinstance(value, list):
             rest = [f"and {len(value) - _LONGEST_LIST} more"] if len(value) > _LONGEST_LIST else []
-            return [*map(self.clean, value[:_LONGEST_LIST]), *rest]
+            return [*(self.clean(member, is_parameter) for member in value[:_LONGEST_LIST]), *rest]
         if isinstance(value, str):
-            text = self.redactor.redact(self.names.get(value.lower(), value))
+            redact = self.redactor.redact if is_parameter else self.redactor.redact_message
+            text = redact(self.names.get(value.lower(), value))
             return text if len(text) <= _LONGEST_TEXT else f"{text[:_LONGEST_TEXT]}…"
         return MASK if type(value) is int and self.redactor.redact(str(value)) == MASK else value
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from nubes.advice.plan.addresses import calls_of, module_path
 from nubes.advice.plan.document import Body, ConfiguredResource, Module, PlanDocument, ResourceChange
 from nubes.advice.plan.graph import Graph, LocalReferences
-from nubes.advice.plan.secrets import hidden_paths, secrets_of
+from nubes.advice.plan.secrets import hidden_paths, marked_values, secrets_of
 from nubes.advice.resources import Resource
 from nubes.catalog.catalog import Catalog
 from nubes.catalog.kinds import Kind, Leaf
@@ -32,6 +32,7 @@ class Plan:
     blocks: dict[Resource, Block] = field(default_factory=dict)
     secrets: dict[Resource, list[Any]] = field(default_factory=dict)  # what Terraform would not print
     hidden: dict[Resource, set[str]] = field(default_factory=dict)  # the paths of the leaves that hold those
+    marked: dict[Resource, list[Any]] = field(default_factory=dict)  # the secrets that a rule may quote
     complete: bool = True  # False if the configuration has resources that the plan leaves out
     provider_arguments: dict[str, Any] = field(default_factory=dict)  # UNKNOWN unless written as a constant
     notes: list[str] = field(default_factory=list)  # on what limits the review
@@ -47,6 +48,7 @@ def read_plan(document: PlanDocument, catalog: Catalog, local_references: LocalR
             plan.resources.append(resource)
             plan.blocks[resource] = Block(calls_of(module_path(change.module_address)), change.type, change.name)
             plan.secrets[resource] = secrets_of(resource, change.change)
+            plan.marked[resource] = marked_values(resource, change.change)
             plan.hidden[resource] = hidden_paths(kind, change.change.after_sensitive or change.change.before_sensitive)
 
     by_address = {change.address: resource for resource, change in changes.items()}

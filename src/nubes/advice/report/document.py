@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from nubes.advice.findings import Finding, Fix, Severity
 from nubes.advice.plan.contents import Plan
@@ -103,10 +104,8 @@ def edit_of(fix: Fix, locate: Locate) -> Edit:
 
 
 def _reported(finding: Finding, plan: Plan, locate: Locate) -> ReportedFinding:
-    # A rule quotes values, and any of them may come from a sensitive variable.
-    redactor = Redactor()
-    for resource in {finding.resource, *finding.chain}:
-        redactor.add(plan.secrets.get(resource))
+    mask = _masking([finding.resource, *finding.chain], plan)
+    edits = [edit_of(fix, locate) for fix in finding.fixes]
     return ReportedFinding(
         rule=finding.rule,
         severity=finding.severity,
@@ -117,9 +116,29 @@ def _reported(finding: Finding, plan: Plan, locate: Locate) -> ReportedFinding:
         id=finding.resource.uid,
         attribute=".".join(finding.attribute) or None,
         location=locate(finding.resource, finding.attribute),
-        title=redactor.redact(finding.title),
-        evidence=redactor.redact(finding.evidence),
+        title=mask(finding.title),
+        evidence=mask(finding.evidence),
         chain=[link.label for link in finding.chain or (finding.resource,)],
-        remedy=redactor.redact(finding.remedy),
-        edits=[edit_of(fix, locate) for fix in finding.fixes],
+        remedy=mask(finding.remedy),
+        edits=[_masked_edit(edit, mask) for edit in edits],
     )
+
+
+def _masking(resources: Iterable[Resource], plan: Plan) -> Callable[[str], str]:
+    """Masks the texts of a finding about these resources."""
+    # Rules quote ordinary parameters, so one from a sensitive variable is masked even if it is a plain word.
+    secrets, marked = Redactor(), Redactor()
+    for resource in resources:
+        secrets.add(plan.secrets.get(resource))
+        marked.add(plan.marked.get(resource))
+        for name in (resource.name, resource.address):
+            secrets.keep_visible(name)
+            marked.keep_visible(name)
+    return lambda text: marked.redact(secrets.redact_message(text))
+
+
+def _masked_edit(edit: Edit, mask: Callable[[str], str]) -> Edit:
+    """An edit can copy a value from another resource."""
+    if isinstance(edit.value, bool) or (shown := mask(str(edit.value))) == str(edit.value):
+        return edit
+    return replace(edit, value=shown)

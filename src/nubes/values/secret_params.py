@@ -1,0 +1,86 @@
+"""Which parts of a resource's parameters the catalogue calls sensitive."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from nubes.catalog.kinds import Kind, SubresourceKind
+from nubes.catalog.model import Param, Service
+from nubes.values.basics import MASK, Values, is_empty
+from nubes.values.codec import parse
+
+
+def sensitive_parts(kind: Kind, values: Values) -> Iterator[tuple[Param, Any]]:
+    """Each sensitive value with its parameter. Of a list with a sensitive field, only that field."""
+    for path, value in values.items():
+        leaf = kind.leaves[path]
+        if not leaf.sensitive:
+            continue
+        if leaf.param.sensitive or not leaf.param.fields:
+            yield leaf.param, value
+            continue
+        for entry in value if isinstance(value, list) else [value]:
+            if isinstance(entry, dict):
+                yield from ((field, entry.get(field.code)) for field in leaf.param.fields if field.holds_secret)
+
+
+def resource_names(kind: Kind, values: Values) -> Iterator[Any]:
+    """The values that name a resource: a subresource's key, and references."""
+    key = kind.key if isinstance(kind, SubresourceKind) else ()
+    for path, value in values.items():
+        leaf = kind.leaves[path]
+        if not leaf.sensitive and (path in key or leaf.param.ref is not None):
+            yield value
+
+
+def parsed_params(service: Service | None, params: Mapping[str, Any]) -> dict[str, Any]:
+    """An instance's parameters, with the JSON text of those that hold a secret decoded."""
+    parsed = dict(params)
+    for key, param in _holding_secrets(service, params):
+        if param.is_json and not is_empty(parsed[key]):
+            parsed[key] = parse(param, parsed[key])
+    return parsed
+
+
+def masked_params(service: Service | None, params: Mapping[str, Any]) -> dict[str, Any]:
+    """An instance's parameters without any that an operation of its service calls sensitive."""
+    shown = dict(params)
+    for key, param in _holding_secrets(service, params):
+        shown[key] = _masked_param(param, shown[key])
+    return shown
+
+
+def masked_echoes(service: Service | None, out: Any) -> Any:
+    """An instance's outputs without its sensitive parameters, which they can repeat at any depth."""
+    operations = service.operations if service else ()
+    codes = {param.code.casefold() for operation in operations for _, param in operation.walk() if param.sensitive}
+    return _without(codes, out)
+
+
+def _holding_secrets(service: Service | None, params: Mapping[str, Any]) -> Iterator[tuple[str, Param]]:
+    for operation in service.operations if service else ():
+        for param in operation.params:
+            if param.holds_secret:
+                yield from ((key, param) for key in params if key.casefold() == param.code.casefold())
+
+
+def _masked_param(param: Param, raw: Any) -> Any:
+    if is_empty(raw) or not param.holds_secret:
+        return raw
+    value = parse(param, raw)
+    if not param.sensitive and isinstance(value, list):
+        return [_masked_param(param, entry) for entry in value]
+    if not param.sensitive and isinstance(value, dict):
+        fields = {key: param.field(key) for key in value}
+        return {key: _masked_param(field, value[key]) if field else value[key] for key, field in fields.items()}
+    return MASK
+
+
+def _without(codes: set[str], value: Any) -> Any:
+    if isinstance(value, list):
+        return [_without(codes, member) for member in value]
+    if not isinstance(value, dict):
+        return value
+    return {
+        key: MASK if key.casefold() in codes and not is_empty(member) else _without(codes, member)
+        for key, member in value.items()
+    }
