@@ -100,6 +100,19 @@ def test_an_adoption_keeps_a_records_type(catalog):
     assert catalog.kinds["nubes_zones_v2_record"].info.distinct_by == ("recordType",)
 
 
+def test_every_list_of_objects_has_a_key_unless_no_field_tells_its_entries_apart(catalog):
+    keyless = {key for key, param in all_params(catalog) if param.is_list and param.fields and not param.key_field}
+    assert keyless == {"dummy.create.arrayMapFixedExample", "zones_v2.modify.records"}
+
+
+def test_an_entry_has_the_same_defaults_in_a_modify_as_in_a_create(catalog):
+    for kind in catalog.kinds.values():
+        for leaf in kind.leaves.values():
+            if leaf.param.is_list and {"create", "modify"} <= leaf.specs.keys():
+                for field in leaf.specs["modify"].fields:
+                    assert field.default == leaf.param.field(field.code).default, f"{leaf.path}.{field.code}"
+
+
 def test_no_pattern_backtracks(catalog):
     assert {key for key, param in all_params(catalog) if param.regex and slow_input(param.regex)} == set()
 

@@ -83,6 +83,19 @@ def test_a_record_is_found_with_or_without_its_zone(listed, written):
     assert found == {"recordName": written, "recordType": "A", "recordInput": entries("192.0.2.1")}
 
 
+@pytest.mark.parametrize("listed", ["@", "", "Example.com.", "@.example.com"])
+@pytest.mark.parametrize("written", ["@", "example.com"])
+def test_the_apex_has_several_names(listed, written):
+    (found,) = matches(RECORD, zone((listed, "MX", "10 mail"), ("www", "A", "192.0.2.2")), {"recordName": written})
+    assert found == {"recordName": written, "recordType": "MX", "recordInput": entries("10 mail")}
+
+
+def test_respelled_values_of_one_name_are_one_item_in_the_written_order():
+    listed = zone(("www", "AAAA", "::2"), ("WWW.", "AAAA", "::1"))
+    (found,) = matches(RECORD, listed, {"recordName": "www", "recordInput": entries("0::1", "0::2")})
+    assert found["recordInput"] == entries("::1", "::2")
+
+
 @pytest.mark.parametrize("text", ['"v=spf1 -all"', "1.10", "true", "null", "[1]", '{"a": 1}', '["a"]'])
 def test_a_record_value_is_text(text):
     assert items_of(RECORD, zone(("mail", "TXT", text)))[0]["recordInput"] == entries(text)

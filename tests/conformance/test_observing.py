@@ -10,6 +10,7 @@ UID = "0a1b2c3d-0000-4000-8000-00000000000a"
 DISK, AUTOSCALE = "clusterConfiguration.disk", "autoscaleConfiguration.enabled"
 WEB, SSH, SSD = {"port": "443", "type": "tcp"}, {"port": "22", "type": "tcp"}, {"name": "SSD", "size": 5}
 FILE = {"path": "a.xml", "xmlConfig": "<a/>"}
+MASKED, OTHER = FILE | {"xmlConfig": MASK}, {"path": "b.xml", "xmlConfig": MASK}
 NONE = object()
 
 
@@ -34,11 +35,25 @@ NONE = object()
         ("nodejs", "jsonEnv", {"A": 1}, {"A": 1, "B": 2}, {"A": 1, "B": 2}),
         ("nodejs", "jsonEnv", {"A": "secret"}, MASK, NONE),
         ("nodejs", "jsonEnv", {"A": "secret", "B": 1}, {"A": MASK, "B": 2}, {"A": "secret", "B": 2}),
-        ("nodejs", "jsonEnv", {"A": 1}, {"A": 1, "B": MASK}, NONE),
+        ("nodejs", "jsonEnv", {"A": 1}, {"A": 1, "B": MASK}, {"A": 1, "B": None}),
+        ("nodejs", "jsonEnv", {"A": 1, "B": None}, {"A": 1, "B": MASK}, NONE),
+        ("nodejs", "jsonEnv", {"A": "x\n"}, {"A": "x"}, {"A": "x"}),
         ("pgadmin", "password", "secret", MASK, NONE),
         ("vc_nsxt", "qosProfile", "gold", "", NONE),
         ("clickhouse", "clickhouseFilesConfiguration", [FILE], [FILE | {"xmlConfig": MASK}], NONE),
         ("clickhouse", "clickhouseFilesConfiguration", [FILE], [], []),
+        ("clickhouse", "clickhouseFilesConfiguration", [FILE], [{"path": "a.xml"}], NONE),
+        ("clickhouse", "clickhouseFilesConfiguration", [FILE], [OTHER, MASKED], [{"path": "b.xml"}, FILE]),
+        ("clickhouse", "clickhouseFilesConfiguration", [FILE], [OTHER], [{"path": "b.xml"}]),
+        ("clickhouse", "clickhouseFilesConfiguration", [{"path": "b.xml"}, FILE], [OTHER, MASKED], NONE),
+        ("dummy", "arrayMapFixedExample", [{"param1": 7, "param3": 1}], [{"param1": MASK, "param3": 1}], NONE),
+        (
+            "dummy",
+            "arrayMapFixedExample",
+            [{"param1": 7, "param3": 1}],
+            [{"param1": MASK, "param3": 2}],
+            [{"param3": 2}],
+        ),
     ],
 )
 def test_drift(name, path, remembered, live, new):

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from nubes.catalog.catalog import load_catalog
 from nubes.catalog.model import Param
 from nubes.lifecycle.observing import drift
-from nubes.values.basics import MASK, UUID, is_empty
+from nubes.values.basics import MASK, UUID
 from nubes.values.codec import parse, to_terraform, to_wire
 from nubes.values.equality import same, satisfies
 from nubes.values.validation import problems_in_any_role
@@ -61,6 +61,7 @@ def test_what_was_sent_satisfies_what_was_wanted(example):
 @given(leaves_with_values)
 def test_an_echo_in_another_spelling_is_no_drift(example):
     (kind, leaf), value = example
+    assume(not any(each.is_free_map or each.is_password or each.dns_type for each in (leaf.param, *leaf.param.fields)))
     live = {leaf.path: parse(leaf.param, respelled(value))}
     assert leaf.path not in drift(kind, live, {leaf.path: value})
 
@@ -86,8 +87,14 @@ def test_the_order_of_an_array_matters(numbers):
 
 @given(st.dictionaries(words, scalars, min_size=1), words, scalars)
 def test_a_further_key_in_a_free_map_is_drift(env, key, value):
-    assume(key not in env and not is_empty(value))
+    assume(key not in env)
     assert not satisfies(FREE, env, env | {key: value})
+
+
+@given(words, words | st.uuids().map(str), st.sampled_from([str.upper, str.strip, "{}\n".format, " {}".format]))
+def test_every_character_of_a_free_map_counts_and_is_sent(key, text, edit):
+    assert satisfies(FREE, {key: text}, {key: edit(text)}) == (text == edit(text))
+    assert json.loads(to_wire(FREE, {key: edit(text)})) == {key: edit(text)}
 
 
 @given(

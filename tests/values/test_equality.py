@@ -5,10 +5,12 @@ import pytest
 from nubes.catalog.catalog import load_catalog
 from nubes.values.basics import MASK, UNKNOWN
 from nubes.values.codec import parse, to_wire
-from nubes.values.equality import completed, differing, satisfies
+from nubes.values.equality import differing, satisfies
+from nubes.values.masks import completed
 
 KINDS = load_catalog([]).kinds
 UID = "0a1b2c3d-0000-4000-8000-00000000000a"
+WORKERS = "k8s_sthutrval_cluster:workerConfiguration"
 
 
 def param(where):
@@ -35,6 +37,27 @@ def param(where):
         ("nodejs:jsonEnv", '{"A": "1"}', {"A": 1}, True),
         ("nodejs:jsonEnv", '{"A": "1"}', {"A": "1", "B": "2"}, False),
         ("nodejs:jsonEnv", '{"A": "x"}', {"a": "x"}, False),
+        ("nodejs:jsonEnv", '{"A": "x\\n"}', {"A": "x"}, False),
+        ("nodejs:jsonEnv", {"A": UID}, {"A": UID.upper()}, False),
+        ("nodejs:jsonEnv", {"A": ""}, {}, False),
+        ("nodejs:jsonEnv", {"A": ""}, {"A": None}, False),
+        ("nodejs:jsonEnv", {"A": "1.10"}, {"A": 1.1}, False),
+        ("nodejs:jsonEnv", {"A": {"B": [" x"]}}, {"A": {"B": ["x"]}}, False),
+        ("nodejs:jsonEnv", "{}", None, True),
+        ("gitea:iniServerParams", {"A": "x "}, {"A": "x"}, False),
+        ("k8s_openbao_secrets:secretData", {"pem": "x\n"}, {"pem": "x"}, False),
+        ("mariadb_user:password", "secret\n", "secret", False),
+        ("pgadmin:password", UID, UID.upper(), False),
+        ("pgadmin:password", " ", None, False),
+        ("vc_vm_v3:cloudInit", "#cloud-config\n", "#cloud-config", True),
+        ("vc_vm_v3:accessPortList", [{"port": "22"}], [{"port": "22", "type": "tcp"}], True),
+        ("vc_vm_v3:accessPortList", [{"port": "22"}], [{"port": 22, "type": "all"}, {"port": 22, "type": "tcp"}], True),
+        ("vc_vm_v3:accessPortList", [{"port": "22", "type": "udp"}], [{"port": "22", "type": "tcp"}], False),
+        ("vc_vm_v3:accessPortList", "[]", [{"port": "22", "type": "tcp"}], True),
+        (WORKERS, [{"count": 2, "autoscale": True}], [{"count": 5, "autoscale": "true"}], True),
+        (WORKERS, [{"count": 2}], [{"count": 1, "autoscale": True}], True),
+        (WORKERS, [{"count": 2}], [{"count": 5, "autoscale": False}], False),
+        (WORKERS, [{"count": 2, "autoscale": True}], [{"count": 2, "autoscale": False}], False),
         ("kafka_user:operations", "Create, Read", ["Create", "Read"], True),
         ("zones_v2:records", "[]", [{"recordName": "www"}], True),
         ("vc_vm_v3:accessIpList", "[]", ["0.0.0.0/0"], True),
@@ -52,6 +75,56 @@ def test_a_disk_is_a_minimum_only_while_it_autoscales(autoscale, live, drifts):
     assert bool(differing(leaves, {disk: 10, switch: autoscale}, {disk: live, switch: autoscale})) is drifts
 
 
+@pytest.mark.parametrize(
+    ("one", "other", "equal"),
+    [
+        ("www", "WWW.Example.com.", True),
+        ("@", "example.com.", True),
+        ("@", "@.example.com", True),
+        ("@", "", True),
+        ("www", "www.example.org", False),
+        ("my", "myexample.com", False),
+        ("www", "@", False),
+    ],
+)
+def test_a_record_name_is_relative_to_its_zone(one, other, equal):
+    wanted, held = {"records": [{"recordName": one}]}, {"zoneName": "example.com", "records": [{"recordName": other}]}
+    assert (differing(KINDS["nubes_zones_v2"].leaves.values(), wanted, held) == []) is equal
+
+
+@pytest.mark.parametrize(
+    ("record_type", "one", "other", "equal"),
+    [
+        ("AAAA", "2001:DB8:0:0::1", "2001:db8::1", True),
+        ("AAAA", "2001:db8::1", "2001:db8::10", False),
+        ("AAAA", "nonsense", "other", False),
+        ("CNAME", "Host.example.net", "host.example.net.", True),
+        ("MX", "10  Mail.example.com", "10 mail.example.com.", True),
+        ("MX", "10 mail.example.com", "20 mail.example.com", False),
+        ("MX", "0 .", "0", False),
+        ("SSHFP", "1 1 ABCDEF", "1 1 abcdef", True),
+        ("TXT", "v=spf1 -all", '"v=spf1 -all"', True),
+        ("TXT", 'say "hi"', r'"say \"hi\""', True),
+        ("TXT", "abcd", '"ab" "cd"', True),
+        ("TXT", "Token", "token", False),
+        ("TXT", UID, UID.upper(), False),
+        ("TXT", "end.", "end", False),
+        ("TXT", "a  b", "a b", False),
+        ("CAA", "0 ISSUE ca.example", '0 issue "ca.example"', True),
+        ("LUA", 'A "x"', "A x", False),
+    ],
+)
+def test_a_record_value_compares_by_its_type(record_type, one, other, equal):
+    forms = {
+        "nubes_dnsrecord": lambda text: {"recordInput": text},
+        "nubes_zones_v2_record": lambda text: {"recordInput": [{"record": text}]},
+        "nubes_zones_v2": lambda text: {"records": [{"recordType": record_type, "recordInput": text}]},
+    }
+    for type_name, form in forms.items():
+        held = form(other) | {"recordType": record_type}
+        assert (differing(KINDS[type_name].leaves.values(), form(one), held) == []) is equal, type_name
+
+
 def test_masked_parts_are_completed_and_the_rest_stays_live():
     live, remembered = {"PASSWORD": MASK, "MODE": "new"}, {"PASSWORD": "old", "MODE": "old", "GONE": "old"}
     assert completed(param("nodejs:jsonEnv"), live, remembered) == {"PASSWORD": "old", "MODE": "new"}
@@ -63,6 +136,13 @@ def test_masked_parts_are_completed_and_the_rest_stays_live():
         ("vc_vdc:organizationUid", UID.upper(), UID),
         ("vc_vdc:storageConfig", "", "[]"),
         ("vc_nsxt:needEnableAVI", False, "false"),
+        ("kafka_user:operations", ["Create", "Read"], "Create,Read"),
+        ("kafka_user:operations", ["Read"], "Read"),
+        ("kafka_user:operations", ["a,b"], '["a,b"]'),
+        ("kafka_user:operations", [], "[]"),
+        ("llm_ai_team:models", ["a", "b"], '["a","b"]'),
+        ("vc_vm_v3:accessIpList", [], '["0.0.0.0/0"]'),
+        ("mariadb_user:password", f" {UID.upper()}\n", f" {UID.upper()}\n"),
         ("vc_org:vIPConfigure", [{"name": "a", "count": 3}], '[{"name":"a","count":"3"}]'),
         ("nodejs:jsonEnv", {"KEY": UID.upper(), "Q": 'a"b'}, f'{{"KEY":"{UID.upper()}","Q":"a\\"b"}}'),
     ],

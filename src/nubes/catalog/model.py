@@ -59,10 +59,14 @@ class Param(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_
     list_key: str | None = None  # entries are matched by this field, and their order means nothing
     item_key: str | None = None  # entries are told apart by this field, and their order matters
     quoted: bool = False  # a number that travels as a JSON string
-    comma_form: bool = False  # an array that may also be written as a,b,c
+    comma_form: bool = False  # an array that is sent as a,b,c, and may be written so
     platform_adds: str | None = None  # JSON array of the entries that the platform adds by itself
     empty_means: str | None = None  # JSON that the platform stores in place of an empty value
     minimum_while: str | None = None  # path of a boolean: while it is true, the platform may raise this number
+    autoscaled_while: str | None = None  # a boolean of the same entry: while it is true, the platform sets this number
+    dns_name: bool = False  # compared without case and last dot
+    dns_zone: str | None = None  # the parameter with the zone that this DNS name is relative to
+    dns_type: str | None = None  # the field or parameter with the type of the record whose value this is
     unmanaged_when_empty: bool = False  # an empty value is never sent and never drifts
     name_of: str | None = None  # defaults to the display name of the instance that this other parameter refers to
     names_item: str | None = None  # holds the key of an item of this other subresource, under the same parent
@@ -74,6 +78,24 @@ class Param(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_
     @property
     def is_json(self) -> bool:
         return self.type in _JSON_TYPES
+
+    @property
+    def is_text(self) -> bool:
+        return self.type in ("string", "uuid", "yaml")
+
+    @property
+    def is_password(self) -> bool:
+        return self.sensitive and self.type == "string"
+
+    @property
+    def is_free_map(self) -> bool:
+        return self.type == "map" and not self.fields
+
+    @property
+    def key_field(self) -> "Param | None":
+        """The field that tells the entries of a list apart."""
+        key = self.list_key or self.item_key
+        return self.field(key) if key else None
 
     @property
     def is_object(self) -> bool:

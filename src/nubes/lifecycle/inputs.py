@@ -6,9 +6,9 @@ from typing import Any
 
 from nubes.api.errors import RefusedError
 from nubes.catalog.kinds import Kind, Leaf
-from nubes.values.basics import Values, is_known
+from nubes.values.basics import Values, is_empty, is_known
 from nubes.values.codec import parse
-from nubes.values.equality import counterpart
+from nubes.values.entries import entries_of, paired, unpaired_nameless
 from nubes.values.validation import Problem, missing_fields, problems
 
 
@@ -26,11 +26,17 @@ def create_problems(kind: Kind, wanted: Values) -> Iterator[tuple[Leaf, Problem]
 def change_problems(leaf: Leaf, written: Any, held: Values | None) -> list[Problem]:
     """An entry of a list may leave out the keys that its counterpart in `held` has."""
     found, value = problems(leaf, written, "modify"), parse(leaf.param, written)
-    if found or held is None or not isinstance(value, list):
+    if found or held is None or not leaf.param.fields or not isinstance(value, list) or is_empty(value):
         return found
-    others = (counterpart(leaf.param, entry, at, held.get(leaf.path)) for at, entry in enumerate(value))
-    whole = [other | entry if isinstance(other, dict) else entry for entry, other in zip(value, others, strict=True)]
-    return _missing_keys(leaf, whole)
+    others, key = entries_of(held.get(leaf.path)), leaf.param.key_field
+    pairs = paired(leaf.param, value, others, held)
+    if key and len(pairs) < len(others) and (nameless := unpaired_nameless(leaf.param, value, pairs)):
+        text = (
+            "without it, nothing tells which entry in the cloud this one changes. Write it in each entry; "
+            "state_params has the names in use."
+        )
+        return [Problem(f"{leaf.name}[{nameless[0]}].{key.code}", text)]
+    return _missing_keys(leaf, [others[pairs[at]] | entry if at in pairs else entry for at, entry in enumerate(value)])
 
 
 def redeploy_problems(kind: Kind, leaf: Leaf, written: Any) -> list[Problem]:

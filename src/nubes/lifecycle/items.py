@@ -1,15 +1,16 @@
 """Finds subresources in their parent. The shapes of most collections are not known, so any doubt is "cannot tell"."""
 
 from contextlib import suppress
-from operator import itemgetter
 from typing import Any
 
 from nubes.api.models import Instance, Status
 from nubes.catalog.kinds import SubresourceKind
 from nubes.catalog.model import Param
+from nubes.values import dns
 from nubes.values.attributes import from_params
 from nubes.values.basics import MASK, Values, as_text, decode_json, is_empty, lookup, name_key
 from nubes.values.codec import parse
+from nubes.values.entries import entries_of, paired
 from nubes.values.equality import differing
 
 
@@ -85,7 +86,9 @@ def _merged(kind: SubresourceKind, items: list[Values]) -> list[Values]:
     lists = [path for path, leaf in kind.leaves.items() if leaf.param.is_list]
     merged: dict[str, Values] = {}
     for item in items:
-        first = merged.setdefault(as_text({path: value for path, value in item.items() if path not in lists}), item)
+        shared = {path: value for path, value in item.items() if path not in lists}
+        shared |= {path: dns.canonical_name(as_text(item[path])) for path in shared if kind.leaves[path].param.dns_name}
+        first = merged.setdefault(as_text(shared), item)
         for path in lists:
             if first is not item and isinstance(first.get(path), list) and isinstance(item.get(path), list):
                 first[path] = first[path] + item[path]
@@ -110,9 +113,10 @@ def _in_order_of(kind: SubresourceKind, values: Values, item: Values) -> Values:
     for path in item.keys() & values.keys():
         param, wanted, held = kind.leaves[path].param, values[path], item[path]
         if len(param.fields) == 1 and isinstance(wanted, list) and isinstance(held, list):
-            places = {_entry_name(param, entry): at for at, entry in enumerate(wanted)}
-            ranked = [(places.get(_entry_name(param, entry), len(wanted)), entry) for entry in held]
-            ordered[path] = [entry for _, entry in sorted(ranked, key=itemgetter(0))]
+            entries = entries_of(held)
+            pairs = paired(param, entries_of(wanted), entries, item)
+            written = [pairs[at] for at in sorted(pairs)]
+            ordered[path] = [entries[at] for at in dict.fromkeys([*written, *range(len(entries))])]
     return ordered
 
 
@@ -138,9 +142,8 @@ def _from_text(param: Param, text: str) -> Any:
 
 
 def _relative(kind: SubresourceKind, parent: Instance, key: str) -> str:
-    suffix = as_text(lookup(parent.params, kind.info.key_suffix)).rstrip(".") if kind.info.key_suffix else ""
-    bare = key.strip().rstrip(".")
-    return bare[: -len(suffix) - 1] if suffix and bare.lower().endswith(f".{suffix.lower()}") else key
+    suffix = kind.info.key_suffix
+    return dns.without_zone(key, as_text(lookup(parent.params, suffix))) if suffix else key
 
 
 def _comparable_key(kind: SubresourceKind, parent: Instance, values: Values) -> list[str]:

@@ -1,9 +1,10 @@
 """What the cloud holds, in the spelling that the state already has."""
 
 from nubes.catalog.kinds import Kind, Leaf
-from nubes.values.basics import Values, is_empty, is_masked, is_uuid
+from nubes.values.basics import MASK, Values, is_empty, is_masked, is_uuid
 from nubes.values.codec import default_of, empty_form, writable
-from nubes.values.equality import completed, differing, same
+from nubes.values.equality import differing, same
+from nubes.values.masks import completed, without_masks
 
 
 def readable(kind: Kind, live: Values) -> Values:
@@ -13,13 +14,14 @@ def readable(kind: Kind, live: Values) -> Values:
 
 def drift(kind: Kind, live: Values, remembered: Values) -> Values:
     """The leaves whose remembered value no longer holds, each with the new one, or None."""
-    held = {
-        path: completed(kind.leaves[path].param, value, remembered.get(path)) if is_masked(value) else value
-        for path, value in live.items()
-    }
-    held = readable(kind, held)
+    held = readable(kind, live)
+    for path in live.keys() & remembered.keys():
+        param = kind.leaves[path].param
+        if not param.unreadable and live[path] != MASK:
+            # A mask inside the value hides only itself.
+            held[path] = without_masks(completed(param, live[path], remembered[path]))
     held |= {path: None for path, leaf in kind.leaves.items() if leaf.param.absent_until_set and path not in live}
-    leaves = [kind.leaves[path] for path in held]
+    leaves = [leaf for path, leaf in kind.leaves.items() if path in held]
     outdated = differing(leaves, remembered, held) + [leaf for leaf in leaves if leaf.path not in remembered]
     return {leaf.path: _for_state(leaf, held[leaf.path]) for leaf in outdated}
 

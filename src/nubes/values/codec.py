@@ -12,6 +12,7 @@ from nubes.catalog.model import Param
 from nubes.values.basics import MASK, UNKNOWN, as_text, decode_json, is_empty, is_uuid
 
 _WHOLE_NUMBER = re.compile(r"-?[0-9]{1,18}")
+_COMMA_ITEM = re.compile(r"\w+")
 _BOOLEANS = {"true": True, "false": False}
 
 
@@ -51,8 +52,33 @@ def to_terraform(param: Param, value: Any) -> Any:
 
 
 def to_wire(param: Param, value: Any) -> str:
-    wire = _wire_value(param, value)
-    return as_text(wire) if not isinstance(wire, dict | list) else msgspec.json.encode(wire).decode()
+    return wire_text(param, wire_value(param, value))
+
+
+def wire_text(param: Param, wire: Any) -> str:
+    """Return the text of a parameter, given its `wire_value`."""
+    if not isinstance(wire, dict | list):
+        return as_text(wire)
+    if param.comma_form and wire and all(isinstance(item, str) and _COMMA_ITEM.fullmatch(item) for item in wire):
+        return ",".join(wire)
+    return msgspec.json.encode(wire).decode()
+
+
+def wire_value(param: Param, value: Any, *, verbatim: bool = False) -> Any:
+    """Return the value as the API takes it. `verbatim` is for one that the cloud gave: its text is not tidied."""
+    if not param.is_json:
+        return _wire_scalar(param, value, verbatim)
+    if is_empty(value) and param.empty_means:
+        return decode_json(param.empty_means)
+    if is_empty(value) and not isinstance(value, dict | list):
+        return empty_form(param)
+    if param.is_list and not isinstance(value, list):
+        value = [value]  # some delete operations take a list of the names that create takes one by one
+    if not param.fields:
+        return value if verbatim or param.sensitive or param.is_free_map else _lower_uuids(value)
+    if isinstance(value, list):
+        return [_wire_entry(param, entry, verbatim) for entry in value]
+    return _wire_entry(param, value, verbatim)
 
 
 def writable(param: Param, value: Any) -> Any:
@@ -107,36 +133,27 @@ def _parse_entry(param: Param, entry: Any) -> Any:
     return parsed
 
 
-def _wire_value(param: Param, value: Any) -> Any:
-    if not param.is_json:
-        return _wire_scalar(param, value)
-    if is_empty(value) and not isinstance(value, dict | list):
-        return empty_form(param)
-    if param.is_list and not isinstance(value, list):
-        value = [value]  # some delete operations take a list of the names that create takes one by one
-    if not param.fields:
-        return value if param.sensitive or param.type == "map" else _lower_uuids(value)
-    if isinstance(value, list):
-        return [_wire_entry(param, entry) for entry in value]
-    return _wire_entry(param, value)
-
-
-def _wire_entry(param: Param, entry: Any) -> Any:
+def _wire_entry(param: Param, entry: Any, verbatim: bool) -> Any:
     if not isinstance(entry, dict):
         return entry
-    fields = {key: param.field(key) for key in entry}
-    return {key: _wire_value(field, entry[key]) if field else entry[key] for key, field in fields.items()}
+    wire = dict(entry)
+    for key, value in entry.items():
+        if field := param.field(key):
+            wire[key] = wire_value(field, value, verbatim=verbatim)
+    return wire
 
 
-def _wire_scalar(param: Param, value: Any) -> Any:
-    if (param.type == "boolean" or param.is_integer) and not param.quoted:
+def _wire_scalar(param: Param, value: Any, verbatim: bool) -> Any:
+    if not param.is_text and not param.quoted:
         return parse(param, value)
     text = repr(value) if isinstance(value, float) else as_text(value)
     if param.sensitive or param.type == "yaml":
         return text  # whitespace can be part of these
     # Other text that merely looks like a UUID, such as a TXT record, keeps its case.
     names_instance = param.ref is not None or param.type == "uuid" or param.code.endswith("Uid")
-    return text.strip().lower() if names_instance and is_uuid(text) else text.strip()
+    if names_instance and is_uuid(text):
+        return text.strip().lower()
+    return text if verbatim else text.strip()
 
 
 def _lower_uuids(value: Any) -> Any:

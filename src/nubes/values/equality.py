@@ -1,4 +1,7 @@
-"""When two values mean the same, whatever the platform did to their spelling."""
+"""When two values mean the same, whatever the platform did to their spelling.
+
+Some values are read in the light of others: a record's value by its type, its name by the zone. `context` holds those.
+"""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -6,13 +9,21 @@ from typing import Any
 
 from nubes.catalog.kinds import Leaf
 from nubes.catalog.model import Param
-from nubes.values.basics import MASK, UNKNOWN, UUID, Values, as_text, is_empty, name_key
+from nubes.values import dns
+from nubes.values.basics import UNKNOWN, UUID, Values, as_text, is_empty, lookup, name_key
 from nubes.values.codec import parse
 
 
 def differing(leaves: Iterable[Leaf], wanted: Values, held: Values) -> list[Leaf]:
     """The leaves that `wanted` sets and `held` does not satisfy."""
-    return [leaf for leaf in leaves if leaf.path in wanted and not _leaf_satisfied(leaf, wanted, held)]
+    context = overlaid(held, wanted)
+    return [
+        leaf
+        for leaf in leaves
+        if leaf.path in wanted
+        and not satisfies(leaf.param, wanted[leaf.path], held.get(leaf.path), context)
+        and not has_grown(leaf, wanted, held)
+    ]
 
 
 def has_grown(leaf: Leaf, wanted: Values, held: Values) -> bool:
@@ -23,21 +34,31 @@ def has_grown(leaf: Leaf, wanted: Values, held: Values) -> bool:
     return actual > minimum and (wanted.get(switch) is True or held.get(switch) is True)
 
 
-def satisfies(param: Param, wanted: Any, held: Any) -> bool:
-    """Not symmetric: in a fixed shape, `held` may have fields that `wanted` leaves out."""
+def is_autoscaled(field: Param, entry: Values) -> bool:
+    """Whether the platform, and not the configuration, sets this field of the entry."""
+    return field.autoscaled_while is not None and entry.get(field.autoscaled_while) is True
+
+
+def satisfies(param: Param, wanted: Any, held: Any, context: Values | None = None) -> bool:
+    """Whether `held` is the wanted value. Not symmetric: it may have fields that `wanted` leaves out."""
+    context = context or {}
     if wanted is UNKNOWN or held is UNKNOWN:
         return False
-    if is_empty(wanted):
-        if is_empty(held) or param.unmanaged_when_empty:
-            return True
-        if param.empty_means and same(parse(param, param.empty_means), held):
-            return True
-    if param.ref is not None and isinstance(wanted, str) and isinstance(held, str):
-        return name_key(wanted) == name_key(held)
+    if param.is_password:
+        return as_text(wanted) == as_text(held)
+    if param.is_free_map:
+        return (is_empty(wanted) and is_empty(held)) or identical(wanted, held)
+    if param.unmanaged_when_empty and is_empty(wanted):
+        return True
+    if param.empty_means:
+        wanted, held = (parse(param, param.empty_means) if is_empty(value) else value for value in (wanted, held))
+    if is_empty(wanted) and is_empty(held):
+        return True
+    if param.ref is not None or param.dns_name or param.dns_type:
+        return canonical(param, wanted, context) == canonical(param, held, context)
     if param.fields and isinstance(wanted, list) and isinstance(held, list):
-        wanted, held = _own_entries(param, wanted), _own_entries(param, held)
-        return len(wanted) == len(held) and all(map(lambda one, other: _entry(param, one, other), wanted, held))
-    return _entry(param, wanted, held) if param.fields else same(wanted, held)
+        return _entries_satisfy(param, wanted, held, context)
+    return _entry_satisfies(param, wanted, held, context) if param.fields else same(wanted, held)
 
 
 def same(one: Any, other: Any) -> bool:
@@ -51,54 +72,77 @@ def same(one: Any, other: Any) -> bool:
     if isinstance(one, float) or isinstance(other, float):
         with suppress(ValueError):
             return float(as_text(one)) == float(as_text(other))  # the version "25.10" can come back as 25.1
-    return _canonical(one) == _canonical(other)
+    return _plain_text(one) == _plain_text(other)
 
 
-def completed(param: Param, live: Any, remembered: Any) -> Any:
-    """The live value, with the parts that the platform hides or leaves out taken from the remembered one."""
-    if live == MASK:
-        return MASK if remembered is None else remembered
-    if isinstance(live, list) and isinstance(remembered, list) and param.fields:
-        return [completed(param, entry, counterpart(param, entry, at, remembered)) for at, entry in enumerate(live)]
-    if not isinstance(live, dict) or not isinstance(remembered, dict):
-        return live
-    revealed = {key: remembered.get(key, MASK) if value == MASK else value for key, value in live.items()}
-    return remembered | revealed if param.fields else revealed
+def identical(one: Any, other: Any) -> bool:
+    """Equality inside a free map, where every character counts. Only key order and a scalar's JSON type do not."""
+    if isinstance(one, dict) and isinstance(other, dict):
+        return one.keys() == other.keys() and all(identical(value, other[key]) for key, value in one.items())
+    if isinstance(one, list) and isinstance(other, list):
+        return len(one) == len(other) and all(map(identical, one, other))
+    if any(value is None or isinstance(value, dict | list) for value in (one, other)):
+        return one is other
+    return as_text(one) == as_text(other)
 
 
-def counterpart(param: Param, entry: Any, position: int, others: Any) -> Any:
-    """The entry of `others` that stands for the same thing: by its key, or else by its position."""
-    if not isinstance(others, list):
-        return None
-    key = param.list_key or param.item_key
-    if not key or not isinstance(entry, dict) or is_empty(entry.get(key)):
-        return others[position] if position < len(others) else None
-    namesakes = [other for other in others if isinstance(other, dict) and same(other.get(key), entry[key])]
-    in_place = [other for other in others[position : position + 1] if other in namesakes]
-    return next(iter(in_place + namesakes), None)
+def canonical(param: Param, value: Any, context: Values) -> str:
+    """Return one text for all the spellings of a scalar value."""
+    text = as_text(value)
+    if param.is_password:
+        return text
+    if param.ref is not None:
+        return name_key(text)
+    if param.dns_name:
+        return dns.canonical_name(text, _text_in(context, param.dns_zone))
+    if param.dns_type:
+        return dns.canonical_value(_text_in(context, param.dns_type), text)
+    return _plain_text(text)
 
 
-def _leaf_satisfied(leaf: Leaf, wanted: Values, held: Values) -> bool:
-    return satisfies(leaf.param, wanted[leaf.path], held.get(leaf.path)) or has_grown(leaf, wanted, held)
+def overlaid(below: Values, above: Values) -> Values:
+    """Return `below` with the values that `above` sets and knows."""
+    return below | {key: value for key, value in above.items() if value is not None and value is not UNKNOWN}
 
 
-def _entry(param: Param, wanted: Any, held: Any) -> bool:
+def is_platform_entry(param: Param, entry: Any) -> bool:
+    """Whether the platform adds this entry to the list by itself."""
+    return any(_entry_satisfies(param, added, entry, {}) for added in parse(param, param.platform_adds) or ())
+
+
+def _entries_satisfy(param: Param, wanted: list[Any], held: list[Any], context: Values) -> bool:
+    if param.platform_adds:
+        added = [entry for entry in held if is_platform_entry(param, entry)]
+        held = [entry for entry in held if entry not in added]
+
+        def is_among(entry: Any, others: list[Any]) -> bool:
+            return any(_entry_satisfies(param, entry, other, context) for other in others)
+
+        # An entry that leaves a field out may stand for one of the platform's.
+        own = [entry for entry in wanted if not is_platform_entry(param, entry)]
+        wanted = [entry for entry in own if is_among(entry, held) or not is_among(entry, added)]
+    if key := param.list_key:
+        wanted, held = (sorted(each, key=lambda entry: _plain_text(lookup(entry, key))) for each in (wanted, held))
+    if len(wanted) != len(held):
+        return False
+    return all(_entry_satisfies(param, one, other, context) for one, other in zip(wanted, held, strict=True))
+
+
+def _entry_satisfies(param: Param, wanted: Any, held: Any, context: Values) -> bool:
     if not isinstance(wanted, dict) or not isinstance(held, dict):
         return same(wanted, held)
+    context = context | overlaid(held, wanted)
     return all(
-        satisfies(field, wanted[field.code], held.get(field.code))
+        satisfies(field, wanted[field.code], held.get(field.code), context)
         for field in param.fields
-        if wanted.get(field.code) is not None
+        if wanted.get(field.code) is not None and not is_autoscaled(field, context)
     )
 
 
-def _own_entries(param: Param, entries: list[Any]) -> list[Any]:
-    added = parse(param, param.platform_adds) or []
-    own = [entry for entry in entries if not any(_entry(param, extra, entry) for extra in added)]
-    if key := param.list_key:
-        own.sort(key=lambda entry: _canonical(entry.get(key) if isinstance(entry, dict) else entry))
-    return own
+def _text_in(context: Values, code: str | None) -> str:
+    value = lookup(context, code) if code else None
+    return value if isinstance(value, str) else ""
 
 
-def _canonical(value: Any) -> str:
+def _plain_text(value: Any) -> str:
     return UUID.sub(lambda match: match.group().lower(), as_text(value).strip())

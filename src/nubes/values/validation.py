@@ -75,7 +75,7 @@ def _check(param: Param, value: Any, where: str, secret: bool) -> Iterator[Probl
 
 
 def _scalar(param: Param, value: Any, where: str, secret: bool) -> Iterator[Problem]:
-    text = as_text(value).strip()
+    text = as_text(value) if param.is_password else as_text(value).strip()
     if isinstance(value, dict | list) and param.type != "string":
         yield Problem(where, "it must be a single value, not a list or an object.")
     elif not text and not param.required and not param.min_length:

@@ -16,6 +16,19 @@ corrections:
 - subresource: record
   set: {distinct_by: [recordType]}
   reason: One name can have records of several types, and a modify may replace them all.
+- param: [zoneName, recordName]
+  set: {dns_name: true}
+  reason: A name server ignores case and a last dot.
+- param: records.recordName
+  set: {dns_name: true, dns_zone: zoneName}
+  reason: The platform appends the zone's name to a record's.
+- param: [records.recordInput, recordInput.record]
+  set: {dns_type: recordType}
+  reason: A name server may return a value in its own spelling.
+- subresource: record
+  param: recordInput
+  set: {item_key: record}
+  reason: A name has each value once.
 docs:
 - {about: A DNS zone on the platform's name servers. Deleting it deletes its records.}
 - {param: zoneName, about: domain of the zone, example: example.com}

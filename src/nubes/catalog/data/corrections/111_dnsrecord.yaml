@@ -1,5 +1,12 @@
 format: 1
 service: 111
+corrections:
+- param: recordName
+  set: {dns_name: true}
+  reason: A name server ignores case and a last dot.
+- param: recordInput
+  set: {dns_type: recordType}
+  reason: A name server may return a value in its own spelling.
 docs:
 - {about: 'One DNS record, as an instance of its own.'}
 - {param: zoneUid, about: zone that holds the record}

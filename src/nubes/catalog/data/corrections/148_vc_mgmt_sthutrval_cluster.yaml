@@ -12,6 +12,9 @@ corrections:
 - param: workerConfiguration
   set: {item_key: groupName}
   reason: Group names are unique in a cluster.
+- param: workerConfiguration.count
+  set: {autoscaled_while: autoscale}
+  reason: Autoscaling overrides the count.
 docs:
 - {about: 'A Shturval management cluster. The API can create one, but cannot change or delete it.'}
 - {param: startupConfiguration.providerVdc, about: physical resource pool, example: example-pvdc-2.8}

@@ -23,6 +23,29 @@ corrections:
   reason: Group names are unique in a cluster.
 - set: {create_after: [nubes_vc_org_ip_allocation, nubes_vc_nsxt_snat, nubes_vc_nsxt_network]}
   reason: It takes external addresses, its nodes need a way out to the internet, and its API needs the load balancer.
+- param: workerConfiguration.count
+  set: {autoscaled_while: autoscale}
+  reason: Autoscaling overrides the count.
+- operations: [modify]
+  param: workerConfiguration.sizingDisk
+  set: {default: '50'}
+  reason: An entry that a modify adds gets the same default as in a create.
+- operations: [modify]
+  param: [workerConfiguration.count, workerConfiguration.autoscaleMin]
+  set: {default: '2'}
+  reason: An entry that a modify adds gets the same default as in a create.
+- operations: [modify]
+  param: workerConfiguration.autoscaleMax
+  set: {default: '3'}
+  reason: An entry that a modify adds gets the same default as in a create.
+- operations: [modify]
+  param: workerConfiguration.autoscale
+  set: {default: 'false'}
+  reason: An entry that a modify adds gets the same default as in a create.
+- operations: [modify]
+  param: workerConfiguration.labelDeck
+  set: {default: 'true'}
+  reason: An entry that a modify adds gets the same default as in a create.
 docs:
 - {about: A Shturval Kubernetes cluster in a virtual data center.}
 - {subresource: user, about: Administrators of a cluster. Each needs an account in the customer portal.}

@@ -13,6 +13,10 @@ corrections:
 - param: storageConfig
   set: {item_key: name}
   reason: Each storage policy occurs once, and the first is the default, so order matters.
+- operations: [modify]
+  param: storageConfig.size
+  set: {default: '2000'}
+  reason: An entry that a modify adds gets the same default as in a create.
 docs:
 - {about: 'A virtual data center (vDC): CPU, memory and storage set aside for an organization''s machines.'}
 - {param: organizationUid, about: owning organization}

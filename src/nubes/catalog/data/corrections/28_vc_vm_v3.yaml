@@ -21,6 +21,10 @@ corrections:
   reason: It builds the machine anew from an image.
 - set: {create_after: [nubes_vc_org_ip_allocation, nubes_vc_nsxt_snat]}
   reason: Its external address comes from the allocation, and cloud-init needs a way out to the internet.
+- operations: [modify]
+  param: accessPortList.port
+  set: {default: '22'}
+  reason: An entry that a modify adds gets the same default as in a create.
 docs:
 - {about: A virtual machine in a vApp. The platform makes no backups of it.}
 - {param: vappUid, about: vApp that holds the machine}

@@ -1,0 +1,81 @@
+"""Applies a planned change of a list or a free map to the cloud's present value.
+
+The platform replaces such a value whole. The plan showed only how it differs from the prior one, so an entry, a field
+or a key that somebody has changed since then stays as the cloud has it.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+from nubes.catalog.model import Param
+from nubes.values.basics import Values, is_masked
+from nubes.values.entries import Pairs, entries_of, paired
+from nubes.values.equality import identical, is_autoscaled, is_platform_entry, overlaid, satisfies
+
+
+@dataclass(frozen=True)
+class MergedEntry:
+    """One entry to send, with the sources of its fields."""
+
+    wanted: Values | None  # None for an entry that the plan knows nothing of
+    live: Values | None = None
+    prior: Values | None = None
+
+
+def merged_map(wanted: Values, prior: Values, live: Values) -> Values:
+    kept = {key: value for key, value in live.items() if key in wanted or key not in prior}
+    changed = {
+        key: value
+        for key, value in wanted.items()
+        if key not in prior or not identical(value, prior[key]) or is_masked(live.get(key))
+    }
+    return {key: value for key, value in wanted.items() if key in kept or key in changed} | kept | changed
+
+
+def merged_entries(param: Param, wanted: Any, prior: Any, live: Any, context: Values) -> list[MergedEntry]:
+    """Return the entries to send. Without a prior or a live list, the wanted one is sent in full."""
+    can_merge = isinstance(prior, list) and isinstance(live, list)
+    wanted, prior, live = list(wanted), entries_of(prior), entries_of(live)
+    to_prior, prior_to_live = paired(param, wanted, prior, context), paired(param, prior, live, context)
+    through_prior = {at: prior_to_live[before] for at, before in to_prior.items() if before in prior_to_live}
+    to_live = paired(param, wanted, live, context, through_prior)
+
+    merged = []
+    for at in _in_order(len(wanted), to_prior if can_merge else {}, to_live):
+        before = prior[to_prior[at]] if at in to_prior else None
+        now = live[to_live[at]] if at in to_live else None
+        if can_merge and before and now is None and satisfies(param, wanted[at], before, context):
+            continue  # removed in the cloud, and the plan does not touch it
+        merged.append(MergedEntry(_fields_to_send(param, wanted[at], before, now, context), now, before))
+    accounted_for = {*to_live.values(), *prior_to_live.values()}
+    for at, entry in enumerate(live):
+        if at not in accounted_for and (can_merge or is_platform_entry(param, entry)):
+            merged.insert(len(merged) if is_platform_entry(param, entry) else at, MergedEntry(None, entry))
+    # An empty list may mean something else than either side meant, such as "not managed".
+    return merged or [MergedEntry(entry) for entry in wanted]
+
+
+def _in_order(count: int, to_prior: Pairs, to_live: Pairs) -> list[int]:
+    """Return the wanted positions. Unless the plan reorders the old entries, those keep the cloud's order."""
+    old = sorted(at for at in to_prior if at in to_live)
+    if old != sorted(old, key=to_prior.__getitem__):
+        return list(range(count))
+    moved = dict(zip(old, sorted(old, key=to_live.__getitem__), strict=True))
+    return [moved.get(at, at) for at in range(count)]
+
+
+def _fields_to_send(param: Param, wanted: Values, prior: Values | None, live: Values | None, context: Values) -> Values:
+    """Return the wanted entry without the fields whose live value must stay."""
+    if live is None:
+        return wanted
+    context = context | overlaid(live, wanted)
+    fields = dict(wanted)
+    for field in param.fields:
+        value, now = wanted.get(field.code), live.get(field.code)
+        if value is None or now is None or field.unreadable or is_masked(now):
+            continue
+        is_unplanned = prior is not None and field.code in prior and satisfies(field, value, prior[field.code], context)
+        is_scaled = is_autoscaled(field, live) and is_autoscaled(field, context)
+        if (is_unplanned or is_scaled) and not satisfies(field, value, now, context):
+            del fields[field.code]
+    return fields
