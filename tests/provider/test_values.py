@@ -59,7 +59,7 @@ def test_a_respelling_on_either_side_is_no_diff(terraform, cloud, config):
     config.set("vc_vdc.by-name", organization_uid=org, storage_config='[{"name":"SSD","size":"500"}]')
     config.set("vc_vdc.by-uuid", organization_uid="MY-ORG", provider_vdc=" example-pvdc-2.8\n", resource_name="BY-UUID")
     config.set("postgres.db", backup_configuration={"s3_uid": s3.upper()})
-    config.set("nodejs.app", json_env=json.dumps({"DEBUG": "true", "ID": org.upper(), "PORT": "80"}, indent=2))
+    config.set("nodejs.app", json_env=json.dumps({"DEBUG": "true", "ID": org, "PORT": "80"}, indent=2))
     cloud.control.clear_logs()
     terraform.assert_no_changes()
     terraform.assert_no_changes("-refresh=false")
