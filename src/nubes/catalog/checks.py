@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from nubes.catalog.constraints import violation
-from nubes.catalog.kinds import ChildKind, Kind, Leaf, ModifierKind, SubresourceKind, kinds_of
+from nubes.catalog.kinds import ChildKind, Kind, SubresourceKind, kinds_of
 from nubes.catalog.model import DeleteParam, Operation, Param, Service
 from nubes.catalog.patterns import slow_input
 
@@ -87,12 +87,6 @@ def _param(param: Param, key: str) -> Iterator[str]:
     for name, code in (("list_key", param.list_key), ("item_key", param.item_key)):
         if code and param.fields and not param.field(code):
             yield f'{key}.{name}: "{code}" is not one of its fields.'
-    for field in param.fields:
-        switch = field.autoscaled_while
-        if switch and not any(other.code == switch and other.type == "boolean" for other in param.fields):
-            yield f'{key}.{field.code}.autoscaled_while: "{switch}" is not a boolean field of the same entry.'
-    if param.dns_zone and not param.dns_name:
-        yield f"{key}.dns_zone: only a DNS name has a zone. Set dns_name: true."
 
 
 def _modifier(service: Service, modifier: Operation, key: str) -> Iterator[str]:
@@ -143,7 +137,6 @@ def _kind(kind: Kind) -> Iterator[str]:
         for key, path in (("minimum_while", leaf.param.minimum_while), ("name_of", leaf.param.name_of)):
             if path and path not in kind.leaves:
                 yield f'{leaf.path}.{key}: "{path}" is not a parameter of {kind.type_name}.'
-        yield from _related_values(kind, leaf)
     yield from _repeated(f"attributes of {kind.type_name}", [leaf.name for leaf in kind.leaves.values()])
     if isinstance(kind, SubresourceKind):
         if "create" not in kind.operations:
@@ -152,18 +145,6 @@ def _kind(kind: Kind) -> Iterator[str]:
             for code in codes:
                 if code not in kind.leaves:
                     yield f'subresources.{kind.name}.{key}: "{code}" is not one of its parameters.'
-
-
-def _related_values(kind: Kind, leaf: Leaf) -> Iterator[str]:
-    if leaf.param.autoscaled_while:
-        yield f"{leaf.path}.autoscaled_while: it is for the fields of a list's entries. Use minimum_while here."
-    if isinstance(kind, ModifierKind):
-        return  # it has only some of its parent's parameters
-    codes = {*kind.leaves, *(field.code for field in leaf.param.fields)}
-    for param in (leaf.param, *leaf.param.fields):
-        for key, code in (("dns_zone", param.dns_zone), ("dns_type", param.dns_type)):
-            if code and code not in codes:
-                yield f'{leaf.path}.{key}: "{code}" is not a field of its entries or a parameter of {kind.type_name}.'
 
 
 def _repeated(key: str, names: list[str]) -> Iterator[str]:

@@ -11,6 +11,7 @@ from nubes.catalog.catalog import Catalog
 from nubes.catalog.checks import is_json
 from nubes.catalog.constraints import violation
 from nubes.catalog.files import read_file
+from nubes.catalog.kinds import Kind, ModifierKind, kinds_of
 from nubes.catalog.loader import Sources, with_user_sources
 from nubes.catalog.model import CatalogError, Param, Service
 from nubes.catalog.names import attribute_name
@@ -98,6 +99,26 @@ def lint(service: Service, known_services: Collection[int]) -> Iterator[Remark]:
                 yield Remark("warning", f"{key}.ref: no service file has the id {param.ref}. Check the number.")
             if looks_secret(param) and not param.sensitive:
                 yield Remark("warning", f"{key}: it looks like a secret. Set sensitive: true to keep it out of plans.")
+    yield from (Remark("warning", text) for kind in kinds_of(service) for text in _keys_without_effect(kind))
+
+
+def _keys_without_effect(kind: Kind) -> Iterator[str]:
+    """These stop no load, since a shipped correction may meet a stand whose form lacks the other value."""
+    if isinstance(kind, ModifierKind):
+        return  # it has only some of its parent's parameters
+    for leaf in kind.leaves.values():
+        fields = leaf.param.fields
+        switches = {field.code for field in fields if field.type == "boolean"}
+        codes = {*kind.leaves, *(field.code for field in fields)}
+        for param in (leaf.param, *fields):
+            key = f"{kind.type_name}: {leaf.path}" + ("" if param is leaf.param else f".{param.code}")
+            if param.autoscaled_while and (param is leaf.param or param.autoscaled_while not in switches):
+                yield f'{key}.autoscaled_while: "{param.autoscaled_while}" is not a boolean field of the same entry.'
+            if param.dns_zone and not param.dns_name:
+                yield f"{key}.dns_zone: only a DNS name has a zone. Set dns_name: true."
+            for name, code in (("dns_zone", param.dns_zone), ("dns_type", param.dns_type)):
+                if code and code not in codes:
+                    yield f'{key}.{name}: "{code}" is neither a field of the same entry nor a parameter.'
 
 
 def value_problem(param: Param, text: str) -> str | None:
