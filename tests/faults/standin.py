@@ -5,14 +5,16 @@
     terraform.config["nubes_s3bucket.a"] = {"resource_name": "a", "bucket_name": "a", "s3_user_uid": "files"}
     run = terraform.apply()
 
-As in Terraform, each phase gets a new provider, a create that fails with a state is tainted, each change is planned
-again at apply, and the delete of a replacement gets the private bytes of the create's plan.
+Beside arguments, a block takes `depends_on`, `ignore_changes` (dotted paths) and `create_before_destroy`. As in
+Terraform, the plan and its apply each get a new provider. test_standin.py holds its calls to those of the real CLI.
 """
 
 import asyncio
 import contextlib
+import copy
 import dataclasses
 import functools
+import itertools
 import json
 from dataclasses import dataclass, field
 
@@ -29,12 +31,13 @@ from nubes.provider.provider import NubesProvider
 from tests.faults.virtual_time import VirtualTime
 
 _EPOCH = 1_790_000_000
+_META_ARGUMENTS = ("depends_on", "ignore_changes", "create_before_destroy")
 shipped_catalog = functools.cache(load_catalog)
 
 
 @dataclass(frozen=True)
 class Ref:
-    """In a configuration, an attribute of another resource. The key `depends_on` takes a list of addresses."""
+    """In a configuration, an attribute of another resource."""
 
     address: str
     attribute: str = "id"
@@ -46,12 +49,25 @@ class Saved:
     private: bytes
     tainted: bool = False
     depends_on: frozenset = frozenset()
+    create_before_destroy: bool = False
+
+
+@dataclass
+class Plan:
+    """What `plan -out` saves. A deposed object has an address of its own, as in `nubes_s3.a (deposed 1)`."""
+
+    config: dict
+    state: dict  # as refreshed
+    actions: dict = field(default_factory=dict)
+    priors: dict = field(default_factory=dict)  # what each change was planned from
+    planned: dict = field(default_factory=dict)
 
 
 @dataclass
 class Run:
     changes: dict = field(default_factory=dict)  # address to create, update, replace or delete
     diagnostics: list = field(default_factory=list)
+    plan: Plan | None = None
     interrupted_at: float | None = None
     ended_at: float = 0.0
     killed: bool = False
@@ -89,25 +105,37 @@ class StandIn:
         self.provider |= {"preflight": "off"} | (provider or {})
         self.config = {}
         self.state = {}
+        self.imports = {}  # address to id, as in import blocks
+        # Gives the seconds to wait before a call, from its address and its name. That decides the order of calls.
+        self.delay = None
+        self._deposed_keys = itertools.count(1)
         self._run = self._plugin = self._task = None
 
-    def plan(self, *, refresh=True):
-        return self._command(lambda: self._plan(self.config, refresh))
+    def plan(self, **options):
+        """The options are `refresh`, and the lists of addresses `replace` and `target`."""
+        return self._command(lambda: self._plan(self.config, self.state, **options))
 
-    def apply(self, *, refresh=True):
+    def apply(self, saved_plan=None, **options):
+        """Applies the `plan` of an earlier run, or else plans first."""
+
         async def command():
-            await self._apply(*await self._plan(self.config, refresh))
+            await self._apply(saved_plan or await self._plan(self.config, self.state, **options))
 
         return self._command(command)
 
     def destroy(self):
         async def command():
-            refreshed, _ = await self._plan(self.config, refresh=True)
-            self._run.changes.clear()
+            refreshed = (await self._plan(self.config, self.state)).state
             if self._run.ok:
-                await self._apply(*await self._plan({}, refresh=False, state=refreshed))
+                await self._apply(await self._plan({}, refreshed, refresh=False))
 
         return self._command(command)
+
+    def taint(self, address):
+        self.state[address] = dataclasses.replace(self.state[address], tainted=True)
+
+    def make_provider(self):
+        return NubesProvider(self.catalog, self.clock, _Network(self.emulator, self._run))
 
     def interrupt(self, *_):
         """Ctrl-C. Like `kill`, it suits the callback of a fault."""
@@ -131,12 +159,12 @@ class StandIn:
         return self._run
 
     def _launch(self):
-        self._plugin = NubesProvider(self.catalog, self.clock, _Network(self.emulator, self._run))
+        self._plugin = self.make_provider()
         with self._calling() as diagnostics:
             self._plugin.configure(_with_nulls(self.provider, self._plugin.schema.attributes), diagnostics)
 
     @contextlib.contextmanager
-    def _calling(self):
+    def _calling(self, *, drops_warnings=False):
         diagnostics = Diagnostics()
         try:
             yield diagnostics
@@ -145,7 +173,8 @@ class StandIn:
         if self._run.killed:
             raise asyncio.CancelledError
         redact = self._plugin.redact
-        self._run.diagnostics += [Diagnostic(d.severity, redact(d.summary), redact(d.detail)) for d in diagnostics]
+        if diagnostics.failed or not drops_warnings:
+            self._run.diagnostics += [Diagnostic(d.severity, redact(d.summary), redact(d.detail)) for d in diagnostics]
         if diagnostics.failed:
             raise _CallFailedError
 
@@ -164,110 +193,172 @@ class StandIn:
         async with asyncio.TaskGroup() as group:
             tasks = {name: group.create_task(take(name)) for name in steps}
 
-    async def _plan(self, config, refresh, state=None):
+    async def _wait(self, address, call):
+        if self.delay:
+            await asyncio.sleep(self.delay(address, call))
+
+    async def _plan(self, config, state, *, refresh=True, replace=(), target=()):
         self._launch()
-        state, plans, values = dict(self.state if state is None else state), {}, {}
+        plan = self._run.plan = Plan(copy.deepcopy(config), dict(state))
+        self._run.changes = plan.actions
 
         async def plan_one(address):
-            saved = self._upgraded(address, state.get(address))
-            if saved and refresh:
-                with self._calling() as diagnostics:
-                    read = await self._resource(address).read(Stored(saved.attributes, saved.private), diagnostics)
-                attributes = self._over_the_wire(address, read.state)
-                saved = attributes and dataclasses.replace(saved, attributes=attributes, private=read.private)
-            state.pop(address, None)
+            saved = stored = await self._upgraded(address, plan.state.get(address))
+            if not saved and address in self.imports:
+                saved = await self._read(address, await self._imported(address))
+            elif saved and refresh:
+                saved = await self._read(address, saved)
+            plan.state.pop(address, None)
             if saved:
-                state[address] = saved
+                plan.state[address] = saved
+            if saved and address == _current(address) and address not in config:
+                # Terraform plans the destroy of a removed block from the state as it was before the read.
+                saved = stored
+            plan.priors[address] = saved
             if saved or address in config:
-                written = self._evaluated(address, values) if address in config else None
-                action, plans[address] = await self._plan_change(address, saved, written)
-                values[address] = plans[address].state
+                values = {name: each.state for name, each in plan.planned.items()}
+                action, plan.planned[address] = await self._plan_change(
+                    address, saved, config.get(address), values, is_forced=address in replace
+                )
                 if action:
-                    self._run.changes[address] = action
+                    plan.actions[address] = action
 
-        steps = {address: functools.partial(plan_one, address) for address in {**config, **state}}
+        wanted = {*target, *(other for address in target for other in _all_dependencies(config, address))}
+        addresses = [address for address in {**config, **state} if not target or _current(address) in wanted]
+        steps = {address: functools.partial(plan_one, address) for address in addresses}
         await self._walk(steps, lambda address: _dependencies(config.get(address, {})))
-        return state, plans
+        return plan
 
-    async def _plan_change(self, address, saved, written):
-        is_tainted = saved and saved.tainted and written is not None
-        prior = Stored(saved.attributes, saved.private) if saved and not is_tainted else Stored(None)
+    async def _imported(self, address):
+        await self._wait(address, "import")
         with self._calling() as diagnostics:
-            if written is not None:
-                self._resource(address).validate(written, diagnostics)
-            planned = await self._resource(address).plan(prior, written, diagnostics)
-        if planned.requires_replace:
-            with self._calling() as diagnostics:
-                planned = await self._resource(address).plan(Stored(None, planned.private), written, diagnostics)
-            is_tainted = True
-        planned = Planned(self._over_the_wire(address, planned.state, keep_unknown=True), planned.private)
-        if written is None or not saved or is_tainted:
-            return ("delete" if written is None else "replace" if saved else "create"), planned
+            stored = await self._resource(address).import_state(self.imports[address], diagnostics)
+        return Saved(self._over_the_wire(address, stored.state), stored.private)
+
+    async def _read(self, address, saved):
+        await self._wait(address, "read")
+        with self._calling() as diagnostics:
+            read = await self._resource(address).read(Stored(saved.attributes, saved.private), diagnostics)
+        attributes = self._over_the_wire(address, read.state)
+        return attributes and dataclasses.replace(saved, attributes=attributes, private=read.private)
+
+    async def _plan_change(self, address, saved, block, values, *, is_forced=False):
+        if block is None:
+            return "delete", await self._call_plan(address, Stored(saved.attributes, saved.private), None)
+        written = self._evaluated(address, block, values)
+        with self._calling() as diagnostics:
+            self._resource(address).validate(written, diagnostics)
+        if not saved or saved.tainted:
+            return "replace" if saved else "create", await self._call_plan(address, Stored(None), written)
+        config = _ignoring(block.get("ignore_changes", ()), written, saved.attributes)
+        planned = await self._call_plan(address, Stored(saved.attributes, saved.private), config)
+        differing = [
+            path for path in planned.requires_replace if _at(planned.state, path) != _at(saved.attributes, path)
+        ]
+        if differing or is_forced:
+            return "replace", await self._call_plan(
+                address, Stored(None, planned.private), written, drops_warnings=True
+            )
         return (None if planned.state == saved.attributes else "update"), planned
 
-    async def _apply(self, refreshed, plans):
+    async def _call_plan(self, address, prior, config, *, drops_warnings=False):
+        await self._wait(address, "plan")
+        with self._calling(drops_warnings=drops_warnings) as diagnostics:
+            planned = await self._resource(address).plan(prior, config, diagnostics)
+        return dataclasses.replace(planned, state=self._over_the_wire(address, planned.state, keep_unknown=True))
+
+    async def _apply(self, plan):
         if not self._run.ok:
             return
-        self.state = refreshed
         self._launch()
-        changes, before = self._run.changes, dict(refreshed)
+        self._run.changes = plan.actions
+        self.state = dict(plan.state)
+        creates_first = _creating_first(plan)
+        for address in self.state.keys() & plan.planned.keys() & plan.config.keys():
+            if address not in plan.actions:
+                self.state[address] = _with_lifecycle(self.state[address], plan, address)
+        # Where each object that is to be deleted will be by then.
+        old = {address: address for address, action in plan.actions.items() if action in ("delete", "replace")}
+        for address in old:
+            if plan.actions[address] == "replace" and address in creates_first:
+                old[address] = f"{address} (deposed {next(self._deposed_keys)})"
 
         async def remove(address):
-            saved = self._upgraded(address, self.state[address])
-            await self._apply_change(address, saved, Planned(None, plans[address].private), None)
+            saved = await self._upgraded(old[address], self.state[old[address]])
+            planned = Planned(None, plan.planned[address].private)
+            if old[address] == _current(address):
+                saved = dataclasses.replace(saved, attributes=plan.priors[address].attributes)
+            else:
+                _, planned = await self._plan_change(old[address], saved, None, {})
+            await self._apply_change(old[address], saved, planned, None)
 
         async def make(address):
-            saved = self._upgraded(address, self.state.get(address))
-            written = self._evaluated(address, {name: each.attributes for name, each in self.state.items()})
-            action, planned = await self._plan_change(address, saved, written)
-            _assert_keeps(plans[address].state, planned.state, f"the final plan of {address}")
-            if action:
-                await self._apply_change(address, saved, planned, written)
+            deposed = old.get(address, address)
+            if deposed != address:
+                self.state[deposed] = self.state.pop(address)
+            try:
+                await self._make(address, plan)
+            finally:
+                if deposed != address and address not in self.state:
+                    self.state[address] = self.state.pop(deposed)
 
-        def needs(step):
-            verb, address = step
-            if verb == "remove":
-                return {("remove", other) for other, saved in before.items() if address in saved.depends_on}
-            return {("remove", address), *(("make", other) for other in _dependencies(self.config[address]))}
+        steps = {("remove", address): functools.partial(remove, address) for address in old}
+        made = [address for address, action in plan.actions.items() if action != "delete"]
+        steps |= {("make", address): functools.partial(make, address) for address in made}
+        await self._walk(steps, functools.partial(_steps_before, plan, creates_first))
 
-        steps = {("remove", a): functools.partial(remove, a) for a in changes if changes[a] in ("delete", "replace")}
-        steps |= {("make", a): functools.partial(make, a) for a in changes if changes[a] != "delete"}
-        await self._walk(steps, needs)
+    async def _make(self, address, plan):
+        saved = await self._upgraded(address, self.state.get(address))
+        block, values = plan.config[address], {name: each.attributes for name, each in self.state.items()}
+        action, planned = await self._plan_change(address, saved, block, values)
+        if action == "replace":
+            with self._calling() as diagnostics:
+                diagnostics.error("Provider produced inconsistent final plan", f"{address} became a replacement.")
+        _assert_keeps(plan.planned[address].state, planned.state, f"the final plan of {address}")
+        if action:
+            try:
+                await self._apply_change(address, saved, planned, self._evaluated(address, block, values))
+            finally:
+                if address in self.state:
+                    self.state[address] = _with_lifecycle(self.state[address], plan, address)
 
     async def _apply_change(self, address, saved, planned, written):
+        await self._wait(address, "apply")
         with self._calling() as diagnostics:
+            planned = Planned(planned.state, planned.private)
             stored = await self._resource(address).apply(saved and saved.attributes, planned, written, diagnostics)
             attributes = self._over_the_wire(address, stored.state)
             if self._run.killed:
                 return
             if not diagnostics.failed:
                 _assert_keeps(planned.state, attributes, f"the result of {address}")
-            if attributes:
-                depends_on = _dependencies(self.config[address]) if written else saved.depends_on
-                tainted = saved.tainted if saved else diagnostics.failed
-                self.state[address] = Saved(attributes, stored.private, tainted, depends_on)
+            if attributes and saved:
+                self.state[address] = dataclasses.replace(saved, attributes=attributes, private=stored.private)
+            elif attributes:
+                self.state[address] = Saved(attributes, stored.private, tainted=diagnostics.failed)
             elif not diagnostics.failed:
                 del self.state[address]
 
     def _resource(self, address):
         return self._plugin.resources[address.partition(".")[0]]
 
-    def _upgraded(self, address, saved):
+    async def _upgraded(self, address, saved):
         if saved is None:
             return None
+        await self._wait(address, "upgrade")
         resource = self._resource(address)
         with self._calling() as diagnostics:
             stored = codec.decode_json(json.dumps(saved.attributes).encode())
             attributes = resource.upgrade(resource.schema.version, stored, diagnostics)
         return dataclasses.replace(saved, attributes=self._over_the_wire(address, attributes))
 
-    def _evaluated(self, address, values):
+    def _evaluated(self, address, block, values):
         def evaluate(value):
             if isinstance(value, dict):
                 return {name: evaluate(member) for name, member in value.items()}
             return values[value.address][value.attribute] if isinstance(value, Ref) else value
 
-        written = {name: value for name, value in self.config[address].items() if name != "depends_on"}
+        written = {name: value for name, value in block.items() if name not in _META_ARGUMENTS}
         attributes = self._resource(address).schema.attributes
         return self._over_the_wire(address, _with_nulls(evaluate(written), attributes), keep_unknown=True)
 
@@ -304,6 +395,65 @@ def _dependencies(written):
             {value.address} if isinstance(value, Ref) else _dependencies(value) if isinstance(value, dict) else set()
         )
     return frozenset(found)
+
+
+def _all_dependencies(config, address):
+    direct = _dependencies(config.get(address, {}))
+    return direct.union(*(_all_dependencies(config, other) for other in direct))
+
+
+def _current(address):
+    """The address of the resource, also for its deposed object."""
+    return address.partition(" (deposed")[0]
+
+
+def _creating_first(plan):
+    """The addresses under create_before_destroy, which passes to all that such a resource depends on."""
+    found = set()
+    for address, block in plan.config.items():
+        if block.get("create_before_destroy"):
+            found |= {address, *_all_dependencies(plan.config, address)}
+    for address, saved in plan.state.items():
+        if address not in plan.config and (saved.create_before_destroy or address != _current(address)):
+            found |= {address, *saved.depends_on}
+    return found
+
+
+def _with_lifecycle(saved, plan, address):
+    depends_on = _all_dependencies(plan.config, address)
+    return dataclasses.replace(saved, depends_on=depends_on, create_before_destroy=address in _creating_first(plan))
+
+
+def _steps_before(plan, creates_first, step):
+    """A delete comes before the creates and updates of related resources, or under create_before_destroy after them."""
+
+    def is_related(removed, made):
+        depends_on = plan.state[removed].depends_on
+        return made in (_current(removed), *depends_on) or _current(removed) in _all_dependencies(plan.config, made)
+
+    verb, address = step
+    if verb == "make":
+        removes = [other for other in plan.state if other not in creates_first and is_related(other, address)]
+        makes = _all_dependencies(plan.config, address)
+    else:
+        removes = [other for other, saved in plan.state.items() if _current(address) in saved.depends_on]
+        makes = [other for other in plan.config if address in creates_first and is_related(address, other)]
+    return {("remove", other) for other in removes} | {("make", other) for other in makes}
+
+
+def _at(value, path):
+    for name in path:
+        value = value.get(name) if isinstance(value, dict) else value
+    return value
+
+
+def _ignoring(paths, written, prior):
+    """The configuration as a plan gets it: with the prior value in place of each ignored one."""
+    config = copy.deepcopy(written)
+    for *parents, name in (path.split(".") for path in paths):
+        if isinstance(holder := _at(config, parents), dict):
+            holder[name] = _at(prior, [*parents, name])
+    return config
 
 
 def _assert_keeps(planned, actual, where):

@@ -272,9 +272,9 @@ def _loss(evidence, job, instance):
         deletes = "delete" in kind.operations and kind.operations["delete"].name == job.operation
         if isinstance(kind, SubresourceKind) and deletes and kind.info.holds_data:
             return _job_item(kind, job), causes
-        if isinstance(kind, InstanceKind):
-            if (deletes and kind.service.service.holds_data) or kind.service.operation(job.operation).loses_data:
-                return instance.name, causes
+        overwrites = kind.service.operation(job.operation).loses_data
+        if isinstance(kind, InstanceKind) and (overwrites or (deletes and kind.service.service.holds_data)):
+            return instance.name, causes
     return None, causes
 
 
@@ -355,7 +355,8 @@ def deleted_object_kept(evidence):
             yield f"{entry.address} is in the state, and was never made"
         elif entry.key not in evidence.at_plan and "-refresh=false" not in evidence.options and not change.creates:
             # A suspended instance does not show what it holds.
-            if not any(each.uid == entry.key.uid and each.status == "suspended" for each in evidence.account_at_plan):
+            suspended = [each.uid for each in evidence.account_at_plan if each.status == "suspended"]
+            if entry.key.uid not in suspended:
                 yield f"{entry.address} is in the state, and was gone before the plan"
 
 

@@ -20,10 +20,10 @@ _FORKS.set_forkserver_preload(["pytest", "httpx", "nubes.plugin.listener", "nube
 
 
 @contextlib.contextmanager
-def running_plugin(workspace):
+def running_plugin(workspace, program=main):
     """Yields the environment that makes Terraform use the new process."""
     reader, writer = _FORKS.Pipe(duplex=False)
-    process = _FORKS.Process(target=_serve, args=(workspace.env, workspace.path, writer))
+    process = _FORKS.Process(target=_serve, args=(program, workspace.env, workspace.path, writer))
     process.start()
     writer.close()
     try:
@@ -38,9 +38,9 @@ def running_plugin(workspace):
         process.join()
 
 
-def _serve(env, folder, output):
+def _serve(program, env, folder, output):
     os.environ.clear()
     os.environ.update(env, TF_PLUGIN_MAGIC_COOKIE=MAGIC_COOKIE)
     os.chdir(folder)
     os.dup2(output.fileno(), 1)
-    main()
+    program()

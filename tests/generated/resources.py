@@ -183,4 +183,6 @@ def prepare_account(control):
     control.seed("vapp", "my-vapp")
     control.change("stand-org", {"vIPConfigure": [{"name": IP_SPACE, "count": 3}]})
     # Values are drawn independently, so these rules would fail most applies. A refused job also hides a wrong one.
-    control.disable_rules(["database_owner", "free_address", "rollback_backup", "topic_limits", "vdc_capacity"])
+    control.disable_rules(
+        ["addresses_in_use", "database_owner", "free_address", "rollback_backup", "topic_limits", "vdc_capacity"]
+    )
