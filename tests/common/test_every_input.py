@@ -118,9 +118,9 @@ def test_a_command_does_not_print_a_token_given_as_a_path(refusal, arguments, va
 
 
 def test_the_provider_does_not_print_a_token_given_as_a_path(terraform):
-    terraform.write('variable "token" {}\ndata "nubes_instances" "all" {}\n')
-    terraform.write('provider "nubes" {\n  api_token_file = var.token\n}\n', "provider.tf")
-    error = terraform.apply(ok=False, env={"TF_VAR_token": JWT}).error
+    terraform.write('data "nubes_instances" "all" {}\n')
+    terraform.write(f'provider "nubes" {{\n  api_token_file = "{JWT}"\n}}\n', "provider.tf")
+    error = " ".join(str(terraform.run("plan", "-no-color", ok=False)).split())
     assert "give it as api_token or NUBES_API_TOKEN" in error
     assert SIGNATURE not in error
 

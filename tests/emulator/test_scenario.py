@@ -99,3 +99,10 @@ def test_the_manual_lists_all_there_is():
     assert [rule.name for rule in RULES.values() if f"| `{rule.name}` | {rule.about} |" not in MANUAL] == []
     for switch in SWITCHES.values():
         assert f"| `{switch.name}` | {', '.join(f'`{value}`' for value in switch.values)} | {switch.about} |" in MANUAL
+
+
+def test_a_choice_is_read_in_any_case(control, tmp_path):
+    content = "format: 1\nswitches: {deleted_names: HELD}\ninstances: [{service: redis, name: a, status: Suspended}]"
+    load(control, tmp_path, content)
+    assert control.switches()["deleted_names"] == "held"
+    assert control.instance("a").status == "suspended"

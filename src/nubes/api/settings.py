@@ -104,7 +104,7 @@ class Connection:
         return token
 
 
-def read_saved_text(ca_file: Path) -> str:
+def read_ca_file(ca_file: Path) -> str:
     """The text of the CA file. Raises SettingsError."""
     try:
         return read_text(ca_file, CA_FILE)

@@ -32,7 +32,7 @@ from nubes.api.replies import (
     retry_after,
     support_references,
 )
-from nubes.api.settings import Connection, is_loopback, read_saved_text
+from nubes.api.settings import Connection, is_loopback, read_ca_file
 from nubes.values.basics import TooDeepError, decode_json
 from nubes.values.secrecy import Redactor
 
@@ -194,7 +194,7 @@ class Transport:
         context = httpx.create_ssl_context(verify=verify)
         if verify and self.connection.ca_file:
             try:
-                pem = read_saved_text(self.connection.ca_file)
+                pem = read_ca_file(self.connection.ca_file)
                 context.load_verify_locations(cadata=pem.encode("ascii", errors="ignore").decode() or "empty")
             except OSError as error:
                 detail = f"{self.connection.ca_file}: {error}. Point it at the CA's certificate in PEM form."

@@ -4,8 +4,7 @@ import inspect
 from collections.abc import Mapping
 from typing import Any, get_type_hints
 
-import msgspec
-
+from nubes.catalog.typed import Mismatch, typed
 from nubes.emulator.control import CONTROLS, Control
 from nubes.emulator.errors import ControlError, unknown
 
@@ -27,10 +26,7 @@ def invoke(control: Control, name: str, arguments: Mapping[str, Any]) -> Any:
         if key not in declared and not rest:
             raise unknown("key", key, declared)
         try:
-            checked[str(key)] = msgspec.convert(
-                value, hints[rest.name if rest and key not in declared else key], strict=False
-            )
-        except msgspec.ValidationError as error:
-            problem = "it is empty. Give it a value" if value is None else error
-            raise ControlError(f"{key}: {problem}.") from None
+            checked[str(key)] = typed(value, hints[rest.name if rest and key not in declared else key])
+        except Mismatch as error:
+            raise ControlError(f"{key}: {error}") from None
     return method(**checked)

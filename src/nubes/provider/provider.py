@@ -21,6 +21,9 @@ from nubes.values.basics import is_known
 if TYPE_CHECKING:
     import httpx
 
+# Terraform quotes the line of the argument that an error points at, so errors in these point at the block.
+_MAY_HOLD_SECRETS = ("api_token", "api_token_file", "ca_file", "rules_path")
+
 
 class NubesProvider:
     def __init__(
@@ -50,7 +53,8 @@ class NubesProvider:
             self._session.configure(Arguments(known), unknown=config.keys() - known.keys())
             self._preflight.configure()
         except SettingsError as error:
-            path = (error.argument,) if config.get(error.argument) is not None else ()
+            is_written = config.get(error.argument) is not None
+            path = (error.argument,) if is_written and error.argument not in _MAY_HOLD_SECRETS else ()
             raise ProviderError(error.summary, error.detail, path) from None
 
     def stop(self) -> None:

@@ -46,13 +46,13 @@ class Offer:
         fixer = Fixer(self.plan, Sources(self.folder))
         proposal = fixer.propose(fixes)
         self._say(f"\n{heading}", "bold")
-        for fix, reason in proposal.by_hand:
-            self._say(f"By hand: {edit_text(edit_of(fix, fixer.locate))}\n  Not changed: {reason}.")
-        if not proposal.by_hand and not proposal.rewrites:
-            self._say("The files have these edits already. Make a new plan.")
-        # A password may be written on a line next to the edit.
+        # A password may be written in an edit, or on a line next to it.
         redactor = Redactor()
         redactor.add(list(self.plan.secrets.values()))
+        for fix, reason in proposal.by_hand:
+            self._say(f"By hand: {redactor.redact(edit_text(edit_of(fix, fixer.locate)))}\n  Not changed: {reason}.")
+        if not proposal.by_hand and not proposal.rewrites:
+            self._say("The files have these edits already. Make a new plan.")
         for rewrite in proposal.rewrites:
             for line in redactor.redact("\n".join(rewrite.diff())).split("\n"):
                 self._say(line, _STYLES.get(line[:1]))

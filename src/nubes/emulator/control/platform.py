@@ -18,6 +18,7 @@ class PlatformControls(Controls):
 
     @control
     def set_switches(self, /, **settings: str) -> None:
+        settings = {name: str(value).lower() for name, value in settings.items()}
         switches.check(settings)
         self._account.switches.update(settings)
 
