@@ -8,7 +8,7 @@ from nubes.api.runner import Order
 from nubes.api.settings import Connection
 from nubes.emulator.core import Emulator
 from nubes.emulator.transport import EmulatorTransport
-from nubes.lifecycle.work import Work
+from nubes.lifecycle.context import OperationContext
 
 
 @dataclass(frozen=True)
@@ -38,9 +38,9 @@ async def notice(job_seconds: float) -> Noticing:
     uid = emulator.control.seed("dummy", "job")
     connection = Connection(endpoint="http://127.0.0.1/api/v1/svc", token=emulator.token)
     async with Client(connection, clock=clock, network=EmulatorTransport(emulator, clock.sleep)) as client:
-        work = Work(client, emulator.control.instance(uid).service_id, seconds=2 * job_seconds + 60)
-        await work.run(await work.require(uid), Order("suspend"))
+        context = OperationContext(client, emulator.control.instance(uid).service_id, seconds=2 * job_seconds + 60)
+        await context.run(await context.require(uid), Order("suspend"))
     requests = emulator.control.requests()
     started = next(request.time for request in requests if request.path.endswith("/run"))
-    polls = [request.time for request in requests if request.path == f"/instanceOperations/{work.job.uid}"]
+    polls = [request.time for request in requests if request.path == f"/instanceOperations/{context.progress.job.uid}"]
     return Noticing(polls[-1] + LATENCY - (started + job_seconds), len(polls))

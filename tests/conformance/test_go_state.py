@@ -32,7 +32,7 @@ def assert_the_switch_changes_nothing(cloud, terraform):
     assert terraform.apply().changes == {}
     assert cloud.control.requests(writes_only=True) == []
     assert ids(terraform) == before
-    assert {each["schema_version"] for each in terraform.state().values()} == {1}
+    assert {each["schema_version"] for each in terraform.state().values()} == {2}
 
 
 @pytest.mark.also_opentofu

@@ -108,3 +108,53 @@ def test_any_operation_takes_parameters_by_code_and_resets_nothing(cloud, terraf
     terraform.write(run("user", "Create_User", username="app", ROLE="app_user"))
     terraform.apply(converges=False)
     assert jobs(cloud) == []
+
+
+def test_a_run_id_is_only_text(cloud, terraform):
+    run = {"instance_uid": POSTGRES, "operation": "restart", "run_id": "retry after unfinished create"}
+    terraform.write(resource("service_operation.restart", **run))
+
+    terraform.apply()
+
+    assert jobs(cloud) == ["restart"]
+
+
+@pytest.mark.also_opentofu
+def test_under_create_before_destroy_a_restore_is_never_repeated(cloud, terraform):
+    def with_dependant(limit):
+        return (
+            resource(
+                "mongodb_rollback.undo", mongodb_id=MONGO, run_id="1", backup_name="monday", operation_timeout=limit
+            )
+            + resource(
+                "service_operation.restart",
+                instance_uid=POSTGRES,
+                operation="restart",
+                run_id="1",
+                operation_timeout=limit,
+            )
+            + 'resource "terraform_data" "app" {\n'
+            + "  input = [nubes_mongodb_rollback.undo.id, nubes_service_operation.restart.id]\n"
+            + "  lifecycle { create_before_destroy = true }\n}\n"
+        )
+
+    cloud.control.next_job("hold", times=2)
+    terraform.write(with_dependant("3s"))
+    assert len(saying(terraform.apply(ok=False).errors, "create_before_destroy")) == 2
+    cloud.control.finish_jobs()
+    terraform.write(with_dependant("5m"))
+
+    result = terraform.apply(ok=False)
+
+    warning = saying(result.warnings, "will be taken up")["service_operation.restart"]
+    assert "any other operation is run again" in warning
+    assert "terraform untaint" in warning
+    assert "terraform untaint" in saying(result.errors, "has already run")["mongodb_rollback.undo"]
+    terraform.run("untaint", "nubes_mongodb_rollback.undo")
+    terraform.apply()
+    assert jobs(cloud).count("rollback") == 1
+
+    terraform.apply("-replace=nubes_mongodb_rollback.undo", ok=False)
+    terraform.write(with_dependant("5m").replace('run_id            = "1"', 'run_id            = "2"'))
+    terraform.apply()
+    assert jobs(cloud).count("rollback") == 1

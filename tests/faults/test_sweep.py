@@ -8,7 +8,7 @@ import pytest
 from nubes.api.errors import RequestError
 from nubes.api.instances import Instances
 from nubes.api.writes import Writes
-from nubes.lifecycle import work
+from nubes.lifecycle import context
 from nubes.lifecycle.creating import Creation
 from nubes.lifecycle.payload import Sources
 from tests.faults.flows import FLOWS
@@ -83,7 +83,7 @@ def test_a_blind_retry_of_a_post_is_caught(break_client, route):
 
 
 def test_a_partial_payload_is_caught(break_client):
-    break_client(work, "Sources", lambda wanted, _live, _remembered: Sources(wanted))
+    break_client(context, "Sources", lambda wanted, _live, _remembered: Sources(wanted))
     assert UNASKED in violated("modifier", lambda case: case.fault == "rate_limit" and case.route.endswith("/run"))
 
 

@@ -53,7 +53,8 @@ def test_the_inverse_of_each_modifier(kinds, name, values, undone):
 def test_a_dropped_entry_is_undone_unless_another_modifier_has_set_it(allocation):
     claimed = modifiers.claims(allocation, addresses(c=9))
 
-    sent = modifiers.with_dropped_undone(allocation, addresses(a=2), addresses(a=1, b=1, c=1), claimed)
+    dropped = modifiers.dropped_entries(allocation, addresses(a=2), addresses(a=1, b=1, c=1))
+    sent = modifiers.with_dropped_undone(allocation, addresses(a=2), modifiers.unclaimed(allocation, dropped, claimed))
 
     assert sent == addresses(a=2, b=0)
 

@@ -43,6 +43,11 @@ def classify(
     return changes
 
 
+def is_restore(operation: Operation) -> bool:
+    """Whether the operation puts earlier data in place of the present data."""
+    return operation.loses_data and operation.name not in TRIGGERS.values()
+
+
 def fires(trigger: str, before: object, after: object, unrecorded: Collection[str]) -> bool:
     if before == after or (before is None and trigger in unrecorded):
         return False

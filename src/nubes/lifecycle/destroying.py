@@ -4,26 +4,26 @@ from nubes.api.errors import JobFailedError, NubesError, RefusedError, is_final
 from nubes.api.models import Instance, Status
 from nubes.api.runner import Order
 from nubes.catalog.kinds import InstanceKind
+from nubes.lifecycle.context import OperationContext
 from nubes.lifecycle.fate import APPLY_FIRST, Fate, delete_condition, outcome
 from nubes.lifecycle.payload import Sources, payload_for
 from nubes.lifecycle.wording import Note
-from nubes.lifecycle.work import Work
 from nubes.values.basics import Values
 
 
-async def destroy(work: Work, kind: InstanceKind, uid: str, fate: Fate, delete_params: Values) -> None:
-    """For a suspend or a delete, during this work's turn. Returns when the resource may leave the state."""
-    instance = await work.idle(uid)
+async def destroy(context: OperationContext, kind: InstanceKind, uid: str, fate: Fate, delete_params: Values) -> None:
+    """For a suspend or a delete, under the instance's lock. Returns when the resource may leave the state."""
+    instance = await context.idle(uid)
     if instance is None:
         return
     if instance.status is Status.NOT_CREATED:
-        await _remove_draft(work, uid)
+        await _remove_draft(context, uid)
         return
     try:
         if fate.action == "delete":
-            await _delete(work, kind, instance, delete_params)
+            await _delete(context, kind, instance, delete_params)
         elif instance.status is not Status.SUSPENDED:
-            _confirm(await work.run_to_status(instance, "suspend", Status.SUSPENDED), Status.SUSPENDED)
+            _confirm(await context.run_to_status(instance, "suspend", Status.SUSPENDED), Status.SUSPENDED)
     except NubesError as error:
         if is_final(error):
             condition = delete_condition(kind.service.service) if fate.action == "delete" else ""
@@ -31,17 +31,17 @@ async def destroy(work: Work, kind: InstanceKind, uid: str, fate: Fate, delete_p
             error.add_detail(f"To forget it and leave it in the cloud, set keep_on_destroy = true. {APPLY_FIRST}")
         raise
     if note := outcome(kind, fate):
-        work.notes.append(Note(note.summary, f"{note.detail}\n\ninstance_uid: {uid}"))
+        context.notes.append(Note(note.summary, f"{note.detail}\n\ninstance_uid: {uid}"))
 
 
-async def _delete(work: Work, kind: InstanceKind, instance: Instance, params: Values) -> None:
+async def _delete(context: OperationContext, kind: InstanceKind, instance: Instance, params: Values) -> None:
     operation = kind.operations["delete"]
     order = Order(operation.name, lambda _, form: payload_for(operation, form, Sources(params)))
     try:
-        after = await work.run(instance, order, lambda after: after.status is Status.DELETED)
+        after = await context.run(instance, order, lambda after: after.status is Status.DELETED)
     except JobFailedError:
         # [UNCERTAINTY] A good delete can end as a failure.
-        if await work.idle(instance.uid) is not None:
+        if await context.idle(instance.uid) is not None:
             raise
     else:
         _confirm(after, Status.DELETED)
@@ -55,8 +55,8 @@ def _confirm(instance: Instance, status: Status) -> None:
         )
 
 
-async def _remove_draft(work: Work, uid: str) -> None:
+async def _remove_draft(context: OperationContext, uid: str) -> None:
     """Our own unfinished create. It holds no data, and no operation can act on it."""
-    if not await work.client.writes.remove_draft(uid, work.service_id):
+    if not await context.client.writes.remove_draft(uid, context.service_id):
         detail = f"Instance {uid} was never created, and blocks its name. Remove it in the personal cabinet."
-        work.notes.append(Note("a draft remains", detail))
+        context.notes.append(Note("a draft remains", detail))

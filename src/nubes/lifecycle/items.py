@@ -41,8 +41,8 @@ def matches(kind: SubresourceKind, parent: Instance, values: Values) -> list[Val
         param = kind.leaves[first].param
         entries = [entry for entry in values.get(first) or () if name_key(_entry_name(param, entry)) in listed]
         return [{first: entries}] if entries else []
-    key = _comparable_key(kind, parent, values)
-    found = [item for item in items if _comparable_key(kind, parent, item) == key]
+    key = comparable_key(kind, parent, values)
+    found = [item for item in items if comparable_key(kind, parent, item) == key]
     # The key is the same by definition, and keeps the spelling that it has.
     found = [_in_order_of(kind, values, item) | {path: values[path] for path in kind.key} for item in found]
     return sorted(found, key=lambda item: len(differing(kind.leaves.values(), values, item)))
@@ -146,5 +146,5 @@ def _relative(kind: SubresourceKind, parent: Instance, key: str) -> str:
     return dns.without_zone(key, as_text(lookup(parent.params, suffix))) if suffix else key
 
 
-def _comparable_key(kind: SubresourceKind, parent: Instance, values: Values) -> list[str]:
+def comparable_key(kind: SubresourceKind, parent: Instance, values: Values) -> list[str]:
     return [name_key(_relative(kind, parent, as_text(values.get(path)))) for path in kind.key]

@@ -1,17 +1,17 @@
 """A modifier is a view of some fields of its parent: how to read it, to set it and to undo it."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection
 from typing import Any, TypeAlias
 
 from nubes.api.models import Instance
 from nubes.catalog.kinds import ModifierKind
 from nubes.catalog.model import Param
+from nubes.lifecycle.context import OperationContext
 from nubes.lifecycle.observing import observed
-from nubes.lifecycle.work import Work
 from nubes.values.attributes import from_params
 from nubes.values.basics import Values, as_text, name_key
 from nubes.values.codec import parse
-from nubes.values.equality import differing
+from nubes.values.equality import differing, satisfies
 
 # A field of the parent, with the key of one entry if the field is a keyed list.
 Claim: TypeAlias = tuple[str, str | None]
@@ -57,6 +57,21 @@ def dropped_entries(kind: ModifierKind, wanted: Values, before: Values) -> Value
     return dropped
 
 
+def changed_entries(kind: ModifierKind, changed: Values, before: Values) -> Values:
+    """`changed` without the entries of keyed lists that stay as they were."""
+    narrowed = dict(changed)
+    for path, value in changed.items():
+        param = kind.leaves[path].param
+        if param.list_key:
+            earlier = _by_key(param, before.get(path))
+            narrowed[path] = [
+                entry
+                for name, entry in _by_key(param, value).items()
+                if name not in earlier or not satisfies(param, [entry], [earlier[name]])
+            ]
+    return narrowed
+
+
 def claims(kind: ModifierKind, values: Values) -> set[Claim]:
     found: set[Claim] = set()
     for path, value in values.items():
@@ -78,16 +93,16 @@ def unclaimed(kind: ModifierKind, values: Values, claimed: Collection[Claim]) ->
     return left
 
 
-def with_dropped_undone(kind: ModifierKind, wanted: Values, before: Values, claimed: Collection[Claim]) -> Values:
-    dropped = unclaimed(kind, dropped_entries(kind, wanted, before), claimed)
+def with_dropped_undone(kind: ModifierKind, wanted: Values, dropped: Values) -> Values:
+    """`wanted`, with the inverse of each dropped entry added to its list."""
     undone = inverse(kind, dropped)
     return wanted | {path: wanted[path] + undone[path] for path in dropped if isinstance(undone.get(path), list)}
 
 
 async def reconcile(
-    work: Work, kind: ModifierKind, parent: Instance, wanted: Values, before: Values, siblings: Mapping[str, Any]
+    context: OperationContext, kind: ModifierKind, parent: Instance, wanted: Values, before: Values
 ) -> Instance:
-    """`siblings` are the parent's unreadable values that other resources have set. Runs during a work's turn."""
+    """Sets `wanted` on the parent, and keeps all else. Runs under the parent's lock."""
 
     def is_met(now: Instance) -> bool:
         held = observed(kind, view(kind, now, wanted), before) | observed(kind, view(kind, now, wanted), {})
@@ -96,9 +111,10 @@ async def reconcile(
     if kind.definition.idempotency == "check_before_run" and is_met(parent):
         return parent
     remembered = {path: value for path, value in before.items() if kind.leaves[path].param.unreadable}
-    order = await work.full_order(parent, kind.operations["modify"], _merger(kind, wanted), {**siblings, **remembered})
     can_tell = not any(kind.leaves[path].param.unreadable for path in wanted)
-    return await work.run(parent, order, is_met if can_tell else None)
+    return await context.run_whole_form(
+        parent, kind.operations["modify"], _merger(kind, wanted), remembered, is_met if can_tell else None
+    )
 
 
 def _merger(kind: ModifierKind, wanted: Values) -> Callable[[Instance], Values]:

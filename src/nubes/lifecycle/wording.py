@@ -1,11 +1,13 @@
 """How values and names appear in messages."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
+from nubes.api.errors import NubesError
 from nubes.api.replies import printable
 from nubes.catalog.kinds import Leaf
 from nubes.values.basics import UNKNOWN, Values, as_text
+from nubes.values.secrecy import masked_text
 
 _LONGEST_VALUE = 300
 
@@ -34,8 +36,16 @@ def shown(leaf: Leaf, value: object) -> str:
         return "(not set)"
     if leaf.sensitive:
         return "(sensitive)"
-    text = quoted(value) if isinstance(value, str) else one_line(as_text(value))
+    text = masked_text(quoted(value) if isinstance(value, str) else one_line(as_text(value)))
     return text if len(text) <= _LONGEST_VALUE else f"{text[:_LONGEST_VALUE]}..."
+
+
+def vault_unreadable(failures: Mapping[str, NubesError]) -> Note | None:
+    if not failures:
+        return None
+    reasons = "\n\n".join(f"{quoted(field)}: {error}" for field, error in failures.items())
+    detail = "These secrets keep their earlier values, if they had any. The next refresh tries again."
+    return Note("some secrets cannot be read from the vault", f"{detail}\n\n{reasons}")
 
 
 def listing(leaves: Iterable[Leaf], values: Values) -> str:

@@ -4,8 +4,8 @@ from collections.abc import Collection
 
 from nubes.catalog.kinds import Kind, Leaf
 from nubes.plugin.schema import UNKNOWN, Object
-from nubes.values.attributes import get_attribute, set_attribute
-from nubes.values.basics import Values
+from nubes.values.attributes import from_attributes, get_attribute, set_attribute
+from nubes.values.basics import MASK, Values
 from nubes.values.codec import default_of, to_terraform
 
 
@@ -42,6 +42,22 @@ def with_unknowns_filled(kind: Kind, planned: Object, values: Values) -> Object:
     """Terraform demands that what the plan knew comes back unchanged."""
     unknown = [path for path, leaf in kind.leaves.items() if get_attribute(planned, leaf) is UNKNOWN]
     return with_values(kind, planned, {path: values.get(path) for path in unknown})
+
+
+def as_written(kind: Kind, planned: Object, config: Object) -> Object:
+    """The plan, without the values that the configuration leaves to a default or to the cloud."""
+    written = dict(planned)
+    for leaf in kind.leaves.values():
+        if get_attribute(config, leaf) is None or get_attribute(planned, leaf) is UNKNOWN:
+            set_attribute(kind, written, leaf, None)
+    return written
+
+
+def without_masks(kind: Kind, state: Object) -> Object:
+    """The state with null for each secret that the Go provider has stored as the platform's mask."""
+    masked = [path for path, value in from_attributes(kind, state).items() if value == MASK]
+    state = with_values(kind, state, dict.fromkeys(masked))
+    return state | {"password": None} if state.get("password") == MASK else state
 
 
 def _sends_default(kind: Kind, config: Object, leaf: Leaf) -> bool:

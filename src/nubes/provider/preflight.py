@@ -53,7 +53,7 @@ class Preflight:
     ) -> None:
         # During apply Terraform plans again, and then only the resources that change. Nothing tells such a call from
         # a plan's until the first apply call, so no rule may be silent only because it saw an unrelated resource.
-        if self._mode == "off" or self._session.applying or (prior is None and planned is None):
+        if self._mode == "off" or self._session.apply_tracker.has_started or (prior is None and planned is None):
             return
         from nubes.advice.resources import Resource, written_in
 
@@ -71,7 +71,7 @@ class Preflight:
         is_shown = not (replacing and prior is None)
         try:
             findings = await engine.review(resource, is_shown=is_shown)
-            if not self._session.applying:
+            if not self._session.apply_tracker.has_started:
                 self._report([one for one in findings if one.checked], diagnostics)
                 if is_shown:
                     self._report_gaps([one for one in findings if not one.checked], diagnostics)

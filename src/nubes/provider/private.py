@@ -5,9 +5,10 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
+from nubes.lifecycle.hidden_values import HiddenCopy
 from nubes.plugin.contract import ProviderError
 
-FORMAT = 1
+FORMAT = 2
 
 
 class LeftRunning(Struct, frozen=True):
@@ -15,6 +16,13 @@ class LeftRunning(Struct, frozen=True):
 
     uid: str
     cause: str  # a digest of what set it off
+
+
+class Account(Struct, frozen=True, omit_defaults=True):
+    """Whose credentials have seen an instance. It holds no secret."""
+
+    endpoint: str
+    subject: str | None = None  # the token's `sub` claim
 
 
 class Private(Struct, kw_only=True, omit_defaults=True):
@@ -31,9 +39,14 @@ class Private(Struct, kw_only=True, omit_defaults=True):
     inherited: dict[str, Any] = {}
     # By operation.
     left_running: dict[str, LeftRunning] = {}
-    # For a modifier: its parent's unreadable values, as other resources have set them.
-    siblings: dict[str, Any] = {}
-    # In a create's plan: the new resource's identity. The delete of a replacement gets these bytes too.
+    # The values of the resource's instance that the platform never returns.
+    hidden: HiddenCopy | None = None
+    # The account that last saw the resource's instance.
+    account: Account | None = None
+    # In an update's plan: how the second plan of a replacement finds the first.
+    update_ticket: int | None = None
+    # In a create's plan, whose bytes the delete of a replacement gets: that fact, and the new resource's identity.
+    is_replaced: bool = False
     successor: str | None = None
 
     def encode(self) -> bytes:
@@ -42,6 +55,11 @@ class Private(Struct, kw_only=True, omit_defaults=True):
 
 class _Header(Struct):
     format: int
+
+
+class _Format1(Struct):
+    # A modifier's copy of its parent's hidden values, of no known age.
+    siblings: dict[str, Any] = {}
 
 
 def new_private() -> Private:
@@ -53,7 +71,11 @@ def decode_private(stored: bytes) -> Private | None:
     try:
         version = msgspec.json.decode(stored, type=_Header).format
         if version <= FORMAT:
-            return msgspec.json.decode(stored, type=Private)
+            private = msgspec.json.decode(stored, type=Private)
+            if version == 1 and (siblings := msgspec.json.decode(stored, type=_Format1).siblings):
+                private.hidden = HiddenCopy({path: value for path, value in siblings.items() if value is not None})
+            private.format = FORMAT
+            return private
     except (msgspec.DecodeError, RecursionError, UnicodeDecodeError):
         return None
     raise ProviderError(

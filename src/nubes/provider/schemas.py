@@ -7,8 +7,9 @@ from nubes.catalog.names import attribute_name
 from nubes.lifecycle.actions import SERVICE_OPERATION
 from nubes.lifecycle.changes import TRIGGERS
 from nubes.plugin.schema import Attribute, Nested, Schema, Type
+from nubes.provider import unfinished
 
-VERSION = 1
+VERSION = 2
 
 _TEXTS: Type = ("map", "string")
 
@@ -45,6 +46,11 @@ LIMITS = {
     "operation_timeout": _option("How long to wait for this resource's jobs, as in `90m`. Default: the provider's."),
     "log_level": _option("What `TF_LOG` shows of its jobs: `none`, `info` or `debug`. Default: the provider's."),
 }
+_UNFINISHED = {
+    unfinished.ATTRIBUTE: _output(
+        "Null, unless an apply ended before the create did. Then it is the UUID of that operation, or `unknown`."
+    )
+}
 RUN_ID = Attribute("string", "Any text. A new value runs the operation again.", required=True)
 
 _ADOPT = _flag("Take over an existing one with the same name, in place of an error. Default: `false`.")
@@ -62,6 +68,7 @@ _ANY_OPERATION = {
         _TEXTS, "By the catalogue's codes, in any case. Wrap a secret in `sensitive()`.", optional=True
     ),
     **LIMITS,
+    **_UNFINISHED,
 }
 
 
@@ -76,6 +83,18 @@ def schema_of(kind: Kind) -> Schema:
         members = {leaf.attribute[1]: _leaf(leaf) for leaf in kind.leaves.values() if leaf.code == code}
         attributes[group.attribute] = _parameter(Nested(members), group.param.about, required=group.required)
     return Schema(attributes, _description(kind), VERSION)
+
+
+def flags_of(kind: Kind) -> list[str]:
+    """The names of the true-or-false arguments that are no parameters."""
+    parameters = {leaf.attribute[0] for leaf in kind.leaves.values()}
+    return [name for name, each in schema_of(kind).attributes.items() if each.type == "bool" and name not in parameters]
+
+
+def settings_of(kind: Kind) -> list[str]:
+    """The names of the arguments that take effect as soon as the state has them."""
+    desired_state = ["desired_state"] if isinstance(kind, InstanceKind) and kind.offers("suspend") else []
+    return [*flags_of(kind), *LIMITS, *desired_state]
 
 
 def delete_flags(kind: InstanceKind) -> Mapping[str, str]:
@@ -103,6 +122,7 @@ def _instance(kind: InstanceKind) -> dict[str, Attribute]:
         },
         **LIMITS,
         **OUTPUTS,
+        **_UNFINISHED,
     }
     if kind.offers("suspend"):
         attributes |= {
@@ -116,7 +136,7 @@ def _instance(kind: InstanceKind) -> dict[str, Attribute]:
 def _child(kind: Kind) -> dict[str, Attribute]:
     assert isinstance(kind, ChildKind)
     parent = Attribute("string", f"The UUID or the name of the `nubes_{kind.service.name}` instance.", required=True)
-    attributes = {kind.parent_attribute: parent, **LIMITS}
+    attributes = {kind.parent_attribute: parent, **LIMITS, **_UNFINISHED}
     if isinstance(kind, ActionKind):
         unused = _flag("Has no effect. It is here for configurations of the Go provider.")
         id_ = _output("`<instance UUID>:<operation>:<run_id>`.")

@@ -10,11 +10,15 @@ from nubes.api.errors import NubesError, SettingsError, StoppedError
 from nubes.api.pacing import Clock, SystemClock
 from nubes.api.settings import Arguments, Connection
 from nubes.catalog.catalog import Catalog
-from nubes.lifecycle.work import Work
+from nubes.lifecycle.context import OperationContext, RunMemory
+from nubes.lifecycle.progress import Progress
 from nubes.plugin.diagnostics import Diagnostics
 from nubes.plugin.schema import Object
+from nubes.provider.absence import Absence, account_of
+from nubes.provider.apply_tracker import ApplyTracker
 from nubes.provider.arguments import DEFAULT_OPERATION_TIMEOUT, LOG_LEVELS
-from nubes.provider.register import Register
+from nubes.provider.plan_tracker import PlanTracker
+from nubes.provider.private import Account
 from nubes.values.secrecy import Redactor
 
 if TYPE_CHECKING:
@@ -23,7 +27,7 @@ if TYPE_CHECKING:
     from nubes.api.client import Client
 
 # Given the failure, says what it leaves behind.
-Aftermath = Callable[[Exception], Awaitable[str]]
+OnFailure = Callable[[Exception], Awaitable[str]]
 
 
 class Session:
@@ -33,9 +37,12 @@ class Session:
         self.catalog = catalog
         self.arguments = Arguments()
         self.redactor = Redactor()
-        self.applying = False
         self._clock = clock or SystemClock()
-        self.register = Register(self._clock)
+        self.plan_tracker = PlanTracker(self._clock)
+        self.apply_tracker = ApplyTracker()
+        self.memory = RunMemory()
+        self.absence = Absence()
+        self.account = Account(endpoint="")
         self._network = network
         self._client: Client | None = None
         self._unknown: list[str] = []
@@ -50,7 +57,8 @@ class Session:
         self.redactor.add([arguments.text("api_token"), arguments.text("s3_secret_key")])
         self._limits({})
         if not self._unknown:
-            Connection.from_arguments(arguments).read_token()
+            connection = Connection.from_arguments(arguments)
+            self.account = account_of(connection.endpoint, connection.read_token())
 
     @property
     def client(self) -> "Client":
@@ -65,19 +73,21 @@ class Session:
             self._client = Client(Connection.from_arguments(self.arguments), self.redactor, self._clock, self._network)
         return self._client
 
-    def work(self, service_id: int, resource: Object) -> Work:
-        return Work(self.client, service_id, *self._limits(resource))
+    def operation_context(self, service_id: int, resource: Object, progress: Progress) -> OperationContext:
+        seconds, progress.job.log_level = self._limits(resource)
+        kind = self.catalog.instances.get(service_id)
+        return OperationContext(self.client, service_id, seconds, kind, progress, self.memory)
 
     @asynccontextmanager
     async def reporting(
-        self, subject: str, diagnostics: Diagnostics, aftermath: Aftermath | None = None
+        self, subject: str, diagnostics: Diagnostics, on_failure: OnFailure | None = None
     ) -> AsyncIterator[None]:
         """Ends the block on Ctrl-C, and turns any failure into an error, so that the caller can still return state."""
         try:
             async with self.stoppable():
                 yield
         except Exception as error:
-            left = await aftermath(error) if aftermath else ""
+            left = await on_failure(error) if on_failure else ""
             if isinstance(error, NubesError):
                 diagnostics.error(f"{subject}: {error.summary}", f"{error.detail}\n\n{left}".strip())
             else:

@@ -12,7 +12,7 @@ from nubes.catalog.kinds import InstanceKind, Kind, Leaf, ModifierKind, Subresou
 from nubes.catalog.model import DeleteParam, Param
 from nubes.hcl.export.labels import distinct, slug, unused
 from nubes.hcl.export.owners import Owner, Owners
-from nubes.lifecycle.items import _comparable_key, import_key, items_of
+from nubes.lifecycle.items import comparable_key, import_key, items_of
 from nubes.values.attributes import from_params
 from nubes.values.basics import Values, as_text, is_empty, is_masked, name_key
 from nubes.values.codec import parse, writable
@@ -194,7 +194,7 @@ class _Family:
         first = kind.key[0]
         if isinstance(entries := values.get(first), list):
             return [(name_key(import_key(kind, {first: [entry]})),) for entry in entries]
-        return [tuple(_comparable_key(kind, self._instance, values))]
+        return [tuple(comparable_key(kind, self._instance, values))]
 
     def _parent_sets(self, paths: Iterable[str]) -> bool:
         """Whether the parent's block in the folder manages one of these. A second owner would fight with it."""

@@ -75,7 +75,7 @@ class Source(ABC):
     @property
     def fresh(self) -> bool:
         """During an apply, what was read before may have been changed by a resource since."""
-        return self.session.applying
+        return self.session.apply_tracker.has_started
 
     async def rows(self, config: Object) -> list[Row]:
         """Of the service, if one is given. They come from the one listing that a whole plan shares."""

@@ -1,11 +1,12 @@
 """One class for each kind of resource. The catalogue makes the types of them."""
 
 from nubes.catalog.kinds import ActionKind, InstanceKind, Kind, ModifierKind, SubresourceKind
+from nubes.lifecycle.actions import SERVICE_OPERATION
 from nubes.plugin.contract import Resource
 from nubes.provider.preflight import Preflight
-from nubes.provider.resources.action import ActionResource, ServiceOperationResource
 from nubes.provider.resources.instance import InstanceResource
 from nubes.provider.resources.modifier import ModifierResource
+from nubes.provider.resources.operation import OperationResource
 from nubes.provider.resources.subresource import SubresourceResource
 from nubes.provider.session import Session
 
@@ -19,9 +20,6 @@ def resources(session: Session, preflight: Preflight) -> dict[str, Resource]:
         if isinstance(kind, ModifierKind):
             return ModifierResource(session, preflight, kind)
         assert isinstance(kind, ActionKind)
-        return ActionResource(session, preflight, kind)
+        return OperationResource(session, preflight, kind)
 
-    any_operation = ServiceOperationResource(session, preflight)
-    return {name: make(kind) for name, kind in session.catalog.kinds.items()} | {
-        any_operation.kind.type_name: any_operation
-    }
+    return {kind.type_name: make(kind) for kind in (*session.catalog.kinds.values(), SERVICE_OPERATION)}

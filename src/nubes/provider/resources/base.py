@@ -1,38 +1,67 @@
-"""Terraform's calls, as all kinds of resource answer them."""
+"""Terraform's calls, as all kinds of resource answer them. The rules that hold for every kind are enforced here.
+
+An apply acts on the planned state alone. At apply the configuration still holds what `ignore_changes` ignores.
+"""
 
 from abc import ABC, abstractmethod
+from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
-from typing import TypeVar
+from typing import ClassVar, Generic, TypeVar
 
 from nubes.advice.resources import Resource as Labelled
+from nubes.api.errors import RefusedError, RequestError
+from nubes.api.models import Instance
 from nubes.catalog.kinds import Kind
+from nubes.lifecycle.context import OperationContext
 from nubes.lifecycle.fate import fate_of, forecast, keeps_by_default
+from nubes.lifecycle.hidden_values import HiddenCopy, hidden_leaves
 from nubes.lifecycle.wording import Note
-from nubes.lifecycle.work import Work
 from nubes.plugin.contract import Planned, ProviderError, Stored
 from nubes.plugin.diagnostics import Diagnostics
 from nubes.plugin.schema import UNKNOWN, Object, Schema
+from nubes.provider import unfinished
 from nubes.provider.arguments import check_written
+from nubes.provider.partial_state import CREATE_BEFORE_DESTROY, partial_state, recovery_hint
+from nubes.provider.planning import as_written, without_masks
 from nubes.provider.preflight import Preflight
-from nubes.provider.private import decode_private, new_private
-from nubes.provider.resources.call import Call
+from nubes.provider.private import Private, decode_private, new_private
+from nubes.provider.resources.claims import Claims, Predecessor
 from nubes.provider.resources.parameters import Parameters
-from nubes.provider.schemas import VERSION, schema_of
+from nubes.provider.resources.request import ResourceRequest
+from nubes.provider.schemas import VERSION, flags_of, schema_of
 from nubes.provider.session import Session
-from nubes.provider.unfinished import Unfinished, unfinished_in
-from nubes.values.attributes import get_attribute
+from nubes.values.attributes import from_attributes, get_attribute
+from nubes.values.basics import is_uuid
+from nubes.values.references import references
 from nubes.values.validation import problems_in_any_role
 
 _Kind = TypeVar("_Kind", bound=Kind)
 
 _TRUE_BY_DEFAULT = ("suspend_on_destroy", "skip_missing_on_delete")
+# Older than any copy that a job has confirmed, and newer than one that a state of version 1 brings.
+_OWNERS_TIME = 1.0
+
+_TAINTED_AND_RENAMED = (
+    "Terraform replaces this tainted resource with one of another name, or of a name that is not known yet. To keep "
+    "it, run `terraform untaint` on it. If a `removed` block forgets it instead, nothing happens to it."
+)
 
 
-class Managed(Parameters[_Kind], ABC):
+class BaseResource(ABC, Generic[_Kind]):
+    # A replacement by a namesake deletes nothing.
+    replaces_in_place: ClassVar[bool] = False
+    # A create takes over what is there, with no flag.
+    always_adopts: ClassVar[bool] = False
+
     def __init__(self, session: Session, preflight: Preflight, kind: _Kind) -> None:
-        super().__init__(session, kind)
-        self.register = session.register
+        self.session = session
+        self.kind = kind
+        self.parameters = Parameters(session, kind)
         self._preflight = preflight
+        self._claims = Claims(
+            session.plan_tracker, self, replaces_in_place=self.replaces_in_place, always_adopts=self.always_adopts
+        )
 
     @cached_property
     def schema(self) -> Schema:
@@ -40,199 +69,352 @@ class Managed(Parameters[_Kind], ABC):
 
     @abstractmethod
     def identity(self, resource: Object) -> str | None:
-        """What two resources share if they stand for the same thing. None until that is known."""
+        """What a state and a configuration share if they are written for the same thing. None until that is known."""
 
     @abstractmethod
-    async def refresh(self, call: Call, state: Object, *, is_foreign: bool) -> Object | None:
+    async def object_keys(self, state: Object | None, config: Object | None) -> frozenset[str]:
+        """Names for the cloud objects that the resource owns. Two resources that share one mean the same object."""
+
+    @abstractmethod
+    def instance_uid(self, state: Object) -> str:
+        """The UUID of the instance that the resource is, or lives on."""
+
+    @abstractmethod
+    async def find(self, request: ResourceRequest, import_id: str) -> Object: ...
+
+    @abstractmethod
+    async def refresh(self, request: ResourceRequest, state: Object, *, is_foreign: bool) -> Object | None:
         """`is_foreign`: another provider wrote this state, and this is our first read of it."""
 
     @abstractmethod
-    async def plan_create(self, call: Call, config: Object, *, replacing: bool, reattaching: bool) -> Object: ...
+    async def plan_create(
+        self, request: ResourceRequest, config: Object, predecessor: Predecessor | None
+    ) -> Object: ...
 
     @abstractmethod
-    async def plan_update(self, call: Call, config: Object, prior: Object) -> Object: ...
+    async def plan_update(self, request: ResourceRequest, config: Object, prior: Object) -> Object: ...
 
     @abstractmethod
-    async def create(self, call: Call, planned: Object, config: Object, unfinished: Unfinished | None) -> Object: ...
+    async def create(
+        self, request: ResourceRequest, planned: Object, written: Object, earlier: Object | None
+    ) -> Object:
+        """`written` is the plan without the values that the configuration omits. `earlier` is an unfinished create."""
 
     @abstractmethod
-    async def update(self, call: Call, planned: Object, config: Object, prior: Object) -> Object: ...
+    async def update(self, request: ResourceRequest, planned: Object, prior: Object) -> Object: ...
 
     @abstractmethod
-    async def delete(self, call: Call, prior: Object, *, is_replaced: bool) -> None:
+    async def delete(self, request: ResourceRequest, prior: Object, *, is_replaced: bool) -> None:
         """`is_replaced`: a create of the same identity follows."""
 
-    @abstractmethod
-    async def find(self, call: Call, import_id: str) -> Object: ...
+    def warn_on_destroy(self, request: ResourceRequest, prior: Object) -> None:
+        fate = fate_of(self.kind, prior)
+        report = request.add_error if fate.action == "refuse" else request.add_warning
+        report(forecast(self.kind, fate))
+
+    async def warn_on_replace(self, request: ResourceRequest, prior: Object, config: Object) -> None:
+        """Says what a replacement takes away. Terraform asks for no destroy plan of what it replaces."""
+        self.warn_on_destroy(request, prior)
+
+    async def after_failure(self, request: ResourceRequest, planned: Object) -> None:
+        """A last chance to complete the progress, before the state is made from it."""
 
     def validate(self, config: Object, diagnostics: Diagnostics) -> None:
-        call = self._call(config, b"", diagnostics)
-        check_written(call.subject, config, diagnostics)
+        request = self._request(config, new_private(), diagnostics)
+        check_written(request.subject, config, diagnostics)
         for leaf in self.kind.leaves.values():
-            self.report(call, leaf, problems_in_any_role(leaf, get_attribute(config, leaf)))
+            self.parameters.report(request, leaf, problems_in_any_role(leaf, get_attribute(config, leaf)))
 
     def upgrade(self, version: int, state: Object, diagnostics: Diagnostics) -> Object:
         if version > VERSION:
             detail = f"Its schema has version {version}, and this provider reads up to {VERSION}. Upgrade the provider."
             raise ProviderError(f"{self.kind.type_name}: the state is from a newer version of the provider", detail)
         state = self.with_flags(dict.fromkeys(self.schema.attributes) | state)
-        self.register.hold(self.identity(state), state)
+        if version == 0:
+            state = without_masks(self.kind, state)
+        if version == 1:
+            state = unfinished.from_version_1(state)
+        self.session.plan_tracker.load(self.kind.type_name, state)
         return state
+
+    async def import_state(self, import_id: str, diagnostics: Diagnostics) -> Stored:
+        request = ResourceRequest(self.kind.type_name, new_private(), diagnostics)
+        request.private.imported = True
+        state = None
+        async with self.session.reporting(request.subject, diagnostics):
+            found = await self.find(request, import_id.strip())
+            state = self.with_flags(dict.fromkeys(self.schema.attributes) | found)
+            self.session.plan_tracker.load(self.kind.type_name, state, is_import=True)
+        return Stored(state, request.private.encode())
 
     async def read(self, current: Stored, diagnostics: Diagnostics) -> Stored:
         assert current.state
-        call = self._call(current.state, current.private, diagnostics)
-        identity = self.identity(current.state)
-        state: Object | None = current.state
-        with self.register.reading(identity):
-            async with self.session.reporting(call.subject, diagnostics):
-                state = await self.refresh(call, current.state, is_foreign=decode_private(current.private) is None)
-        self.register.forget(identity)
-        if diagnostics.failed:
-            return current
-        if state is None:
-            return Stored(None)
-        self.register.hold(self.identity(state), state)
-        return Stored(state, call.private.encode())
+        request = self._request(current.state, self._private_of(current), diagnostics)
+        tracker, state = self.session.plan_tracker, None
+        with tracker.reading(self.kind.type_name, current.state) as loaded:
+            async with self.session.reporting(request.subject, diagnostics):
+                self._share(request, current.state)
+                state = await self.refresh(request, current.state, is_foreign=decode_private(current.private) is None)
+                self._keep_hidden_values(request, state)
+            loaded.state, loaded.private = state or current.state, request.private
+        if diagnostics.failed or state is None:
+            tracker.take(self.kind.type_name, current.state)
+            return current if diagnostics.failed else Stored(None)
+        return Stored(state, request.private.encode())
 
     async def plan(self, prior: Stored, config: Object | None, diagnostics: Diagnostics) -> Planned:
-        call = self._call(config or prior.state or {}, prior.private, diagnostics)
-        call.omitted = {name for name, value in (config or {}).items() if value is None}
+        request = self._request(config or prior.state or {}, self._private_of(prior), diagnostics)
+        self._learn_secrets(prior.state or {})
+        request.omitted = {name for name, value in (config or {}).items() if value is None}
         planned = config
-        # A replacement is planned twice. The second time has no prior state, but has its private bytes.
-        replacing = prior.state is None and bool(prior.private)
-        reattaching = config is not None and prior.state is None and self._unfinished(config) is not None
-        tainted = False
-        async with self.session.reporting(call.subject, diagnostics):
-            # An unfinished create that is to be destroyed may yet be taken up by another resource.
-            if prior.state is not None and (config is not None or not unfinished_in(prior.state)):
-                self.register.forget(self.identity(prior.state))
+        async with self.session.reporting(request.subject, diagnostics):
             if config is None:
-                # During apply this is the old half of a create_before_destroy, which `delete` judges.
-                if not self.session.applying:
-                    self.plan_destroy(call, prior.state or {})
+                await self._plan_destroy(request, prior.state or {})
             elif prior.state is not None:
-                planned = await self.plan_update(call, self.with_flags(config), prior.state)
+                planned = await self._plan_update(request, config, prior.state)
             else:
-                call.private = new_private()
-                call.private.successor = self.identity(config)
-                tainted = not (replacing or reattaching) and await self.is_tainted(config)
-                config_with_flags = self.with_flags(config)
-                planned = await self.plan_create(call, config_with_flags, replacing=replacing, reattaching=reattaching)
-            if not diagnostics.failed and self.kind.type_name in self.session.catalog.kinds:
-                is_replaced = replacing or bool(call.requires_replace)
-                await self._preflight.review(
-                    self.kind,
-                    prior.state,
-                    config,
-                    planned,
-                    diagnostics,
-                    reattaching=reattaching,
-                    replacing=is_replaced,
-                    tainted=tainted,
-                )
-        if self.session.applying:
-            # Terraform plans each change again before it applies it. The plan has given the warnings.
+                # A replacement is planned twice. The second time has no prior state, but has its private bytes.
+                planned = await self._plan_create(request, config, is_second_plan=bool(prior.private))
+        if self._is_applying:
+            # The plan has given the warnings.
             diagnostics[:] = [each for each in diagnostics if each.severity == "error"]
-        return Planned(planned, call.private.encode(), call.requires_replace)
-
-    def plan_destroy(self, call: Call, prior: Object) -> None:
-        self.foretell(call, prior)
-        if (identity := self.identity(prior)) and not unfinished_in(prior):
-            self.register.destroying.add(identity)
-            self._check_not_moved(call, identity)
-
-    def foretell(self, call: Call, prior: Object) -> None:
-        fate = fate_of(self.kind, prior)
-        (call.refuse if fate.action == "refuse" else call.warn)(forecast(self.kind, fate))
+        planned = planned and planned | {unfinished.ATTRIBUTE: None}
+        return Planned(planned, request.private.encode(), request.requires_replace)
 
     async def apply(
         self, prior: Object | None, planned: Planned, config: Object | None, diagnostics: Diagnostics
     ) -> Stored:
-        self.session.applying = True
-        call = self._call(planned.state or prior or {}, planned.private, diagnostics)
-        successor, call.private.successor = call.private.successor, None
-        call.fallback = prior
+        self.session.apply_tracker.start()
+        private = self._private_of(Stored(prior, planned.private)) if prior else new_private()
+        request = self._request(planned.state or prior or {}, private, diagnostics)
+        self._learn_secrets(prior or {})
         state = None
 
-        async def aftermath(error: Exception) -> str:
-            job = call.work.job if call.work and call.job_goes_on(error) else None
-            is_unnamed = job is not None and str(job.uid) not in str(error)
-            return f"{call.aftermath}\n\n{job.facts if job and is_unnamed else ''}".strip()
+        async def on_failure(error: Exception) -> str:
+            nonlocal state
+            await self.after_failure(request, planned.state or {})
+            request.save_running_job(error)
+            state = partial_state(self.kind, prior, planned.state, request.progress, error)
+            return recovery_hint(self.kind, state, request.progress, error)
 
-        async with self.session.reporting(call.subject, diagnostics, aftermath):
+        # Before anything can fail, so that an unfinished create is never lost.
+        earlier = self._take_up(request, prior, planned.state)
+        async with self.session.reporting(request.subject, diagnostics, on_failure):
+            if prior is not None:
+                self._share(request, prior)
             if planned.state is None or config is None:
                 assert prior
-                await self._apply_destroy(call, prior, is_replaced=successor == (self.identity(prior) or False))
-            elif prior is None or unfinished_in(prior):
-                unfinished = unfinished_in(prior) or self._unfinished(config)
-                call.fallback = unfinished.state if unfinished else None
-                self.register.forget(self.identity(config))
-                state = await self.create(call, planned.state, config, unfinished)
+                await self._destroy(request, prior)
+            elif prior is None or earlier is not None:
+                state = await self.create(request, planned.state, as_written(self.kind, planned.state, config), earlier)
             else:
-                state = await self.update(call, planned.state, config, prior)
-                call.private.imported = False
-        for note in call.work.notes if call.work else ():
-            call.warn(note)
-        state = call.fallback if diagnostics.failed else state
-        return Stored(state, call.private.encode() if state else b"")
+                state = await self.update(request, planned.state, prior)
+                private.imported, private.left_running = False, {}
+        for note in request.context.notes if request.context else ():
+            request.add_warning(note)
+        if state is None:
+            return Stored(None)
+        if request.progress.instance or (prior is None and request.context):
+            private.account = self.session.account
+        self._keep_hidden_values(request, state)
+        private.update_ticket, private.successor, private.is_replaced = None, None, False
+        return Stored(state, private.encode())
 
-    async def import_state(self, import_id: str, diagnostics: Diagnostics) -> Stored:
-        call = Call(self.kind.type_name, new_private(), diagnostics)
-        call.private.imported = True
-        state = None
-        async with self.session.reporting(call.subject, diagnostics):
-            found = await self.find(call, import_id.strip())
-            state = self.with_flags(dict.fromkeys(self.schema.attributes) | found)
-        return Stored(state, call.private.encode())
+    def taking_up(self, state: Object) -> Note:
+        detail = (
+            "An earlier apply ended before this create did. This one waits for the same job and finishes it. It sends "
+            "no suspend, no delete and no second create, even where Terraform calls it a replacement.\n\n"
+            f"{CREATE_BEFORE_DESTROY}\n\ninstance_uid: {self.instance_uid(state)}"
+        )
+        return Note("the unfinished create will be taken up", detail)
+
+    def label(self, resource: Object) -> str:
+        return Labelled(kind=self.kind, action="unchanged", attributes=resource).label
 
     def with_flags(self, resource: Object) -> Object:
-        """Each flag that is left out, with its default."""
-        leaves = {leaf.attribute[0] for leaf in self.kind.leaves.values()}
-        flags = [name for name, each in self.schema.attributes.items() if each.type == "bool" and name not in leaves]
-        defaults: Object = {name: name in _TRUE_BY_DEFAULT for name in flags}
+        """The resource with its default in each flag that is left out."""
+        defaults: Object = {name: name in _TRUE_BY_DEFAULT for name in self._flags}
         if "suspend_on_destroy" in defaults:
             suspend = resource["suspend_on_destroy"]
             defaults["keep_on_destroy"] = UNKNOWN if suspend is UNKNOWN else keeps_by_default(suspend)
         return resource | {name: default for name, default in defaults.items() if resource[name] is None}
 
-    async def is_tainted(self, config: Object) -> bool:
-        """During apply, what the state holds and no plan claims is being destroyed."""
-        return await self.register.is_tainted(self.identity(config)) and not self.session.applying
+    def start_context(
+        self, request: ResourceRequest, resource: Object, service_id: int | None = None
+    ) -> OperationContext:
+        service_id = self.kind.service.id if service_id is None else service_id
+        request.context = self.session.operation_context(service_id, resource, request.progress)
+        return request.context
 
-    def start_work(self, call: Call, resource: Object, service_id: int | None = None) -> Work:
-        call.work = self.session.work(self.kind.service.id if service_id is None else service_id, resource)
-        return call.work
+    async def read_instance(self, request: ResourceRequest, state: Object) -> Instance | None:
+        """The instance that the resource is, or lives on. None only if the resource may leave the state."""
+        client, uid = self.session.client, self.instance_uid(state)
+        instance = await client.instances.read_existing(uid, self.kind.service.id)
+        if instance is None:
+            await self._confirm_absence(request, state)
+        else:
+            request.private.account = self.session.account
+        return instance
 
-    def check_adoption(self, call: Call, config: Object) -> None:
-        if config["adopt_existing_on_create"] is True and (identity := self.identity(config)):
-            self.register.adopting.add(identity)
-            self._check_not_moved(call, identity)
+    async def recall_hidden_values(self, uid: str) -> bool:
+        """During refresh, learns what a modifier has last set. Returns whether the copy is known to be current."""
+        kind = self.session.catalog.instances[self.kind.service.id]
+        if hidden_leaves(kind) and any(operation.kind == "modifier" for operation in kind.service.operations):
+            # An apply asks again before it needs them.
+            with suppress(RequestError):
+                return await self.session.memory.hidden.recall(self.session.client, kind, uid, fresh=False)
+        return False
 
-    def _call(self, resource: Object, private: bytes, diagnostics: Diagnostics) -> Call:
-        labelled = Labelled(kind=self.kind, action="unchanged", attributes=resource)
-        self.session.redactor.add_values(self.kind, labelled.values)
-        # An apply does not refresh, so it learns the generated secrets from the state.
-        self.session.redactor.add([resource.get(name) for name in ("password", "vault_secrets", "state_out_secrets")])
-        return Call(labelled.label, decode_private(private) or new_private(), diagnostics)
+    @cached_property
+    def _flags(self) -> list[str]:
+        return flags_of(self.kind)
 
-    def _unfinished(self, config: Object) -> Unfinished | None:
-        return unfinished_in(self.register.held(self.identity(config)))
+    @property
+    def _is_applying(self) -> bool:
+        return self.session.apply_tracker.has_started
 
-    async def _apply_destroy(self, call: Call, prior: Object, *, is_replaced: bool) -> None:
-        if is_replaced and unfinished_in(prior):
-            # The create that follows takes it up.
-            self.register.hold(self.identity(prior), prior)
-            return
-        self.register.forget(self.identity(prior))
-        await self.delete(call, prior, is_replaced=is_replaced)
+    async def _plan_destroy(self, request: ResourceRequest, prior: Object) -> None:
+        self.session.plan_tracker.take(self.kind.type_name, prior)
+        # During apply this is a deposed object, which `delete` judges.
+        if not self._is_applying:
+            self.warn_on_destroy(request, prior)
+            await self._claims.destroy(request, prior)
+            await self._review(request, prior, None, None)
 
-    def _check_not_moved(self, call: Call, identity: str) -> None:
-        if identity in self.register.adopting and identity in self.register.destroying:
-            detail = (
-                "One resource of this plan is destroyed, and another adopts the very same thing. That happens when an "
-                "address is renamed. Tell Terraform so, and nothing needs to be destroyed:\n\n"
-                f"  moved {{\n    from = {self.kind.type_name}.<old name>\n"
-                f"    to   = {self.kind.type_name}.<new name>\n  }}"
+    async def _plan_update(self, request: ResourceRequest, config: Object, prior: Object) -> Object:
+        loaded = self.session.plan_tracker.take(self.kind.type_name, prior, is_import=request.private.imported)
+        planned = await self.plan_update(request, self.with_flags(config), prior)
+        if self._is_applying and request.requires_replace:
+            raise RefusedError(
+                "a value has turned out different than the state has it",
+                "It was not known at plan, and only a replacement can change it. The plan showed none, so nothing was "
+                "changed. Plan again: that plan shows the replacement.",
             )
-            call.refuse(Note("it is both destroyed and adopted", detail))
+        if not self._is_applying:
+            if request.requires_replace:
+                await self.warn_on_replace(replace(request, subject=self.label(prior)), prior, config)
+            await self._claims.update(request, prior, config, is_import=loaded is not None and loaded.is_import)
+            await self._review(request, prior, config, planned, replacing=bool(request.requires_replace))
+        return planned
+
+    async def _plan_create(self, request: ResourceRequest, config: Object, *, is_second_plan: bool) -> Object:
+        predecessor, old_private = await self._predecessor(request, config, is_second_plan=is_second_plan)
+        request.private = new_private()
+        if predecessor and predecessor.is_taken_up:
+            request.add_warning(self.taking_up(predecessor.state))
+        planned = await self.plan_create(request, self.with_flags(config), predecessor)
+        if not self._is_applying:
+            if predecessor and predecessor.is_tainted and not (predecessor.is_taken_up or request.diagnostics.failed):
+                await self.warn_on_replace(request, predecessor.state, config)
+            await self._claims.create(request, config, predecessor)
+            reattaching = predecessor is not None and predecessor.is_taken_up
+            is_tainted = predecessor is not None and predecessor.is_tainted and not reattaching
+            await self._review(
+                request, None, config, planned, reattaching=reattaching, replacing=is_second_plan, tainted=is_tainted
+            )
+        # These bytes go to the delete of the replacement. The create is planned again, and starts afresh.
+        request.private = old_private or new_private()
+        request.private.successor, request.private.is_replaced = self.identity(config), True
+        return planned
+
+    async def _predecessor(
+        self, request: ResourceRequest, config: Object, *, is_second_plan: bool
+    ) -> tuple[Predecessor | None, Private | None]:
+        """The resource that this create replaces, and its private state if that was seen."""
+        if is_second_plan:
+            return await self._claims.replaced(request.private.update_ticket, config), request.private
+        namesake, renamed = (None, []) if self._is_applying else await self._claims.tainted(config)
+        if self._is_applying:
+            state = self.session.apply_tracker.unfinished(self.identity(config))
+            return (Predecessor(state, is_tainted=True, is_namesake=True) if state else None), None
+        for loaded in renamed:
+            await self._warn_on_renamed(request, loaded.state, config)
+        if namesake:
+            return Predecessor(namesake.state, is_tainted=True, is_namesake=True), namesake.private
+        return None, None
+
+    async def _warn_on_renamed(self, request: ResourceRequest, prior: Object, config: Object) -> None:
+        own = ResourceRequest(self.label(prior), request.private, Diagnostics())
+        await self.warn_on_replace(own, prior, config)
+        for each in own.diagnostics:
+            request.diagnostics.warning(each.summary, f"{each.detail}\n\n{_TAINTED_AND_RENAMED}")
+        await self._claims.destroy(request, prior)
+
+    async def _review(
+        self, request: ResourceRequest, prior: Object | None, config: Object | None, planned: Object | None, **how: bool
+    ) -> None:
+        if not request.diagnostics.failed and self.kind.type_name in self.session.catalog.kinds:
+            planned = planned and planned | {unfinished.ATTRIBUTE: None}
+            await self._preflight.review(self.kind, prior, config, planned, request.diagnostics, **how)
+
+    def _take_up(self, request: ResourceRequest, prior: Object | None, planned: Object | None) -> Object | None:
+        """The unfinished create that this apply goes on with. The progress starts from where that one stopped."""
+        if planned is None:
+            return None
+        earlier = prior or self.session.apply_tracker.take_unfinished(self.identity(planned))
+        if earlier is None or not unfinished.is_unfinished(earlier):
+            return None
+        progress = request.progress
+        progress.id, progress.create_uid = earlier["id"], unfinished.operation_of(earlier)
+        progress.sent, progress.exists = self.parameters.values(request, earlier), True
+        return earlier
+
+    async def _destroy(self, request: ResourceRequest, prior: Object) -> None:
+        self.session.plan_tracker.take(self.kind.type_name, prior)
+        identity = self.identity(prior)
+        is_replaced = identity is not None and identity == request.private.successor
+        if identity is not None and is_replaced and unfinished.is_unfinished(prior):
+            self.session.apply_tracker.hand_over(identity, prior)
+            return
+        await self.delete(request, prior, is_replaced=is_replaced)
+        if request.context and request.progress.instance is None and request.progress.job.uid is None:
+            await self._confirm_absence(request, prior)
+
+    async def _confirm_absence(self, request: ResourceRequest, state: Object) -> None:
+        targets = (each.target for each in references(self.kind, self.parameters.values(request, state)))
+        related = [target.lower() for target in targets if is_uuid(target)]
+        session, last_seen = self.session, request.private.account
+        uid = self.instance_uid(state)
+        request.add_warning(await session.absence.confirm(session.client, uid, last_seen, session.account, related))
+
+    def _share(self, request: ResourceRequest, state: Object) -> None:
+        """Tells the other resources of this run what this one knows about its instance."""
+        if self.kind.service.id not in self.session.catalog.instances:
+            return
+        uid, hidden = self.instance_uid(state), self.session.memory.hidden
+        self.session.absence.note(uid, request.private.account)
+        if request.private.hidden:
+            hidden.offer(uid, request.private.hidden)
+        if paths := self._hidden_paths & self.kind.leaves.keys():
+            own = {path: value for path, value in from_attributes(self.kind, state).items() if path in paths}
+            hidden.offer(uid, HiddenCopy(own, _OWNERS_TIME if own else 0.0))
+
+    def _keep_hidden_values(self, request: ResourceRequest, state: Object | None) -> None:
+        if state is not None and self._hidden_paths:
+            copy = self.session.memory.hidden.of(self.instance_uid(state))
+            request.private.hidden = copy if copy.values else None
+
+    @cached_property
+    def _hidden_paths(self) -> set[str]:
+        return {leaf.path for leaf in hidden_leaves(self.session.catalog.instances.get(self.kind.service.id))}
+
+    def _private_of(self, stored: Stored) -> Private:
+        private = decode_private(stored.private)
+        if private is None:
+            private = new_private()
+            # The Go provider stores the mask in place of a password. That is null here, and no reason to send one.
+            values = from_attributes(self.kind, stored.state or {})
+            secrets = (path for path, leaf in self.kind.leaves.items() if leaf.sensitive and path not in values)
+            private.unrecorded = {path for path in secrets if stored.state and self.kind.leaves[path].param.unreadable}
+        return private
+
+    def _request(self, resource: Object, private: Private, diagnostics: Diagnostics) -> ResourceRequest:
+        self._learn_secrets(resource)
+        return ResourceRequest(self.label(resource), private, diagnostics)
+
+    def _learn_secrets(self, resource: Object) -> None:
+        redactor = self.session.redactor
+        redactor.keep_visible(resource.get("resource_name"))
+        redactor.add_values(self.kind, from_attributes(self.kind, resource))
+        # An apply does not refresh, so it learns the generated secrets from the state.
+        redactor.add([resource.get(name) for name in ("password", "vault_secrets", "state_out_secrets")])

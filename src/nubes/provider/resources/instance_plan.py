@@ -8,7 +8,7 @@ from nubes.lifecycle.changes import Changes, classify, fires
 from nubes.lifecycle.fate import APPLY_FIRST
 from nubes.lifecycle.wording import Note, comparison, quoted
 from nubes.plugin.schema import UNKNOWN, Object
-from nubes.provider.resources.call import Call
+from nubes.provider.resources.request import ResourceRequest
 from nubes.provider.schemas import triggers
 from nubes.values.basics import Values, is_empty, name_key
 from nubes.values.validation import problems
@@ -18,6 +18,11 @@ KEPT_BY_DEFAULT = Note(
     "With suspend_on_destroy = false, keep_on_destroy defaults to true, so destroy only forgets the instance. "
     "The Go provider deletes it in that case. To have it deleted, also write keep_on_destroy = false; "
     f"to silence this, write keep_on_destroy = true. {APPLY_FIRST}",
+)
+NAME_MAY_BE_HELD = Note(
+    "the deleted instance may hold its name",
+    "Give the new instance another resource_name. The platform may keep the name of a deleted instance for ever. The "
+    "create would then fail, after the delete. [UNCERTAINTY]",
 )
 NOT_REPLACED = Note(
     "it cannot be replaced",
@@ -30,10 +35,10 @@ NOT_REPLACED = Note(
 
 
 def changes_of(
-    kind: InstanceKind, call: Call, config: Object, prior: Object, wanted: Values, held: Values
+    kind: InstanceKind, request: ResourceRequest, config: Object, prior: Object, wanted: Values, held: Values
 ) -> tuple[Changes, list[str]]:
     """The differing values, and the operations whose triggers fire."""
-    unrecorded = call.private.unrecorded
+    unrecorded = request.private.unrecorded
     triggered = [
         operation for name, operation in triggers(kind).items() if fires(name, prior[name], config[name], unrecorded)
     ]
@@ -41,26 +46,40 @@ def changes_of(
     return classify(kind, wanted, held, unrecorded, redeploy), triggered
 
 
-def planned_name(kind: InstanceKind, call: Call, name: Any, before: str | None) -> object:
+def planned_name(kind: InstanceKind, request: ResourceRequest, name: Any, before: str | None) -> object:
     if name is UNKNOWN:
-        call.warn(_may_not_change(["resource_name"]))
+        request.add_warning(_may_not_change(["resource_name"]))
     elif before is not None and name_key(name) == name_key(before):
         return before
     elif before is not None:
-        call.refuse(_renamed(kind, before, name), ("resource_name",))
+        request.add_error(_renamed(kind, before, name), ("resource_name",))
     return name
 
 
-def check_create_only(kind: InstanceKind, call: Call, changes: Changes, wanted: Values, held: Values) -> None:
+def check_create_only(
+    kind: InstanceKind, request: ResourceRequest, changes: Changes, wanted: Values, held: Values
+) -> None:
     if changes.fixed:
-        call.refuse(_cannot_change(kind, changes, wanted, held), changes.fixed[0].attribute)
+        request.add_error(_cannot_change(kind, changes, wanted, held), changes.fixed[0].attribute)
     if changes.doubtful:
-        call.warn(_may_not_change([leaf.name for leaf in changes.doubtful]))
+        request.add_warning(_may_not_change([leaf.name for leaf in changes.doubtful]))
+
+
+def check_redeploy(
+    kind: InstanceKind, request: ResourceRequest, changes: Changes, triggered: list[str], wanted: Values, held: Values
+) -> None:
+    """Warns of a redeploy that the catalogue marks as losing data, or that changes a create-only value."""
+    redeploy = kind.service.operation("redeploy") if "redeploy" in triggered else None
     if changes.redeployed:
-        call.warn(_redeployment(changes, wanted, held))
+        detail = f"The redeploy builds the instance anew with these:\n{comparison(changes.redeployed, wanted, held)}"
+    elif redeploy and redeploy.loses_data:
+        detail = "A new git_revision runs a redeploy, which builds the instance anew."
+    else:
+        return
+    request.add_warning(Note("data may be lost", f"{detail}\n\nSave what it holds before you apply."))
 
 
-def check_carried(kind: InstanceKind, call: Call, changes: Changes, held: Values) -> None:
+def check_carried(kind: InstanceKind, request: ResourceRequest, changes: Changes, held: Values) -> None:
     """A modify carries the unchanged values too, and its limits can be narrower than those of the create."""
     carried = (leaf for leaf in kind.leaves.values() if "modify" in leaf.specs and leaf not in changes.modified)
     for leaf in carried if changes.modified else ():
@@ -69,10 +88,10 @@ def check_carried(kind: InstanceKind, call: Call, changes: Changes, held: Values
                 f"The modify has to send it again, and by the catalogue does not take it. {problem.where}: "
                 f"{problem.text}\n\nIf the platform refuses it, nothing is changed. Change this value as well."
             )
-            call.warn(Note(f"the unchanged {problem.where} may be refused", detail), leaf.attribute)
+            request.add_warning(Note(f"the unchanged {problem.where} may be refused", detail), leaf.attribute)
 
 
-def check_suspension(call: Call, config: Object, prior: Object, *, needs_jobs: bool) -> None:
+def check_suspension(request: ResourceRequest, config: Object, prior: Object, *, needs_jobs: bool) -> None:
     if config.get("desired_state") is None and prior["status"] == Status.SUSPENDED:
         detail = (
             "The instance is suspended, and stays so, because desired_state is not set. [UNCERTAINTY] The platform may "
@@ -81,27 +100,10 @@ def check_suspension(call: Call, config: Object, prior: Object, *, needs_jobs: b
         )
         if needs_jobs:
             detail += "\n\nThis change needs a running instance, so its apply is likely to fail until you set one."
-        call.warn(Note("it is suspended", detail))
-
-
-def reattachment(uid: object) -> Note:
-    detail = (
-        "An earlier apply ended before this create did. This one waits for the same instance and finishes it. "
-        "It sends no suspend, no delete and no second create, even where Terraform calls it a replacement.\n\n"
-        "Under create_before_destroy, Terraform hides the old state from the create, which then finds its name taken. "
-        "There, run `terraform untaint` on it first."
-    )
-    return Note("the unfinished create will be taken up", f"{detail}\n\ninstance_uid: {uid}")
-
-
-def held_twice(uid: str) -> Note:
-    detail = (
-        f"Two resources in the state stand for instance {uid}. This plan destroys one of them, which would take the "
-        "instance from the other.\n"
-        "  - If an address was renamed, add a moved block in place of the import.\n"
-        "  - Otherwise forget the one that is destroyed, with `terraform state rm`."
-    )
-    return Note("it is both destroyed and kept", detail)
+        request.add_warning(Note("it is suspended", detail))
+    elif needs_jobs and config.get("desired_state") == prior["status"] == Status.SUSPENDED:
+        detail = "This change needs a running instance. The apply resumes it, changes it, and suspends it again."
+        request.add_warning(Note("it will be resumed for this change", detail))
 
 
 def _renamed(kind: InstanceKind, before: object, after: object) -> Note:
@@ -125,11 +127,6 @@ def _may_not_change(names: list[str]) -> Note:
         f"These are create-only, and not known yet: {', '.join(names)}. If one turns out different, the apply fails."
     )
     return Note("a create-only value is not known until apply", detail)
-
-
-def _redeployment(changes: Changes, wanted: Values, held: Values) -> Note:
-    detail = f"The redeploy builds the instance anew with these:\n{comparison(changes.redeployed, wanted, held)}"
-    return Note("data may be lost", f"{detail}\n\nSave what it holds before you apply.")
 
 
 def _ways_out(kind: InstanceKind) -> str:

@@ -1,131 +1,176 @@
 """A modifier, as a Terraform resource."""
 
+from functools import cached_property
+
 from nubes.api.errors import NubesError, RefusedError, is_final
-from nubes.api.models import Instance
+from nubes.api.models import Status
 from nubes.catalog.kinds import ModifierKind
 from nubes.lifecycle import modifiers
 from nubes.lifecycle.changes import classify
 from nubes.lifecycle.fate import APPLY_FIRST, fate_of, forecast, outcome
 from nubes.lifecycle.observing import hidden, observed
 from nubes.lifecycle.wording import Note, listing
-from nubes.lifecycle.work import Work
+from nubes.plugin.diagnostics import Diagnostics
 from nubes.plugin.schema import UNKNOWN, Object
-from nubes.provider.planning import plan_new, with_unknowns_filled
-from nubes.provider.resources.call import Call
-from nubes.provider.resources.child import Child
-from nubes.provider.unfinished import Unfinished
+from nubes.provider.planning import plan_new, with_unknowns_filled, with_values
+from nubes.provider.resources.base import BaseResource
+from nubes.provider.resources.claims import Predecessor
+from nubes.provider.resources.parent import LEFT_ON_SUSPENDED_PARENT, Parent
+from nubes.provider.resources.request import ResourceRequest
 from nubes.values.attributes import from_attributes
-from nubes.values.basics import Values
+from nubes.values.equality import differing
 
 
-class ModifierResource(Child[ModifierKind]):
-    async def find(self, call: Call, import_id: str) -> Object:
-        parent = await self.find_parent(import_id.removesuffix(f":{self.kind.name}"), "the import id", fresh=False)
-        call.private.unrecorded = hidden(self.kind, modifiers.view(self.kind, parent, {}))
+class ModifierResource(BaseResource[ModifierKind]):
+    replaces_in_place = True
+    always_adopts = True
+
+    @cached_property
+    def parent(self) -> Parent:
+        return Parent(self.session, self.kind)
+
+    def identity(self, resource: Object) -> str | None:
+        return self.parent.identity(resource, "")
+
+    async def object_keys(self, state: Object | None, config: Object | None) -> frozenset[str]:
+        """A modifier owns the fields that it sets, and of a keyed list only its own entries."""
+        fields = modifiers.claims(self.kind, from_attributes(self.kind, config or state or {}))
+        parents = await self.parent.spellings(state, config)
+        return frozenset(
+            f"{self.kind.service.id}/{parent}/{path}/{entry}" for parent in parents for path, entry in fields
+        )
+
+    def instance_uid(self, state: Object) -> str:
+        return self.parent.uid(state)
+
+    def validate(self, config: Object, diagnostics: Diagnostics) -> None:
+        super().validate(config, diagnostics)
+        self.parent.validate(config, diagnostics)
+
+    async def find(self, request: ResourceRequest, import_id: str) -> Object:
+        parent = await self.parent.find(import_id.removesuffix(f":{self.kind.name}"), "the import id", fresh=False)
+        request.private.unrecorded = hidden(self.kind, modifiers.view(self.kind, parent, {}))
         return {"id": self._id(parent.uid), self.kind.parent_attribute: parent.uid}
 
-    async def refresh(self, call: Call, state: Object, *, is_foreign: bool) -> Object | None:
-        parent = await self.read_parent(state)
+    async def refresh(self, request: ResourceRequest, state: Object, *, is_foreign: bool) -> Object | None:
+        parent = await self.read_instance(request, state)
         if parent is None:
             return None
-        state = await self.refreshed(call, state, modifiers.view(self.kind, parent, self.values(call, state)))
-        # An apply sees only the resources that change, so what the others know has to travel with this one.
-        call.private.siblings = self._share_unreadable(call, parent.uid, self.values(call, state))
-        return self.settle_private(call, state)
+        live = modifiers.view(self.kind, parent, self.parameters.values(request, state))
+        state = await self.parameters.refreshed(request, state, live)
+        if await self.recall_hidden_values(parent.uid):
+            state = self._with_hidden_drift(request, state, parent.uid)
+        return self.parameters.settle_private(request, state)
 
-    async def plan_create(self, call: Call, config: Object, *, replacing: bool, reattaching: bool) -> Object:
-        self.check_create(call, config, may_exist=False)
+    async def plan_create(self, request: ResourceRequest, config: Object, predecessor: Predecessor | None) -> Object:
+        self.parameters.check_create(request, config, may_exist=False)
         return plan_new(self.kind, config, with_defaults=False) | {"id": UNKNOWN}
 
-    async def plan_update(self, call: Call, config: Object, prior: Object) -> Object:
-        planned, wanted, held = await self.compare(call, config, prior)
-        self.check_changes(call, config, classify(self.kind, wanted, held, call.private.unrecorded), held)
-        planned |= await self.plan_parent(call, config, prior)
-        if call.requires_replace:
-            self.foretell(call, prior)
-        elif (dropped := modifiers.dropped_entries(self.kind, wanted, held)) and not self._undoes(call, config):
+    async def plan_update(self, request: ResourceRequest, config: Object, prior: Object) -> Object:
+        planned, wanted, held = await self.parameters.compare(request, config, prior)
+        changes = classify(self.kind, wanted, held, request.private.unrecorded)
+        self.parameters.check_changes(request, config, changes, held)
+        planned |= await self.parent.plan(request, config, prior)
+        dropped = modifiers.dropped_entries(self.kind, wanted, held)
+        if dropped and not (request.requires_replace or self._undoes(request, config)):
             entries = listing([self.kind.leaves[path] for path in dropped], dropped)
-            call.warn(Note("some entries are left as is", f"These are no longer managed, and stay:\n{entries}"))
+            detail = f"These are no longer managed, and stay:\n{entries}"
+            request.add_warning(Note("some entries are left as is", detail))
         return planned
 
-    async def create(self, call: Call, planned: Object, config: Object, unfinished: Unfinished | None) -> Object:
-        uid = (await self.find_parent(planned[self.kind.parent_attribute])).uid
-        wanted = await self.resolved(call, config)
-        work = self.start_work(call, planned)
-        async with work.turn(uid):
-            parent = await self._reconcile(call, work, await work.require(uid), wanted, {})
-            self.register.claimed[uid] |= modifiers.claims(self.kind, wanted)
+    async def warn_on_replace(self, request: ResourceRequest, prior: Object, config: Object) -> None:
+        if self.identity(prior) != self.identity(config):
+            self.warn_on_destroy(request, prior)
+
+    async def create(
+        self, request: ResourceRequest, planned: Object, written: Object, earlier: Object | None
+    ) -> Object:
+        uid = (await self.parent.find(planned[self.kind.parent_attribute])).uid
+        wanted = await self.parameters.resolved(request, written)
+        context, tracker = self.start_context(request, planned), self.session.apply_tracker
+        async with context.instance_lock(uid):
+            parent = await modifiers.reconcile(context, self.kind, await context.require(uid), wanted, {})
+            tracker.set_fields(uid, modifiers.claims(self.kind, wanted))
+        tracker.note_created(self.kind.type_name, None)
         live = modifiers.view(self.kind, parent, wanted)
-        self.warn_of_differences(call, wanted, live)
+        self.parameters.warn_of_differences(request, wanted, live)
         state = with_unknowns_filled(self.kind, planned, observed(self.kind, live, wanted))
-        return self.settle_private(call, state | {"id": self._id(uid)})
+        return self.parameters.settle_private(request, state | {"id": self._id(uid)})
 
-    async def update(self, call: Call, planned: Object, config: Object, prior: Object) -> Object:
-        before = self.values(call, prior)
-        changes = classify(self.kind, self.values(call, config), before, call.private.unrecorded)
-        if changes.modified:
-            cause = from_attributes(self.kind, config)
-            try:
-                await self._change(call, planned, config, prior, call.left_running("modify", cause))
-            except BaseException as error:
-                call.leave_running(error, "modify", cause)
-                raise
-            call.private.left_running = {}
-        return self.settle_private(call, planned)
+    async def update(self, request: ResourceRequest, planned: Object, prior: Object) -> Object:
+        kind, uid, tracker = self.kind, self.instance_uid(prior), self.session.apply_tracker
+        before, values = (
+            self.parameters.values(request, prior),
+            self.parameters.planned_changes(request, planned, prior),
+        )
+        changes = classify(kind, values, before, request.private.unrecorded)
+        if not changes.modified:
+            return self.parameters.settle_private(request, planned)
+        earlier = request.earlier_job("modify", {leaf.path: values[leaf.path] for leaf in changes.modified})
+        wanted = await self.parameters.resolved(request, planned, only=changes.modified)
+        before |= {leaf.path: values[leaf.path] for leaf in changes.recorded}
+        sent = modifiers.changed_entries(kind, wanted, before)
+        context = self.start_context(request, planned)
+        async with context.instance_lock(uid):
+            if self._undoes(request, planned):
+                dropped = modifiers.dropped_entries(kind, wanted, before)
+                sent = modifiers.with_dropped_undone(
+                    kind, sent, modifiers.unclaimed(kind, dropped, tracker.fields_set(uid))
+                )
+            if await context.has_succeeded(uid, "modify", earlier):
+                before |= {path: value for path, value in wanted.items() if kind.leaves[path].param.unreadable}
+            parent = await modifiers.reconcile(context, kind, await context.require(uid), sent, before)
+            tracker.set_fields(uid, modifiers.claims(kind, wanted))
+        self.parameters.warn_of_differences(request, wanted, modifiers.view(kind, parent, wanted))
+        return self.parameters.settle_private(request, planned)
 
-    async def delete(self, call: Call, prior: Object, *, is_replaced: bool) -> None:
+    async def delete(self, request: ResourceRequest, prior: Object, *, is_replaced: bool) -> None:
         if is_replaced:
             return  # the create that follows sets the same fields, and undoing them first would be an outage
-        fate, uid, before = fate_of(self.kind, prior), self.parent_uid(prior), self.values(call, prior)
+        fate = fate_of(self.kind, prior)
         if fate.action == "refuse":
-            call.refuse(forecast(self.kind, fate))
+            note = forecast(self.kind, fate)
+            raise RefusedError(note.summary, note.detail)
         if fate.action != "delete":
-            call.warn(outcome(self.kind, fate))
+            request.add_warning(outcome(self.kind, fate))
             return
-        work = self.start_work(call, prior)
         try:
-            async with work.turn(uid):
-                undone = modifiers.unclaimed(
-                    self.kind, modifiers.inverse(self.kind, before), self.register.claimed[uid]
-                )
-                if undone and (parent := await work.idle(uid)):
-                    await self._reconcile(call, work, parent, undone, before)
+            await self._undo(request, prior)
         except NubesError as error:
             if not is_final(error):
                 raise
             way_out = f"To forget it and leave the values in place, set keep_on_destroy = true. {APPLY_FIRST}"
             raise RefusedError("it cannot be undone", f"{error}\n\n{way_out}") from None
 
-    async def _change(self, call: Call, planned: Object, config: Object, prior: Object, earlier: str | None) -> None:
-        """`earlier` is the job that an earlier run started for this same change."""
-        before, uid = self.values(call, prior), self.parent_uid(prior)
-        sent = wanted = await self.resolved(call, config)
-        work, claimed = self.start_work(call, planned), self.register.claimed[uid]
-        async with work.turn(uid):
-            if await work.has_succeeded(uid, "modify", earlier):
-                before |= {path: value for path, value in wanted.items() if self.kind.leaves[path].param.unreadable}
-            if self._undoes(call, planned):
-                sent = modifiers.with_dropped_undone(self.kind, wanted, before, claimed)
-            parent = await self._reconcile(call, work, await work.require(uid), sent, before)
-            claimed |= modifiers.claims(self.kind, wanted)
-        self.warn_of_differences(call, wanted, modifiers.view(self.kind, parent, wanted))
+    async def _undo(self, request: ResourceRequest, prior: Object) -> None:
+        uid, before, tracker = (
+            self.instance_uid(prior),
+            self.parameters.values(request, prior),
+            self.session.apply_tracker,
+        )
+        context = self.start_context(request, prior)
+        async with context.instance_lock(uid):
+            undone = modifiers.unclaimed(self.kind, modifiers.inverse(self.kind, before), tracker.fields_set(uid))
+            parent = await context.idle(uid) if undone else None
+            if parent is None:
+                return
+            has_moved = request.private.is_replaced or tracker.was_created(self.kind.type_name, None)
+            if has_moved and parent.status is Status.SUSPENDED:
+                request.add_warning(LEFT_ON_SUSPENDED_PARENT)
+            else:
+                await modifiers.reconcile(context, self.kind, parent, undone, before)
 
-    async def _reconcile(self, call: Call, work: Work, parent: Instance, wanted: Values, before: Values) -> Instance:
-        siblings = call.private.siblings | self.register.unreadable[parent.uid]
-        secret = (param for param in self.kind.operations["modify"].params if param.holds_secret)
-        self.session.redactor.add([siblings.get(param.code) for param in secret])
-        parent = await modifiers.reconcile(work, self.kind, parent, wanted, before, siblings)
-        call.private.siblings = self._share_unreadable(call, parent.uid, wanted)
-        return parent
+    def _with_hidden_drift(self, request: ResourceRequest, state: Object, uid: str) -> Object:
+        """The state, with each hidden value that the parent's latest job is known to have changed."""
+        own, known = self.parameters.values(request, state), self.session.memory.hidden.of(uid).values
+        changed = differing([leaf for path, leaf in self.kind.leaves.items() if path in known], own, known)
+        if changed:
+            request.private.left_running = {}
+        return with_values(self.kind, state, {leaf.path: known[leaf.path] for leaf in changed})
 
-    def _share_unreadable(self, call: Call, uid: str, values: Values) -> Values:
-        leaves, shared = self.kind.leaves, self.register.unreadable[uid]
-        shared |= {path: value for path, value in values.items() if leaves[path].param.unreadable}
-        return call.private.siblings | shared
-
-    def _undoes(self, call: Call, flags: Object) -> bool:
-        """An import takes in every entry of a list, and the configuration may mean only some."""
-        return fate_of(self.kind, flags).action == "delete" and not call.private.imported
+    def _undoes(self, request: ResourceRequest, flags: Object) -> bool:
+        """Whether a dropped entry is undone. An import takes in all entries, though only some may be meant."""
+        return fate_of(self.kind, flags).action == "delete" and not request.private.imported
 
     def _id(self, parent_uid: str) -> str:
         return f"{parent_uid}:{self.kind.name}"

@@ -1,7 +1,6 @@
 """A resource's parameters: their references, their drift, and the checks of what a change would send."""
 
 from collections.abc import Collection
-from typing import Generic, TypeVar
 
 from nubes.catalog.kinds import Kind, Leaf
 from nubes.lifecycle import linking
@@ -11,7 +10,7 @@ from nubes.lifecycle.observing import drift, observed
 from nubes.lifecycle.wording import Note, comparison
 from nubes.plugin.schema import Object
 from nubes.provider.planning import plan_existing, with_values
-from nubes.provider.resources.call import Call
+from nubes.provider.resources.request import ResourceRequest
 from nubes.provider.session import Session
 from nubes.values.attributes import from_attributes, get_attribute
 from nubes.values.basics import Values
@@ -19,82 +18,94 @@ from nubes.values.equality import differing
 from nubes.values.references import pinned, references
 from nubes.values.validation import Problem
 
-_Kind = TypeVar("_Kind", bound=Kind)
 
-
-class Parameters(Generic[_Kind]):
-    def __init__(self, session: Session, kind: _Kind) -> None:
+class Parameters:
+    def __init__(self, session: Session, kind: Kind) -> None:
         self.session = session
         self.kind = kind
 
-    def values(self, call: Call, resource: Object) -> Values:
-        """With UUIDs in place of the names that have been resolved."""
-        return pinned(self.kind, from_attributes(self.kind, resource), call.private.refs)
+    def values(self, request: ResourceRequest, resource: Object) -> Values:
+        """The resource's values, with UUIDs in place of the names that have been resolved."""
+        return pinned(self.kind, from_attributes(self.kind, resource), request.private.refs)
 
-    async def resolved(self, call: Call, resource: Object, only: Collection[Leaf] | None = None) -> Values:
+    def planned_changes(self, request: ResourceRequest, planned: Object, prior: Object) -> Values:
+        """The planned values that differ from the prior ones. An apply sends no other value as a change."""
+        leaves = self.kind.leaves
+        return {
+            path: value
+            for path, value in self.values(request, planned).items()
+            if get_attribute(planned, leaves[path]) != get_attribute(prior, leaves[path])
+        }
+
+    async def resolved(
+        self, request: ResourceRequest, resource: Object, only: Collection[Leaf] | None = None
+    ) -> Values:
+        """The values to send, of all leaves or of `only`, with every name looked up."""
         values = from_attributes(self.kind, resource)
         if only is not None:
             values = {leaf.path: values[leaf.path] for leaf in only if leaf.path in values}
-        pins = await self._living_pins(values, call.private.refs)
-        call.private.refs = dict(await linking.resolve(self.session.client, self.kind, values, pins))
-        return self.values(call, resource)
+        pins = await self._living_pins(values, request.private.refs)
+        request.private.refs = dict(await linking.resolve(self.session.client, self.kind, values, pins))
+        return pinned(self.kind, values, request.private.refs)
 
-    async def refreshed(self, call: Call, state: Object, live: Values) -> Object:
+    async def refreshed(self, request: ResourceRequest, state: Object, live: Values) -> Object:
         remembered = from_attributes(self.kind, state)
         pins = await linking.recognise(
-            lambda: self.session.client, self.kind, remembered, live, call.private.refs, gone_too=True
+            lambda: self.session.client, self.kind, remembered, live, request.private.refs, gone_too=True
         )
         state = with_values(self.kind, state, drift(self.kind, live, pinned(self.kind, remembered, pins)))
-        call.private.refs = linking.in_use(self.kind, from_attributes(self.kind, state), pins)
+        request.private.refs = linking.in_use(self.kind, from_attributes(self.kind, state), pins)
         return state
 
-    async def compare(self, call: Call, config: Object, prior: Object) -> tuple[Object, Values, Values]:
+    async def compare(self, request: ResourceRequest, config: Object, prior: Object) -> tuple[Object, Values, Values]:
         """The planned parameters, then what is wanted and what is held, with equal references spelled alike."""
         wanted = from_attributes(self.kind, config)
-        unequal = differing(self.kind.leaves.values(), self.values(call, config), self.values(call, prior))
+        unequal = differing(self.kind.leaves.values(), self.values(request, config), self.values(request, prior))
         named = {leaf.path: wanted[leaf.path] for leaf in unequal}
         pins = await linking.recognise(
-            lambda: self.session.client, self.kind, named, self.values(call, prior), call.private.refs
+            lambda: self.session.client, self.kind, named, self.values(request, prior), request.private.refs
         )
-        call.private.refs = dict(pins)
-        wanted, held = self.values(call, config), self.values(call, prior)
+        request.private.refs = dict(pins)
+        wanted, held = self.values(request, config), self.values(request, prior)
         return plan_existing(self.kind, config, prior, differing(unequal, wanted, held)), wanted, held
 
-    def check_create(self, call: Call, config: Object, *, may_exist: bool) -> None:
+    def check_create(self, request: ResourceRequest, config: Object, *, may_exist: bool) -> None:
         """If the thing may exist already there may be no create, so that is checked at apply."""
         wanted = from_attributes(self.kind, config)
         for leaf, problem in () if may_exist else create_problems(self.kind, wanted):
-            self.report(call, leaf, [problem])
+            self.report(request, leaf, [problem])
         for leaf in () if may_exist else self.kind.leaves.values():
             if leaf.param.if_omitted == "warn" and leaf.path not in wanted:
                 detail = "[UNCERTAINTY] The platform's catalogue asks for it, so the create may fail. Set it."
-                call.warn(Note(f"{leaf.name} is not set", detail))
+                request.add_warning(Note(f"{leaf.name} is not set", detail))
 
-    def check_changes(self, call: Call, config: Object, changes: Changes, held: Values | None = None) -> None:
+    def check_changes(
+        self, request: ResourceRequest, config: Object, changes: Changes, held: Values | None = None
+    ) -> None:
         """With `held`, an entry of a list must also have the keys that no entry in the cloud can give it."""
         for leaf in changes.modified:
-            self.report(call, leaf, change_problems(leaf, get_attribute(config, leaf), held))
+            self.report(request, leaf, change_problems(leaf, get_attribute(config, leaf), held))
         for leaf in changes.redeployed:
-            self.report(call, leaf, redeploy_problems(self.kind, leaf, get_attribute(config, leaf)))
-        call.warn(only_recorded(changes.recorded))
+            self.report(request, leaf, redeploy_problems(self.kind, leaf, get_attribute(config, leaf)))
+        request.add_warning(only_recorded(changes.recorded))
 
-    def warn_of_differences(self, call: Call, wanted: Values, live: Values) -> None:
+    def warn_of_differences(self, request: ResourceRequest, wanted: Values, live: Values) -> None:
         held = observed(self.kind, live, wanted)
         if unequal := differing(self.kind.leaves.values(), wanted, held):
             detail = f"{comparison(unequal, wanted, held)}\n\nThe next plan shows this as drift."
-            call.warn(Note("the cloud holds other values than it was sent", detail))
+            request.add_warning(Note("the cloud holds other values than it was sent", detail))
 
-    def settle_private(self, call: Call, state: Object) -> Object:
+    def settle_private(self, request: ResourceRequest, state: Object) -> Object:
         values = from_attributes(self.kind, state)
-        call.private.refs = linking.in_use(self.kind, values, call.private.refs)
-        call.private.unrecorded = {
-            name for name in call.private.unrecorded if values.get(name, state.get(name)) is None
+        request.private.refs = linking.in_use(self.kind, values, request.private.refs)
+        request.private.unrecorded = {
+            name for name in request.private.unrecorded if values.get(name, state.get(name)) is None
         }
         return state
 
-    def report(self, call: Call, leaf: Leaf, found: list[Problem]) -> None:
+    def report(self, request: ResourceRequest, leaf: Leaf, found: list[Problem]) -> None:
         for problem in found:
-            call.refuse(Note(f"{problem.where} is not valid", f"{problem.where}: {problem.text}"), leaf.attribute)
+            request.add_error(Note(f"{problem.where} is not valid", f"{problem.where}: {problem.text}"), leaf.attribute)
 
     async def _living_pins(self, values: Values, pins: dict[str, str]) -> dict[str, str]:
         """A name whose instance is gone must be looked up again before it is sent, since another may have it now."""

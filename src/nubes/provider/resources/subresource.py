@@ -1,184 +1,271 @@
 """A user, a database, a topic or the like, as a Terraform resource."""
 
 import re
+from functools import cached_property
 
-from nubes.api.errors import RefusedError
-from nubes.api.models import Instance
+from nubes.api.errors import NubesError, RefusedError, RequestError
+from nubes.api.models import Instance, Status
 from nubes.catalog.kinds import Leaf, SubresourceKind
 from nubes.lifecycle import subresources
+from nubes.lifecycle.actions import is_same_job
 from nubes.lifecycle.changes import classify
 from nubes.lifecycle.fate import fate_of, outcome
-from nubes.lifecycle.items import as_listed, import_key, matches, values_of_key
+from nubes.lifecycle.items import as_listed, comparable_key, import_key, matches, values_of_key
 from nubes.lifecycle.observing import observed, readable
 from nubes.lifecycle.outputs import password_in
+from nubes.lifecycle.ownership import Conflict, explain
 from nubes.lifecycle.payload import with_random_defaults
-from nubes.lifecycle.wording import Note, comparison, quoted
+from nubes.lifecycle.wording import Note, comparison, quoted, vault_unreadable
+from nubes.plugin.diagnostics import Diagnostics
 from nubes.plugin.schema import UNKNOWN, Object
 from nubes.provider.planning import plan_new, with_unknowns_filled, with_values
 from nubes.provider.resources import subresource_notes as says
-from nubes.provider.resources.call import Call
-from nubes.provider.resources.child import Child
-from nubes.provider.unfinished import Unfinished, unfinished_in
+from nubes.provider.resources.base import BaseResource
+from nubes.provider.resources.claims import Predecessor
+from nubes.provider.resources.parent import LEFT_ON_SUSPENDED_PARENT, Parent, unknown_until_apply
+from nubes.provider.resources.request import ResourceRequest
+from nubes.provider.unfinished import is_unfinished
 from nubes.values.attributes import from_attributes
-from nubes.values.basics import UUID, Values, is_known, name_key
+from nubes.values.basics import UUID, Values, is_known, is_uuid, name_key
 from nubes.values.codec import default_of
 from nubes.values.equality import differing
 
-_NAMELESS = re.compile(rf"{UUID.pattern}:\w+: ")
 
+class SubresourceResource(BaseResource[SubresourceKind]):
+    @cached_property
+    def parent(self) -> Parent:
+        return Parent(self.session, self.kind)
 
-class SubresourceResource(Child[SubresourceKind]):
-    def own_identity(self, resource: Object) -> str | None:
-        """Where the configuration leaves the name to chance, neither it nor the id of its unfinished create has one."""
-        values, key = from_attributes(self.kind, resource), self.kind.key
-        if not all(path in values for path in key) or _NAMELESS.match(str(resource.get("id"))):
-            return ""
-        return name_key(import_key(self.kind, values)) if all(is_known(values[path]) for path in key) else None
+    def identity(self, resource: Object) -> str | None:
+        return self.parent.identity(resource, self._own_identity(resource))
 
-    async def find(self, call: Call, import_id: str) -> Object:
+    async def object_keys(self, state: Object | None, config: Object | None) -> frozenset[str]:
+        values = from_attributes(self.kind, state or config or {})
+        # Without a key, as with a backup, each create makes a new one.
+        if not self.kind.key or not all(path in values and is_known(values[path]) for path in self.kind.key):
+            return frozenset()
+        parents = await self.parent.spellings(state, config)
+        names = {name_key(import_key(self.kind, values))}
+        if self.kind.info.key_suffix:
+            # The same name can be written with or without the parent's own.
+            read = [await self.parent.peek(each) for each in parents if is_uuid(each)]
+            names |= {"/".join(comparable_key(self.kind, parent, values)) for parent in read if parent}
+        return frozenset(f"{self.kind.type_name}/{parent}/{name}" for parent in parents for name in names)
+
+    def instance_uid(self, state: Object) -> str:
+        return self.parent.uid(state)
+
+    def validate(self, config: Object, diagnostics: Diagnostics) -> None:
+        super().validate(config, diagnostics)
+        self.parent.validate(config, diagnostics)
+
+    async def find(self, request: ResourceRequest, import_id: str) -> Object:
         kind = self.kind
-        own_id = re.fullmatch(rf"({UUID.pattern}):{re.escape(kind.name)}:(.*)", import_id, re.IGNORECASE)
-        target, key = own_id.groups() if own_id else import_id.partition("/")[::2]
+        if own_id := re.fullmatch(rf"({UUID.pattern}):{re.escape(kind.name)}:(.*)", import_id, re.IGNORECASE):
+            target, key = own_id.groups()
+        else:
+            target, _, key = import_id.partition("/")
         if not target or (values := values_of_key(kind, key)) is None:
             form = "/".join(f"<{name}>" for name in (kind.parent_attribute, *(kind.leaves[p].name for p in kind.key)))
             raise RefusedError("the import id is not valid", f"Write it as {form}. The parent is a UUID or a name.")
-        parent = await self.find_parent(target, "the parent in the import id", fresh=False)
+        parent = await self.parent.find(target, "the parent in the import id", fresh=False)
         state = with_values(kind, {kind.parent_attribute: parent.uid}, as_listed(kind, parent, values))
-        values = await self.resolved(call, state)
+        values = await self.parameters.resolved(request, state)
         found = matches(kind, parent, values)
         if found == []:
             raise RefusedError("there is nothing to import", f"Instance {parent.uid} has no {kind.name} {quoted(key)}.")
         if found is None:
-            call.warn(says.IMPORTED_UNCHECKED)
-        call.private.unrecorded = kind.leaves.keys() - readable(kind, found[0] if found else values).keys()
+            request.add_warning(says.IMPORTED_UNCHECKED)
+        request.private.unrecorded = kind.leaves.keys() - readable(kind, found[0] if found else values).keys()
         return state | {"id": self._id(parent.uid, values, key)}
 
-    async def refresh(self, call: Call, state: Object, *, is_foreign: bool) -> Object | None:
-        parent = await self.read_parent(state)
+    async def refresh(self, request: ResourceRequest, state: Object, *, is_foreign: bool) -> Object | None:
+        parent = await self.read_instance(request, state)
         if parent is None:
             return None
-        if unfinished_in(state):
+        if is_unfinished(state):
             return state
-        values = self.values(call, state)
+        values = self.parameters.values(request, state)
         found = matches(self.kind, parent, values)
-        if found == [] and call.private.listed:
+        if found == [] and request.private.listed:
             return None
         if found:
-            call.private.listed = True
-            state = await self.refreshed(call, state, found[0])
+            request.private.listed = True
+            state = await self.parameters.refreshed(request, state, found[0])
             # The Go provider adopts without comparing and never reads back, and the switch must replace nothing.
-            claimed = values if is_foreign else call.private.inherited
-            unequal = differing(self.kind.leaves.values(), claimed, self.values(call, state))
-            call.private.inherited = {
+            claimed = values if is_foreign else request.private.inherited
+            unequal = differing(self.kind.leaves.values(), claimed, self.parameters.values(request, state))
+            request.private.inherited = {
                 leaf.path: claimed[leaf.path] for leaf in unequal if self.kind.forces_replacement(leaf)
             }
-        return self.settle_private(call, state | await self._password(parent, values, state))
+        return self.parameters.settle_private(request, state | await self._password(request, parent, values, state))
 
-    async def plan_create(self, call: Call, config: Object, *, replacing: bool, reattaching: bool) -> Object:
-        may_exist = reattaching or config["adopt_existing_on_create"] is not False
-        self.check_create(call, config, may_exist=may_exist)
-        # Without a key, as with a backup, nothing can be adopted and each create makes a new one.
-        if self.kind.key:
-            self.check_adoption(call, config)
-            await self._check_predecessor(call, config, replacing=replacing, reattaching=reattaching)
-        if self.kind.info.holds_data and "keep_on_destroy" in call.omitted and self._parent_freezes(config):
-            call.warn(says.DELETED_BEFORE_FREEZE)
+    async def plan_create(self, request: ResourceRequest, config: Object, predecessor: Predecessor | None) -> Object:
+        is_taken_up = predecessor is not None and predecessor.is_taken_up
+        may_exist = is_taken_up or config["adopt_existing_on_create"] is not False
+        self.parameters.check_create(request, config, may_exist=may_exist)
+        is_kept = predecessor is not None and fate_of(self.kind, predecessor.state).action == "keep"
+        if predecessor and predecessor.is_namesake and is_kept and self.kind.key and not is_taken_up:
+            request.add_error(says.OWN_PREDECESSOR)
+        if self.kind.info.holds_data and "keep_on_destroy" in request.omitted and self._parent_freezes(config):
+            request.add_warning(says.DELETED_BEFORE_FREEZE)
         return self._planned_new(config, with_defaults=not may_exist)
 
-    async def plan_update(self, call: Call, config: Object, prior: Object) -> Object:
-        if unfinished_in(prior):
-            return self._planned_new(config, with_defaults=False)
-        if spared := self._spared(call, config, prior):
-            call.warn(says.mismatch_at_switch(comparison(spared, self.values(call, config), self.values(call, prior))))
-        config = config | {leaf.name: prior[leaf.name] for leaf in spared}
-        planned, wanted, held = await self.compare(call, config, prior)
-        changes = classify(self.kind, wanted, held, call.private.unrecorded)
-        changed = changes.modified + changes.fixed + changes.doubtful
-        call.requires_replace = tuple(leaf.attribute for leaf in changed if self.kind.forces_replacement(leaf))
-        planned |= await self.plan_parent(call, config, prior)
+    async def plan_update(self, request: ResourceRequest, config: Object, prior: Object) -> Object:
+        if is_unfinished(prior):
+            return await self._plan_unfinished(request, config, prior)
+        if mismatches := self._legacy_mismatches(request, config, prior):
+            values = (self.parameters.values(request, each) for each in (config, prior))
+            request.add_warning(says.mismatch_at_switch(comparison(mismatches, *values)))
+        config = config | {leaf.name: prior[leaf.name] for leaf in mismatches}
+        planned, wanted, held = await self.parameters.compare(request, config, prior)
+        changes = classify(self.kind, wanted, held, request.private.unrecorded)
+        planned |= await self._plan_replacement(
+            request, config, prior, changes.modified + changes.fixed + changes.doubtful
+        )
         if self.kind.generates_password:
             planned["password"] = prior["password"]
-        if self.kind.key and fate_of(self.kind, prior).action == "keep" and (identity := self.identity(prior)):
-            # Only the second plan of a replacement looks here.
-            self.register.kept.add(identity)
-        if call.requires_replace:
-            self._warn_of_replacement(call, prior)
-        else:
-            self.check_changes(call, config, changes, held)
+        if not request.requires_replace:
+            self.parameters.check_changes(request, config, changes, held)
         return planned
 
-    async def create(self, call: Call, planned: Object, config: Object, unfinished: Unfinished | None) -> Object:
-        kind, operation = self.kind, self.kind.operations["create"].name
-        uid = (await self.find_parent(planned[kind.parent_attribute])).uid
-        wanted = await self.resolved(call, config)
-        earlier = self.values(call, unfinished.state) if unfinished else {}
-        sent = self._defaults() | with_random_defaults(kind, await self._with_names(wanted), earlier)
+    async def warn_on_replace(self, request: ResourceRequest, prior: Object, config: Object) -> None:
+        if fate_of(self.kind, prior).action != "delete":
+            self.warn_on_destroy(request, prior)
+        elif await self.parent.is_left_suspended(prior, config):
+            request.add_warning(says.moves_from_suspended_parent(holds_data=self.kind.info.holds_data))
+        elif self.kind.info.holds_data:
+            request.add_warning(says.DELETED_BY_REPLACEMENT)
+
+    async def create(
+        self, request: ResourceRequest, planned: Object, written: Object, earlier: Object | None
+    ) -> Object:
+        kind, progress, tracker = self.kind, request.progress, self.session.apply_tracker
+        uid = (await self.parent.find(planned[kind.parent_attribute])).uid
+        wanted = await self.parameters.resolved(request, written)
+        sent_earlier = progress.sent
+        sent = self._defaults() | with_random_defaults(kind, await self._with_names(wanted), sent_earlier)
         key = {path: sent[path] for path in kind.key if path in sent}
-        work = self.start_work(call, planned)
-        try:
-            async with work.turn(uid):
-                is_listed = subresources.is_listed(kind, sent | earlier)
-                if unfinished and await work.has_succeeded(uid, operation, unfinished.operation_uid, is_listed):
-                    sent = sent | earlier
-                    parent = await subresources.take_over(work, kind, await work.require(uid), key | wanted, sent)
-                else:
-                    parent = await work.require(uid)
-                    made = await subresources.create(work, kind, parent, sent, lambda: self._allow_adoption(planned))
-                    parent = made.parent
-                    if made.adopted:
-                        sent = key | await self._with_names(wanted)
-                        parent = await subresources.take_over(work, kind, parent, key | wanted, sent)
-                        call.warn(self._adoption(parent, key | wanted))
-                self.register.taken.add(name_key(self._id(uid, sent)))
-            password = await self._password(parent, sent, {}, fresh=True)
-        except BaseException as error:
-            state = with_values(kind, planned, sent) | {"id": self._id(uid, wanted)}
-            self.keep_unfinished(call, error, operation, state, unfinished)
-            raise
+        context, operation = self.start_context(request, planned), kind.operations["create"].name
+        progress.id, progress.create_operation, progress.exists = self._id(uid, wanted), operation, False
+        async with context.instance_lock(uid):
+            is_listed = subresources.is_listed(kind, sent | sent_earlier)
+            has_succeeded = await context.has_succeeded(uid, operation, progress.create_uid, is_listed)
+            # Another client may have filled in, and run, an operation that we had left unrun.
+            own_key = {path: sent_earlier[path] for path in kind.key if path in sent_earlier}
+            if has_succeeded and await is_same_job(
+                context.client, progress.create_uid, kind.operations["create"], own_key
+            ):
+                sent |= sent_earlier
+                parent = await subresources.take_over(context, kind, await context.require(uid), key | wanted, sent)
+            else:
+                progress.sent, progress.done = sent, []
+                parent = await context.require(uid)
+                made = await subresources.create(
+                    context, kind, parent, sent, lambda: self._allow_adoption(planned, self._keys_on(parent, key))
+                )
+                parent = made.parent
+                if made.adopted:
+                    sent = key | await self._with_names(wanted)
+                    parent = await subresources.take_over(context, kind, parent, key | wanted, sent)
+                    request.add_warning(self._adoption(parent, key | wanted))
+            tracker.own(self._keys_on(parent, sent))
+        tracker.note_created(kind.type_name, self._own_identity(planned))
+        password = await self._password(request, parent, sent, {}, fresh=True)
         if matches(kind, parent, sent) == []:
-            call.private.listed = False
-            call.warn(says.NOT_LISTED)
+            request.private.listed = False
+            request.add_warning(says.NOT_LISTED)
         if password and password["password"] is None:
-            call.warn(says.NO_PASSWORD)
+            request.add_warning(says.NO_PASSWORD)
         item = subresources.item_in(kind, parent, sent)
-        self.warn_of_differences(call, wanted, item)
-        state = with_unknowns_filled(kind, planned, observed(kind, item, sent))
-        return self.settle_private(call, state | password | {"id": self._id(uid, sent, work.job.uid or "")})
+        self.parameters.warn_of_differences(request, wanted, item)
+        state = with_unknowns_filled(kind, planned, observed(kind, item, sent)) | password
+        return self.parameters.settle_private(request, state | {"id": self._id(uid, sent, progress.job.uid or "")})
 
-    async def update(self, call: Call, planned: Object, config: Object, prior: Object) -> Object:
-        config = config | {leaf.name: prior[leaf.name] for leaf in self._spared(call, config, prior)}
-        held = self.values(call, prior)
-        changes = classify(self.kind, self.values(call, config), held, call.private.unrecorded)
+    async def update(self, request: ResourceRequest, planned: Object, prior: Object) -> Object:
+        held, values = self.parameters.values(request, prior), self.parameters.planned_changes(request, planned, prior)
+        changes = classify(self.kind, values, held, request.private.unrecorded)
         if changes.modified:
-            wanted, uid = await self.resolved(call, config), self.parent_uid(prior)
-            held |= {leaf.path: wanted[leaf.path] for leaf in changes.recorded}
-            work = self.start_work(call, planned)
-            async with work.turn(uid):
-                parent = await subresources.update(work, self.kind, await work.require(uid), wanted, held)
-            self.warn_of_differences(call, wanted, subresources.item_in(self.kind, parent, held | wanted))
-        return self.settle_private(call, planned)
+            wanted = await self.parameters.resolved(request, planned, only=changes.modified)
+            held |= {leaf.path: values[leaf.path] for leaf in changes.recorded}
+            context, uid = self.start_context(request, planned), self.instance_uid(prior)
+            async with context.instance_lock(uid):
+                parent = await subresources.update(context, self.kind, await context.require(uid), wanted, held)
+            self.parameters.warn_of_differences(request, wanted, subresources.item_in(self.kind, parent, held | wanted))
+        return self.parameters.settle_private(request, planned)
 
-    async def delete(self, call: Call, prior: Object, *, is_replaced: bool) -> None:
-        fate, uid, values = fate_of(self.kind, prior), self.parent_uid(prior), self.values(call, prior)
+    async def delete(self, request: ResourceRequest, prior: Object, *, is_replaced: bool) -> None:
+        fate, uid, tracker = fate_of(self.kind, prior), self.instance_uid(prior), self.session.apply_tracker
         if fate.action == "keep":
             if is_replaced:
-                self.register.left_behind.add(self.identity(prior) or "")
-            call.warn(outcome(self.kind, fate))
+                tracker.leave_behind(self.identity(prior) or "")
+            request.add_warning(outcome(self.kind, fate))
             return
-        work = self.start_work(call, prior)
-        async with work.turn(uid):
-            if name_key(self._id(uid, values)) in self.register.taken:
-                call.warn(says.TAKEN_OVER)
-            elif parent := await work.idle(uid):
-                options = {
-                    "was_listed": call.private.listed,
-                    "skip_missing": prior["skip_missing_on_delete"] is not False,
-                }
-                await subresources.delete(work, self.kind, parent, await self._with_names(values), **options)
+        context, values = self.start_context(request, prior), self.parameters.values(request, prior)
+        # Under create_before_destroy, the new one has been made already.
+        has_successor = request.private.is_replaced or tracker.was_created(
+            self.kind.type_name, self._own_identity(prior)
+        )
+        async with context.instance_lock(uid):
+            parent = await context.idle(uid)
+            if parent is None:
+                return
+            if tracker.is_owned(self._keys_on(parent, values)):
+                request.add_warning(says.TAKEN_OVER)
+            elif parent.status is Status.SUSPENDED and has_successor and await self._has_moved(request, prior):
+                request.add_warning(LEFT_ON_SUSPENDED_PARENT)
+            else:
+                await subresources.delete(
+                    context,
+                    self.kind,
+                    parent,
+                    await self._with_names(values),
+                    was_listed=request.private.listed,
+                    skip_missing=prior["skip_missing_on_delete"] is not False,
+                )
 
-    def _spared(self, call: Call, config: Object, prior: Object) -> list[Leaf]:
-        """The values in which the configuration has differed from the cloud since before the switch."""
-        wanted, held, inherited = self.values(call, config), self.values(call, prior), call.private.inherited
+    async def _has_moved(self, request: ResourceRequest, prior: Object) -> bool:
+        """Whether the replacement is under another parent, as far as its plan knew."""
+        successor = request.private.successor or ""
+        parents = await self.parent.spellings(prior, None)
+        return not successor.startswith(tuple(f"{self.kind.type_name}/{parent}/" for parent in parents))
+
+    async def _plan_replacement(
+        self, request: ResourceRequest, config: Object, prior: Object, changed: list[Leaf]
+    ) -> Object:
+        """Sets what forces a replacement, and returns the planned id and parent. An unknown value deletes no data."""
+        values = from_attributes(self.kind, config)
+        forcing = [leaf for leaf in changed if self.kind.forces_replacement(leaf)]
+        unknown = [leaf for leaf in forcing if self.kind.info.holds_data and not is_known(values[leaf.path])]
+        request.requires_replace = tuple(leaf.attribute for leaf in forcing if leaf not in unknown)
+        planned = await self.parent.plan(request, config, prior)
+        if unknown and not request.requires_replace:
+            request.add_warning(unknown_until_apply([leaf.name for leaf in unknown]), unknown[0].attribute)
+        return planned
+
+    async def _plan_unfinished(self, request: ResourceRequest, config: Object, prior: Object) -> Object:
+        """An unfinished create that has been untainted is taken up, unless it is now meant to be another item."""
+        wanted, held = self.parameters.values(request, config), self.parameters.values(request, prior)
+        renamed = differing([self.kind.leaves[path] for path in self.kind.key], wanted, held)
+        await self._plan_replacement(request, config, prior, renamed)
+        return self._planned_new(config, with_defaults=False)
+
+    def _own_identity(self, resource: Object) -> str | None:
+        """Where the configuration leaves the name to chance, neither it nor the id of its unfinished create has one."""
+        values, key = from_attributes(self.kind, resource), self.kind.key
+        is_nameless = is_unfinished(resource) and resource["id"].endswith(f":{self.kind.name}:")
+        if is_nameless or not all(path in values for path in key):
+            return ""
+        return name_key(import_key(self.kind, values)) if all(is_known(values[path]) for path in key) else None
+
+    def _keys_on(self, parent: Instance, values: Values) -> list[str]:
+        key = "/".join(comparable_key(self.kind, parent, values))
+        return [f"{self.kind.type_name}/{parent.uid}/{key}"] if self.kind.key else []
+
+    def _legacy_mismatches(self, request: ResourceRequest, config: Object, prior: Object) -> list[Leaf]:
+        """The values in which the configuration has differed from the cloud since before the switch of providers."""
+        wanted, held = self.parameters.values(request, config), self.parameters.values(request, prior)
+        inherited = request.private.inherited
         unequal = differing([leaf for path, leaf in self.kind.leaves.items() if path in inherited], wanted, held)
         return [leaf for leaf in unequal if leaf.path in held and not differing([leaf], wanted, inherited)]
 
@@ -193,36 +280,24 @@ class SubresourceResource(Child[SubresourceKind]):
         defaults = {path: default_of(leaf.param) for path, leaf in self.kind.leaves.items() if "create" in leaf.specs}
         return {path: value for path, value in defaults.items() if value is not None}
 
-    def _allow_adoption(self, planned: Object) -> None:
-        if self.identity(planned) in self.register.left_behind:
+    def _allow_adoption(self, planned: Object, keys: list[str]) -> None:
+        tracker = self.session.apply_tracker
+        if tracker.is_left_behind(self.identity(planned)):
             raise RefusedError(says.OWN_PREDECESSOR.summary, says.OWN_PREDECESSOR.detail)
         if not planned["adopt_existing_on_create"]:
             raise says.already_exists(self.kind)
-
-    async def _check_predecessor(self, call: Call, config: Object, *, replacing: bool, reattaching: bool) -> None:
-        identity = self.identity(config)
-        if replacing and identity in self.register.kept:
-            call.refuse(says.OWN_PREDECESSOR)
-        elif not reattaching and await self.is_tainted(config):
-            tainted = self.register.held(identity) or {}
-            if fate_of(self.kind, tainted).action == "keep":
-                call.refuse(says.OWN_PREDECESSOR)
-            self._warn_of_replacement(call, tainted)
+        if tracker.is_owned(keys):
+            note = explain(Conflict.ADOPTED_FROM_OWNER, self.kind.type_name)
+            raise RefusedError(note.summary, note.detail)
 
     def _adoption(self, parent: Instance, wanted: Values) -> Note:
         shown = (*readable(self.kind, subresources.item_in(self.kind, parent, wanted)), *self.kind.key)
         return says.adoption([self.kind.leaves[path].name for path in wanted if path not in shown])
 
-    def _warn_of_replacement(self, call: Call, prior: Object) -> None:
-        if self.kind.info.holds_data and fate_of(self.kind, prior).action == "delete":
-            call.warn(says.DELETED_BY_REPLACEMENT)
-
     def _parent_freezes(self, config: Object) -> bool:
-        """Where the parent cannot be told, any instance of its service in this plan may be it."""
-        fates, parent = self.register.fates[self.kind.service.id], config[self.kind.parent_attribute]
-        own = fates.get(parent.lower()) if isinstance(parent, str) else None
-        candidates = [own] if own else list(fates.values()) or ["suspend"]
-        return self.kind.service.operation("suspend") is not None and "suspend" in candidates
+        tracker, parent = self.session.plan_tracker, config[self.kind.parent_attribute]
+        policies = tracker.deletion_policies(self.kind.service.id, parent) or ["suspend"]
+        return self.kind.service.operation("suspend") is not None and "suspend" in policies
 
     async def _with_names(self, values: Values) -> Values:
         """Some deletes want the display name of the instance that the create was given by UUID."""
@@ -233,11 +308,20 @@ class SubresourceResource(Child[SubresourceKind]):
                 named[path] = instance.name
         return named
 
-    async def _password(self, parent: Instance, values: Values, state: Object, *, fresh: bool = False) -> Object:
+    async def _password(
+        self, request: ResourceRequest, parent: Instance, values: Values, state: Object, *, fresh: bool = False
+    ) -> Object:
+        """The generated password, or the earlier one where the vault does not give it."""
         if not self.kind.generates_password:
             return {}
-        username = str(values.get("username"))
-        fields = [field for field in parent.vault_fields if name_key(field) in ("users", name_key(username))]
-        secrets = [await self.session.client.instances.secret(parent.uid, field, fresh=fresh) for field in fields]
-        found = (password for secret in secrets if (password := password_in(secret, username)))
-        return {"password": next(found, state.get("password"))}
+        username, password = str(values.get("username")), None
+        failures: dict[str, NubesError] = {}
+        for field in parent.vault_fields:
+            if password is None and name_key(field) in ("users", name_key(username)):
+                try:
+                    secret = await self.session.client.instances.secret(parent.uid, field, fresh=fresh)
+                    password = password_in(secret, username)
+                except RequestError as error:
+                    failures[field] = error
+        request.add_warning(vault_unreadable(failures))
+        return {"password": password or state.get("password")}

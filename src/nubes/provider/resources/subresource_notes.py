@@ -29,6 +29,13 @@ IMPORTED_UNCHECKED = Note("imported unchecked", "Its parent does not list such i
 TAKEN_OVER = Note("left as is", "Another resource of this run has taken it over.")
 
 
+def moves_from_suspended_parent(*, holds_data: bool) -> Note:
+    detail = "The old parent is suspended and runs no jobs, so the old one stays there, and only leaves the state."
+    if holds_data:
+        detail += " If that parent is resumed first, the old one is deleted, and its data will be lost."
+    return Note("will be left on its suspended parent", detail)
+
+
 def already_exists(kind: SubresourceKind) -> RefusedError:
     return RefusedError(
         "resource already exists",

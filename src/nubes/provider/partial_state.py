@@ -1,0 +1,63 @@
+"""The state that a failed or interrupted apply leaves, and what to tell the user about it."""
+
+from nubes.catalog.kinds import InstanceKind, Kind
+from nubes.lifecycle.changes import TRIGGERS
+from nubes.lifecycle.creating import instance_ids
+from nubes.lifecycle.outputs import status_of
+from nubes.lifecycle.progress import Progress
+from nubes.plugin.schema import Object
+from nubes.provider.planning import with_values
+from nubes.provider.schemas import settings_of
+from nubes.provider.unfinished import is_unfinished, marked
+from nubes.values.attributes import from_attributes
+
+CREATE_BEFORE_DESTROY = (
+    "Under create_before_destroy, which a dependant can also pass on, Terraform hides the unfinished create from the "
+    "apply. A named object is then reported as existing, a restore is refused, and any other operation is run again. "
+    "There, run `terraform untaint` on it first."
+)
+
+
+def partial_state(
+    kind: Kind, prior: Object | None, planned: Object | None, progress: Progress, error: BaseException
+) -> Object | None:
+    """Keeps all that exists, and of a change only what has been done, so that the rest is planned again."""
+    if planned is None:
+        return prior
+    if prior is None or is_unfinished(prior):
+        if not progress.create_is_unfinished(error):
+            return None
+        return marked(with_values(kind, planned, progress.sent) | {"id": progress.id}, progress.create_job_uid)
+    state = prior | {name: planned[name] for name in settings_of(kind)}
+    values = from_attributes(kind, planned)
+    for operation in progress.done:
+        state = with_values(kind, state, {path: values[path] for path in progress.changed_by.get(operation, ())})
+        state |= {name: planned[name] for name, run in TRIGGERS.items() if run == operation and name in planned}
+    if isinstance(kind, InstanceKind) and progress.instance:
+        state["status"] = status_of(progress.instance).value
+    return state
+
+
+def recovery_hint(kind: Kind, state: Object | None, progress: Progress, error: BaseException) -> str:
+    """What the failure leaves behind, and how to go on."""
+    paragraphs = []
+    if is_unfinished(state) and isinstance(kind, InstanceKind) and progress.id:
+        paragraphs.append(
+            "The instance is saved in the state as an unfinished create. Apply again: that takes up the same "
+            f"instance, although Terraform calls it a replacement.\n\n{instance_ids(progress)}"
+        )
+    elif is_unfinished(state) and progress.id:
+        paragraphs.append(
+            "It is saved in the state as an unfinished create. Apply again: that waits for the same job and does "
+            f"not repeat it, although Terraform calls it a replacement.\n\n{CREATE_BEFORE_DESTROY}"
+        )
+    elif progress.adopting:
+        paragraphs.append(
+            f"The instance is not in the state yet. Apply again to adopt it.\n\ninstance_uid: {progress.adopting}"
+        )
+    elif progress.draft_may_exist:
+        paragraphs.append("A draft with this name may have been made. If so, the next apply names it.")
+    job = progress.running_job(error)
+    if job and str(job.uid) not in str(error):
+        paragraphs.append(job.facts)
+    return "\n\n".join(paragraphs)

@@ -1,0 +1,215 @@
+"""Operations that run once: on create, and again when what they are given changes."""
+
+from functools import cached_property
+from typing import Any, Protocol
+
+from nubes.api.errors import RefusedError
+from nubes.api.models import Instance, Status
+from nubes.catalog.kinds import ActionKind
+from nubes.catalog.model import Operation
+from nubes.lifecycle.actions import SERVICE_OPERATION, run_once, unlisted
+from nubes.lifecycle.changes import classify, is_restore
+from nubes.lifecycle.wording import Note, quoted
+from nubes.plugin.diagnostics import Diagnostics
+from nubes.plugin.schema import UNKNOWN, Object
+from nubes.provider.planning import plan_new, with_unknowns_filled
+from nubes.provider.resources.base import BaseResource
+from nubes.provider.resources.claims import Predecessor
+from nubes.provider.resources.parameters import Parameters
+from nubes.provider.resources.parent import Parent
+from nubes.provider.resources.request import ResourceRequest
+from nubes.provider.session import Session
+from nubes.provider.unfinished import is_unfinished
+from nubes.values.attributes import from_attributes
+from nubes.values.basics import as_text, is_known, is_uuid, name_key
+from nubes.values.codec import parse
+from nubes.values.secrecy import passwords_in
+
+# The instance, the operation, and the values of its parameters.
+Prepared = tuple[Instance, Operation, dict[str, Any]]
+
+
+class _Source(Protocol):
+    """Where a resource gets its operation from."""
+
+    def validate(self, config: Object, diagnostics: Diagnostics) -> None: ...
+
+    def inputs(self, resource: Object) -> list[Any]:
+        """Beside the parent, a change of these runs the operation again."""
+
+    def losing_data(self, resource: Object) -> str | None:
+        """The operation's name, if it can lose data."""
+
+    async def prepare(self, request: ResourceRequest, planned: Object) -> Prepared: ...
+
+
+class OperationResource(BaseResource[ActionKind]):
+    @cached_property
+    def parent(self) -> Parent:
+        return Parent(self.session, self.kind)
+
+    @cached_property
+    def _source(self) -> _Source:
+        if self.kind is SERVICE_OPERATION:
+            return _FromConfiguration(self.session)
+        return _FromCatalog(self.kind, self.parent, self.parameters)
+
+    def identity(self, resource: Object) -> str | None:
+        inputs = self._source.inputs(resource)
+        return self.parent.identity(resource, as_text(inputs) if is_known(inputs) else None)
+
+    async def object_keys(self, state: Object | None, config: Object | None) -> frozenset[str]:
+        """A run of an operation owns nothing."""
+        return frozenset()
+
+    def instance_uid(self, state: Object) -> str:
+        return self.parent.uid(state)
+
+    def validate(self, config: Object, diagnostics: Diagnostics) -> None:
+        super().validate(config, diagnostics)
+        self.parent.validate(config, diagnostics)
+        self._source.validate(config, diagnostics)
+
+    async def find(self, request: ResourceRequest, import_id: str) -> Object:
+        raise RefusedError(
+            "it cannot be imported", "It stands for one run of an operation. There is nothing to import."
+        )
+
+    async def refresh(self, request: ResourceRequest, state: Object, *, is_foreign: bool) -> Object | None:
+        return state
+
+    async def plan_create(self, request: ResourceRequest, config: Object, predecessor: Predecessor | None) -> Object:
+        if not (predecessor and predecessor.is_taken_up):
+            await self._warn_of_loss(request, config, predecessor.state if predecessor else None)
+        return self._plan_run(request, config)
+
+    async def plan_update(self, request: ResourceRequest, config: Object, prior: Object) -> Object:
+        planned, wanted, held = await self.parameters.compare(request, config, prior)
+        changes = classify(self.kind, wanted, held)
+        is_same = not (changes.fixed or changes.doubtful) and self._source.inputs(planned) == self._source.inputs(prior)
+        if is_same and not is_unfinished(prior) and await self.parent.is_same(config, prior):
+            return planned | {name: prior[name] for name in ("id", self.kind.parent_attribute)}
+        await self._warn_of_loss(request, config, prior)
+        return self._plan_run(request, config)
+
+    def warn_on_destroy(self, request: ResourceRequest, prior: Object) -> None:
+        """There is nothing to undo, and so nothing to say."""
+
+    async def create(
+        self, request: ResourceRequest, planned: Object, written: Object, earlier: Object | None
+    ) -> Object:
+        progress = request.progress
+        if earlier and self.identity(earlier) != self.identity(planned):
+            # Its inputs have changed since, so this is another run.
+            progress.create_uid, progress.sent = None, {}
+        parent, operation, wanted = await self._source.prepare(request, written)
+        state = self._state(planned, parent, operation)
+        progress.id, progress.create_operation, progress.exists = state["id"], operation.name, False
+        is_asked_again = earlier is not None or self.session.apply_tracker.was_replaced(self.kind.type_name, parent.uid)
+        context = self.start_context(request, planned, parent.service_id)
+        may_repeat = is_asked_again or not is_restore(operation)
+        await run_once(context, parent.uid, operation, wanted, progress.create_uid, may_repeat=may_repeat)
+        return state
+
+    async def update(self, request: ResourceRequest, planned: Object, prior: Object) -> Object:
+        if planned["id"] is not UNKNOWN:
+            return planned
+        known = with_unknowns_filled(self.kind, planned, {})
+        parent, operation, wanted = await self._source.prepare(request, known)
+        earlier = request.earlier_job(operation.name, self.identity(known))
+        await run_once(self.start_context(request, planned, parent.service_id), parent.uid, operation, wanted, earlier)
+        return self._state(planned, parent, operation)
+
+    async def delete(self, request: ResourceRequest, prior: Object, *, is_replaced: bool) -> None:
+        """The operation has run, and cannot be taken back."""
+        identity, tracker = self.identity(prior), self.session.apply_tracker
+        if identity and is_unfinished(prior):
+            # The plan may not have known the inputs of the create that follows.
+            tracker.hand_over(identity, prior)
+        if request.private.is_replaced:
+            tracker.note_replaced(self.kind.type_name, self.instance_uid(prior))
+
+    def _plan_run(self, request: ResourceRequest, config: Object) -> Object:
+        self.parameters.check_create(request, config, may_exist=False)
+        return plan_new(self.kind, config, with_defaults=True) | {"id": UNKNOWN}
+
+    async def _warn_of_loss(self, request: ResourceRequest, config: Object, prior: Object | None) -> None:
+        operation, target = self._source.losing_data(config), config[self.kind.parent_attribute]
+        if operation is None:
+            return
+        detail = f"This apply runs {operation}, which replaces or removes what the instance holds. Save that first."
+        if target is UNKNOWN and prior is not None:
+            target = self.instance_uid(prior)
+            detail += " The instance is not known until apply. The one named here is that of the last run."
+        parent = await self.parent.peek(target)
+        summary = f"data will be lost in {quoted(parent.name)}" if parent else "data will be lost"
+        request.add_warning(Note(summary, detail))
+
+    def _state(self, planned: Object, parent: Instance, operation: Operation) -> Object:
+        id_ = f"{parent.uid}:{operation.name}:{planned['run_id']}"
+        return with_unknowns_filled(self.kind, planned, {}) | {"id": id_}
+
+
+class _FromCatalog:
+    """The one operation of a resource type such as nubes_mongodb_rollback."""
+
+    def __init__(self, kind: ActionKind, parent: Parent, parameters: Parameters) -> None:
+        self._kind = kind
+        self._parent = parent
+        self._parameters = parameters
+
+    def validate(self, config: Object, diagnostics: Diagnostics) -> None:
+        """Its parameters are checked like those of any resource."""
+
+    def inputs(self, resource: Object) -> list[Any]:
+        return [resource["run_id"], from_attributes(self._kind, resource)]
+
+    def losing_data(self, resource: Object) -> str | None:
+        return self._kind.name if self._kind.operations["create"].loses_data else None
+
+    async def prepare(self, request: ResourceRequest, planned: Object) -> Prepared:
+        parent = await self._parent.find(planned[self._kind.parent_attribute])
+        return parent, self._kind.operations["create"], await self._parameters.resolved(request, planned)
+
+
+class _FromConfiguration:
+    """Any operation of any instance, as nubes_service_operation names it."""
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+
+    def validate(self, config: Object, diagnostics: Diagnostics) -> None:
+        uid = config["instance_uid"]
+        if isinstance(uid, str) and uid.strip() and not is_uuid(uid):
+            detail = (
+                f"instance_uid: {quoted(uid)} is not a UUID. Use the resource's id, or the data source nubes_instance."
+            )
+            diagnostics.error(f"{SERVICE_OPERATION.type_name}: instance_uid is not valid", detail, ("instance_uid",))
+
+    def inputs(self, resource: Object) -> list[Any]:
+        operation, params = resource["operation"], resource["params"] or {}
+        if isinstance(params, dict):
+            params = {code.casefold(): text for code, text in params.items() if text is not None}
+        return [resource["run_id"], name_key(operation) if isinstance(operation, str) else operation, params]
+
+    def losing_data(self, resource: Object) -> str | None:
+        if resource["operation"] is UNKNOWN:
+            return "an operation that is not known yet, perhaps a restore or a delete"
+        name = str(resource["operation"]).strip().lower()
+        operations = (service.operation(name) for service in self._session.catalog.services.values())
+        return name if any(each and (each.loses_data or each.action == "delete") for each in operations) else None
+
+    async def prepare(self, request: ResourceRequest, planned: Object) -> Prepared:
+        session = self._session
+        params = {code: text for code, text in (planned["params"] or {}).items() if text is not None}
+        session.redactor.add(list(passwords_in(params.items())))
+        instance = await session.client.instances.read(planned["instance_uid"], fresh=True)
+        if instance is None or instance.status is Status.DELETED:
+            raise RefusedError(
+                "instance_uid matches no instance", "The instance is deleted or unknown. Check the UUID."
+            )
+        service, name = session.catalog.services.get(instance.service_id or 0), planned["operation"].strip().lower()
+        operation = unlisted((service.operation(name) if service else None) or name, params)
+        wanted = {param.code: parse(param, params[code]) for code in params if (param := operation.param(code))}
+        session.redactor.add([wanted.get(param.code) for param in operation.params if param.sensitive])
+        return instance, operation, wanted

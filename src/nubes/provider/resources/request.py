@@ -1,0 +1,43 @@
+"""One request from Terraform about one resource."""
+
+import hashlib
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+from nubes.lifecycle.context import OperationContext
+from nubes.lifecycle.progress import Progress
+from nubes.lifecycle.wording import Note
+from nubes.plugin.diagnostics import AttributePath, Diagnostics
+from nubes.provider.private import LeftRunning, Private
+from nubes.values.basics import as_text
+
+
+@dataclass
+class ResourceRequest:
+    subject: str  # Terraform folds warnings with the same summary, so each starts with this
+    private: Private
+    diagnostics: Diagnostics
+    # During plan: the top-level attributes that the configuration leaves out, and those that force a replacement.
+    omitted: Collection[str] = ()
+    requires_replace: tuple[AttributePath, ...] = ()
+    # During apply.
+    progress: Progress = field(default_factory=Progress)
+    context: OperationContext | None = None
+
+    def add_warning(self, note: Note | None, path: AttributePath = ()) -> None:
+        if note:
+            self.diagnostics.warning(f"{self.subject}: {note.summary}", note.detail, path)
+
+    def add_error(self, note: Note, path: AttributePath = ()) -> None:
+        self.diagnostics.error(f"{self.subject}: {note.summary}", note.detail, path)
+
+    def earlier_job(self, operation: str, cause: object) -> str | None:
+        """The job that an earlier run started for this same change. A job of this run is saved under it in turn."""
+        digest = self.progress.causes[operation] = hashlib.sha256(as_text(cause).encode()).hexdigest()
+        job = self.private.left_running.get(operation)
+        return job.uid if job and job.cause == digest else None
+
+    def save_running_job(self, error: BaseException) -> None:
+        job = self.progress.running_job(error)
+        if job and job.uid and job.operation in self.progress.causes:
+            self.private.left_running[job.operation] = LeftRunning(job.uid, self.progress.causes[job.operation])
