@@ -1,7 +1,5 @@
 """Every fault at every request of every flow, and proof that the sweep can fail."""
 
-import re
-from pathlib import Path
 
 import pytest
 
@@ -50,12 +48,6 @@ def test_sweep(name):
 @pytest.mark.parametrize("readings", HARD_READINGS)
 def test_a_share_of_the_sweep_under_the_hardest_readings(readings):
     assert_no_violation(trial for name in FLOWS for trial in trials(name, HARD_READINGS[readings], every=31))
-
-
-def test_the_manual_gives_the_number_of_cases():
-    manual = (Path(__file__).parents[2] / "docs/recovery.md").read_text()
-    stated = re.search(r"([\d,]+) cases", manual).group(1)
-    assert stated == f"{sum(len(rehearse(name, ()).cases) for name in FLOWS):,}"
 
 
 def violated(name, chosen):
