@@ -60,7 +60,7 @@ def test_a_text_that_is_demanded_passes_validation_and_fails_the_job(api, contro
     assert api.get(f"/instanceOperations/{job['instanceOperationUid']}/validate-cfs").status_code == 200
     assert (job["isSuccessful"], job["errorLog"]) == (False, f"key [{key}] doesn&#39;t exist")
 
-    assert api.run(uid, "create", **DUMMY, **BLANK)["isSuccessful"]
+    assert api.run(uid, "create", **DUMMY, **BLANK, mapExample={})["isSuccessful"]
     assert api.run(uid, "modify", durationMs=0, failAtStart=False, failInProgress=False)["isSuccessful"]
 
 

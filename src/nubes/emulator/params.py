@@ -144,8 +144,7 @@ def unsent_text(spec: Operation, sent: Params) -> Iterator[str]:
         if param.code not in sent:
             if _is_optional_text(param):
                 yield param.code
-        elif param.is_object:
-            given = sent[param.code]
+        elif param.is_object and (given := sent[param.code]):  # {} is the platform's own form of "not set"
             yield from (field.code for field in param.fields if _is_optional_text(field) and field.code not in given)
 
 
