@@ -44,3 +44,15 @@ def test_suspend_on_destroy_false_deletes_only_before_the_first_apply(cloud, ter
     terraform.destroy()
 
     assert jobs(cloud) == expected
+
+
+def test_a_mask_in_the_state_counts_as_no_password(cloud, terraform, go):
+    login = {"login": "admin@example.com"}
+    go.instance("pgadmin.main", "admin", login | {"password": "the-real-one"}, login | {"password": "*******"})
+    go.save(terraform)
+    terraform.write(resource("pgadmin.main", resource_name="admin", password="the-real-one", **login))
+
+    terraform.apply(converges=False)
+
+    assert terraform.resource("nubes_pgadmin.main")["password"] == "the-real-one"
+    assert cloud.control.requests(writes_only=True) == []
