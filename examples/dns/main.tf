@@ -12,7 +12,7 @@ locals {
 
 # `records` is left out, because it would replace the records below.
 resource "nubes_zones_v2" "main" {
-  resource_name = var.domain
+  resource_name = "${var.domain}${var.name_suffix}"
   zone_name     = var.domain
 }
 

@@ -16,7 +16,7 @@ resource "nubes_vc_vdc" "main" {
 }
 
 resource "nubes_vc_nsxt" "main" {
-  resource_name = "${var.name}-edge"
+  resource_name = "${var.name}-edge${var.name_suffix}"
   vdc_uid       = nubes_vc_vdc.main.id
 
   # The cluster publishes its API and its ingress through the load balancer.
@@ -48,7 +48,7 @@ resource "nubes_vc_nsxt_snat" "main" {
 }
 
 resource "nubes_k8s_sthutrval_cluster" "main" {
-  resource_name = "${var.name}-cluster"
+  resource_name = "${var.name}-cluster${var.name_suffix}"
 
   startup_configuration = {
     vdc_uid      = nubes_vc_vdc.main.id

@@ -10,6 +10,12 @@ variable "name" {
   default     = "stand"
 }
 
+variable "name_suffix" {
+  description = "What the names of the Edge and the cluster end with. A deleted instance may keep its name, so give a new suffix to build them again."
+  type        = string
+  default     = ""
+}
+
 variable "freeze" {
   description = "Whether destroy only freezes the stand. To delete it for good, apply with false, then destroy."
   type        = bool
