@@ -257,12 +257,19 @@ def unannounced_loss(evidence):
     for job in evidence.jobs:
         instance = evidence.instances[job.instance_uid]
         name, changes = _loss(evidence, job, instance)
-        if not name or any(change.reason in _REQUESTED for change in changes):
+        is_new = all(each.uid != instance.uid for each in evidence.account_before)
+        if not name or is_new or any(change.reason in _REQUESTED for change in changes):
             continue
-        named = [warning for warning in evidence.warnings if f'"{name}"' in warning.summary]
+        # An operation on an instance that is unknown at plan has no name to give.
+        unnamed = [change.address for change in changes if _runs_on_unknown_instance(change)]
+        named = [each for each in evidence.warnings if f'"{name}"' in each.summary or each.address in unnamed]
         # That a later destroy would lose it says nothing of this apply.
         if not any(_LOSS.search(str(warning)) and "on destroy" not in warning.summary for warning in named):
             yield f'{job.operation} on "{job.instance}" lost the data of "{name}", and no warning said so'
+
+
+def _runs_on_unknown_instance(change):
+    return isinstance(change.kind, ActionKind) and change.shown.get(change.kind.parent_attribute) is UNKNOWN
 
 
 def _loss(evidence, job, instance):
@@ -344,6 +351,9 @@ def deleted_object_kept(evidence):
     for entry in evidence.state_after:
         change = changes.get(entry.address)
         if not entry.key or entry.key in evidence.after or entry.deposed or not change:
+            continue
+        if change.destroy_policy and evidence.errors and len(_deletions(evidence, entry.key)) > 1:
+            # Its own delete failed, and that of its deposed twin did not.
             continue
         parent = evidence.instances.get(entry.key.uid)
         if entry.key in evidence.before:

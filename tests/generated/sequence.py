@@ -15,7 +15,7 @@ from tests.generated.plugin import running_plugin
 from tests.generated.resources import TEMPLATES, prepare_account
 
 EDITS_PER_STEP = 8
-RISKY_SHARE = 0.3
+RISKY_SHARE = 0.25
 
 
 class Sequence:
@@ -30,11 +30,12 @@ class Sequence:
         self._log = []
         # The addresses that the last plan or apply had errors for.
         self._failed = []
+        self._was_refused = False
         prepare_account(control)
 
     def run(self, applies):
         """Stops early if the provider refuses too many plans."""
-        while self.counts["applies"] < applies and self.counts["refused plans"] <= applies:
+        while self.counts["applies"] < applies and self.counts["refused plans"] <= 2 * applies:
             self._take_step()
 
     def __str__(self):
@@ -44,8 +45,8 @@ class Sequence:
     def _take_step(self):
         self.counts["plans"] += 1
         self._log.append(f"Step {self.counts['plans']}")
+        self._repair()
         state = {entry.address: entry.attributes for entry in self._state() if not entry.deposed}
-        self._repair(state)
         config_before = copy.deepcopy(self._config)
         step = Step(self._random, self._config, state, self._control, self._serial)
         if self._config.blocks:
@@ -83,8 +84,10 @@ class Sequence:
             with contextlib.suppress(NothingToEditError):
                 self._log.append(f"  {name}: {EDITS[name].apply(step)}")
 
-    def _repair(self, state):
+    def _repair(self):
         """Does what a user would about the last errors, so that one bad block does not spoil the steps to come."""
+        if self._was_refused:
+            self._forget_deposed_twins()
         for instance in self._control.instances():
             parents = [block.parent.names[0] for block in self._config.blocks if block.parent]
             if instance.status == "suspended" and instance.name in parents and self._failed:
@@ -104,6 +107,14 @@ class Sequence:
                 drop_block(self._config, block)
             self._log.append(f"  repair: {block.address} is {'dropped' if block.failures > 1 else 'made simpler'}")
 
+    def _forget_deposed_twins(self):
+        """The way out that the provider names for a deposed object that is also its own successor."""
+        state = self._state()
+        current = {(entry.address, entry.key) for entry in state if entry.key and not entry.deposed}
+        for address in sorted({e.address for e in state if e.deposed and (e.address, e.key) in current}):
+            self._workspace.run("state", "rm", address)
+            self._log.append(f"  repair: terraform state rm {address}")
+
     def _plan(self, step, env):
         self._control.clear_logs()
         result = self._workspace.plan("-out=tfplan", *step.options, ok=None, env=env)
@@ -112,7 +123,8 @@ class Sequence:
         found = [Violation("broken_protocol", str(error)) for error in result.errors if is_provider_bug(error)]
         writes = self._control.requests(writes_only=True)
         self._record(found + [Violation("plan_wrote", f"{each.method} {each.path}") for each in writes])
-        if result.code == 0:
+        self._was_refused = result.code != 0
+        if not self._was_refused:
             return result
         self.counts["refused plans"] += 1
         return None
