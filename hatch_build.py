@@ -10,7 +10,7 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 class AddData(BuildHookInterface):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         sys.path.insert(0, str(Path(self.root, "src")))
-        from nubes.catalog.shipped import write_compiled
+        from nubes.catalog.loading.shipped import write_compiled
 
         write_compiled()
         # Git ignores the file, so it would otherwise be left out.

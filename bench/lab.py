@@ -14,8 +14,8 @@ from tempfile import mkdtemp
 from nubes import __version__
 from nubes.emulator.control import Control
 from nubes.emulator.server import serve_in_thread
-from nubes.install import mirror
-from nubes.install.terraform import fetch, find_terraform
+from nubes.tools.install import mirror
+from nubes.tools.install.terraform import fetch, find_terraform
 from tests.support import NUBES, Running, Workspace, private_environment
 
 LATENCY = 0.05

@@ -8,7 +8,7 @@ from nubes.api.runner import Order
 from nubes.api.settings import Connection
 from nubes.emulator.core import Emulator
 from nubes.emulator.transport import EmulatorTransport
-from nubes.lifecycle.context import OperationContext
+from nubes.engine.apply.context import OperationContext
 
 
 @dataclass(frozen=True)

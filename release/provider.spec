@@ -7,7 +7,7 @@ from PyInstaller.utils.hooks import collect_data_files, collect_submodules
 
 from nubes import __version__
 
-TOOLS = ("nubes.cli", "nubes.demo", "nubes.doctor", "nubes.emulator", "nubes.install", "nubes.sync")
+TOOLS = ("nubes.cli", "nubes.tools.demo", "nubes.tools.doctor", "nubes.emulator", "nubes.tools.install", "nubes.tools.sync")
 
 
 def is_needed(name):
@@ -19,7 +19,7 @@ def is_needed(name):
 analysis = Analysis(
     [shutil.which("terraform-provider-nubes", path=sysconfig.get_path("scripts"))],
     datas=collect_data_files("nubes", excludes=["demo"]),
-    hiddenimports=collect_submodules("nubes.advice.rules"),
+    hiddenimports=collect_submodules("nubes.advisor.rules"),
     # httpx and others import these only for command lines of their own.
     excludes=[*TOOLS, "click", "openai", "pygments", "rich", "setuptools", "tkinter"],
 )

@@ -13,8 +13,8 @@ import pytest
 from nubes import __version__
 from nubes.emulator.sample import seed_sample
 from nubes.emulator.server import serve_in_thread
-from nubes.install.mirror import DEFAULT_ADDRESS
-from nubes.install.terraform import find_terraform
+from nubes.tools.install.mirror import DEFAULT_ADDRESS
+from nubes.tools.install.terraform import find_terraform
 from tests.support import NUBES, Running, Workspace, private_environment, run
 
 ROOT = Path(__file__).parents[1]

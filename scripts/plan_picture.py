@@ -9,10 +9,10 @@ from rich.console import Console
 from rich.terminal_theme import MONOKAI
 from rich.text import Text
 
-from nubes.demo.abridging import abridged
-from nubes.demo.acts import turn_balancer_off
-from nubes.demo.stage import new_stage
-from nubes.install.terraform import find_terraform
+from nubes.tools.demo.abridging import abridged
+from nubes.tools.demo.acts import turn_balancer_off
+from nubes.tools.demo.stage import new_stage
+from nubes.tools.install.terraform import find_terraform
 
 PICTURE = Path(__file__).parents[1] / "docs" / "plan.svg"
 _WEB_FONT = re.compile(r"\s*@font-face \{.*?\}", re.DOTALL)

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from nubes.install.terraform import find_opentofu, find_terraform
+from nubes.tools.install.terraform import find_opentofu, find_terraform
 from tests.support import NUBES, Workspace, private_environment, run
 
 # The same few examples each time. `make fuzz` takes the other profile.

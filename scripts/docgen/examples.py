@@ -9,11 +9,11 @@ import yaml
 
 from nubes.catalog.catalog import Catalog
 from nubes.catalog.constraints import lowest
-from nubes.catalog.kinds import ActionKind, ChildKind, Kind, Leaf, ModifierKind
 from nubes.catalog.names import TYPE_PREFIX
-from nubes.hcl.resources import Resource
+from nubes.catalog.resource_types import ActionKind, ChildKind, Kind, Leaf, ModifierKind
+from nubes.engine.apply.operations import SERVICE_OPERATION
 from nubes.hcl.writing import Expression, document
-from nubes.lifecycle.actions import SERVICE_OPERATION
+from nubes.tools.export.resource_block import Resource
 from nubes.values.codec import empty_form, parse
 
 _RECIPES = Path(__file__).with_name("recipes.yaml")

@@ -1,7 +1,7 @@
 """What a page says of destroy and import. Destroy is asked of the code that decides it."""
 
-from nubes.catalog.kinds import ActionKind, InstanceKind, Kind, ModifierKind, SubresourceKind
-from nubes.lifecycle.fate import fate_of
+from nubes.catalog.resource_types import ActionKind, InstanceKind, Kind, ModifierKind, SubresourceKind
+from nubes.engine.plan.deletion_policy import fate_of
 from scripts.docgen.markdown import code, fenced, text
 
 _BOTH_FALSE = "`suspend_on_destroy = false` and `keep_on_destroy = false`"

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from nubes.catalog.catalog import load_catalog
-from nubes.catalog.kinds import ActionKind, ChildKind, Kind
 from nubes.catalog.names import TYPE_PREFIX
+from nubes.catalog.resource_types import ActionKind, ChildKind, Kind
 from nubes.plugin.schema import Attribute, Nested, Schema
 from nubes.provider.provider import NubesProvider
 from scripts.docgen import lifecycle, parameters

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from nubes.catalog.catalog import Catalog
 from nubes.catalog.constraints import lowest
-from nubes.catalog.kinds import ActionKind, InstanceKind, Kind, Leaf, ModifierKind, SubresourceKind
 from nubes.catalog.model import Param
+from nubes.catalog.resource_types import ActionKind, InstanceKind, Kind, Leaf, ModifierKind, SubresourceKind
 from scripts.docgen.markdown import code, codes, resource_link, sentence, text
 
 _JSON_SHAPES = {"json": "JSON", "array": "JSON list", "array-map-fixed": "JSON list"}

@@ -4,15 +4,15 @@ import asyncio
 
 import httpx
 
+from nubes.api.backoff import Deadline
 from nubes.api.client import Client
-from nubes.api.pacing import Deadline
 from nubes.api.runner import Order
 from nubes.api.settings import Arguments, Connection
 from nubes.api.waiting import Job
 from nubes.emulator.core import Emulator
 from nubes.emulator.transport import EmulatorTransport
-from tests.faults.standin import shipped_catalog
-from tests.faults.virtual_time import VirtualTime
+from tests.support.standin import shipped_catalog
+from tests.support.virtual_time import VirtualTime
 
 UID = "0a1b2c3d-0000-4000-8000-000000000001"
 

@@ -5,9 +5,9 @@ import asyncio
 import httpx
 import pytest
 
+from nubes.api.backoff import Deadline
 from nubes.api.errors import Cause, JobFailedError, StatusError
 from nubes.api.models import Instance
-from nubes.api.pacing import Deadline
 from nubes.api.waiting import Job
 from tests.api.clients import UID, answered_by
 

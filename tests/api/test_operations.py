@@ -9,7 +9,7 @@ import pytest
 from nubes.api.errors import Cause, JobFailedError, RefusedError
 from nubes.api.waiting import Job
 from tests.api.clients import Platform
-from tests.faults.standin import shipped_catalog
+from tests.support.standin import shipped_catalog
 
 USER = {"username": "app", "role": "ddl_user", "mtlsAccess": "false"}
 S3_CREATE = shipped_catalog().find_service("s3").operation("create").id

@@ -11,7 +11,7 @@ from nubes.api.errors import NubesError
 from nubes.api.waiting import Job
 from tests.api.clients import Platform
 from tests.api.test_operations import kafka_user
-from tests.faults.standin import shipped_catalog
+from tests.support.standin import shipped_catalog
 
 ALICE = {"mtlsAccess": "false", "role": "ddl_user", "username": "alice"}
 BOB = {"mtlsAccess": "true", "role": "app_user", "username": "bob"}

@@ -1,8 +1,8 @@
 import pytest
 
 from nubes.catalog.catalog import Catalog, load_catalog
-from nubes.catalog.loader import read_sources
-from nubes.catalog.shipped import shipped_files
+from nubes.catalog.loading.loader import read_sources
+from nubes.catalog.loading.shipped import shipped_files
 
 
 @pytest.fixture(scope="session")

@@ -2,8 +2,8 @@
 
 import pytest
 
-from nubes.catalog.kinds import ActionKind, ModifierKind, SubresourceKind
 from nubes.catalog.names import attribute_name
+from nubes.catalog.resource_types import ActionKind, ModifierKind, SubresourceKind
 
 INSTANCES = {
     1: "dummy", 2: "template", 12: "s3", 13: "s3bucket", 19: "vc_org", 21: "vc_vdc", 22: "vc_nsxt", 25: "vcexternalip",

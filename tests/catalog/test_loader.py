@@ -5,10 +5,10 @@ import os
 import pytest
 
 from nubes.catalog.catalog import load_catalog
-from nubes.catalog.files import dump, parse
+from nubes.catalog.loading.files import dump, parse
+from nubes.catalog.loading.shipped import DATA
 from nubes.catalog.model import CatalogError
-from nubes.catalog.shipped import DATA
-from nubes.sync.folder import _content as synced_content
+from nubes.tools.sync.folder import _content as synced_content
 
 SERVICE = """\
 service: {id: 900, name: cache, title: "Кэш", english: "Cache", suspend_on_destroy_default: false}

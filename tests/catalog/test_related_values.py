@@ -2,7 +2,7 @@
 
 import pytest
 
-from nubes.catalog.lint import check_files
+from nubes.catalog.lint.warnings import check_files
 
 
 @pytest.mark.parametrize(

@@ -7,12 +7,12 @@ import sys
 
 import pytest
 
-from nubes.catalog import loader, shipped
 from nubes.catalog.catalog import load_catalog
 from nubes.catalog.constraints import violation
-from nubes.catalog.kinds import SubresourceKind
-from nubes.catalog.lint import lint, value_problem
-from nubes.catalog.patterns import slow_input
+from nubes.catalog.lint.slow_patterns import slow_input
+from nubes.catalog.lint.warnings import lint, value_problem
+from nubes.catalog.loading import loader, shipped
+from nubes.catalog.resource_types import SubresourceKind
 
 
 def all_params(catalog):

@@ -6,9 +6,9 @@ import signal
 import subprocess
 import time
 
-from tests.faults.standin import Run, Saved
 from tests.faults.trial import UNFORGIVING
 from tests.support import wait_until
+from tests.support.standin import Run, Saved
 
 
 class RealCli:

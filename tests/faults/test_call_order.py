@@ -6,8 +6,8 @@ from random import Random
 
 import pytest
 
-from tests.faults.standin import StandIn
 from tests.faults.trial import picture
+from tests.support.standin import StandIn
 
 pytestmark = pytest.mark.slow
 

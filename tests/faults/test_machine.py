@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
 from tests.faults.flows import cache
-from tests.faults.standin import StandIn
 from tests.faults.trial import UNFORGIVING
+from tests.support.standin import StandIn
 
 NAMES = st.sampled_from(["a", "b"])
 SIZES = st.sampled_from([700, 900, 1100])

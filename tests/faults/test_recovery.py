@@ -3,7 +3,7 @@
 import pytest
 
 from tests.faults.flows import CACHE, FLOWS
-from tests.faults.standin import StandIn
+from tests.support.standin import StandIn
 
 RUN = "/instanceOperations/*/run"
 

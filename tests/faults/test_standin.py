@@ -5,9 +5,9 @@ import json
 
 import pytest
 
+from tests.e2e.generated.plugin import running_plugin
 from tests.faults import recorder
-from tests.faults.standin import StandIn
-from tests.generated.plugin import running_plugin
+from tests.support.standin import StandIn
 
 A, B = "nubes_thing.a", "nubes_thing.b"
 CREATE_FIRST = {"create_before_destroy": True}

@@ -6,9 +6,9 @@ import pytest
 from nubes.api.errors import RequestError
 from nubes.api.instances import Instances
 from nubes.api.writes import Writes
-from nubes.lifecycle import context
-from nubes.lifecycle.creating import Creation
-from nubes.lifecycle.payload import Sources
+from nubes.engine.apply import context
+from nubes.engine.apply.instance_create import Creation
+from nubes.engine.plan.payload import Sources
 from tests.faults.flows import FLOWS
 from tests.faults.trial import DOUBLED, LOST, STRANDED, UNASKED, Trial, new_standin, rehearse
 

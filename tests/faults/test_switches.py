@@ -9,7 +9,7 @@ import pytest
 from nubes.emulator.sample import IP_SPACE
 from nubes.emulator.switches import SWITCHES, other_settings
 from tests.faults.flows import ACCESS, seed_network
-from tests.faults.standin import Ref, StandIn
+from tests.support.standin import Ref, StandIn
 
 DB, BUCKET = "nubes_postgres.db", "nubes_s3bucket.photos"
 KEPT = {"adopt_existing_on_create": True, "keep_on_destroy": True}

@@ -13,7 +13,7 @@ from nubes.api.errors import BadReplyError, NubesError, SettingsError, StatusErr
 from nubes.api.settings import Arguments, Connection
 from nubes.emulator.server import serve_in_thread
 from tests.faults.network import connect_proxy, server_context
-from tests.faults.standin import StandIn, shipped_catalog
+from tests.support.standin import StandIn, shipped_catalog
 
 TOKEN = "token-of-the-test"
 UID = "0a1b2c3d-0000-4000-8000-000000000001"

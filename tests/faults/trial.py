@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from tests.faults.cases import cases_for
 from tests.faults.flows import FLOWS
-from tests.faults.standin import StandIn
+from tests.support.standin import StandIn
 
 DOUBLED = "one instance for each name, and no operation twice"
 UNASKED = "no suspend, delete or reset that nobody asked for"

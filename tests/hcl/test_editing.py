@@ -3,7 +3,7 @@
 import pytest
 
 from nubes.hcl.editing import NotEditableError, set_attribute
-from nubes.hcl.fixes import Rewrite
+from nubes.tools.fix.rewrites import Rewrite
 
 
 def edit(body, path, old, new, is_json=False, newline="\n"):

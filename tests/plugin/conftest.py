@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from nubes.install import mirror
+from nubes.tools.install import mirror
 from tests.support import Workspace, private_environment
 
 TOY_ADDRESS = "terraform.local/test/toy"

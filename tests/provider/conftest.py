@@ -1,7 +1,7 @@
 import pytest
 
 from nubes.emulator.sample import seed_sample
-from tests.provider.helpers import Config
+from tests.support.configuration import Config
 
 
 @pytest.fixture

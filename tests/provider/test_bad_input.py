@@ -4,7 +4,7 @@ import socket
 
 import pytest
 
-from tests.provider.helpers import NO_ADDRESSES, REDIS, VDC, about, jobs, writes
+from tests.support.configuration import NO_ADDRESSES, REDIS, VDC, about, jobs, writes
 
 BAD = {
     # address: the attributes, the path, the remedy

@@ -1,7 +1,7 @@
 """Changing an instance: modify, create-only values, triggers and desired_state."""
 
 from nubes.emulator.sample import seed_stand
-from tests.provider.helpers import NODEJS, POSTGRES, REDIS, VDC, VM, Code, about, jobs, sent, statuses, writes
+from tests.support.configuration import NODEJS, POSTGRES, REDIS, VDC, VM, Code, about, jobs, sent, statuses, writes
 
 
 def test_one_modify_carries_the_whole_form(terraform, cloud, config):

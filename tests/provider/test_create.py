@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.provider.helpers import (
+from tests.support.configuration import (
     NO_ADDRESSES,
     POSTGRES,
     REDIS,

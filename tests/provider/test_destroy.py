@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.provider.helpers import DELETE, POSTGRES, REDIS, VDC, about, jobs, sent, statuses, writes
+from tests.support.configuration import DELETE, POSTGRES, REDIS, VDC, about, jobs, sent, statuses, writes
 
 STAND = Path(__file__).parents[2] / "examples" / "stand"
 APPLY_FIRST = "apply the change first"

@@ -3,7 +3,7 @@
 import json
 
 from nubes.emulator.sample import seed_stand
-from tests.provider.helpers import NODEJS, POSTGRES, VDC, VM, Code, about, jobs, sent, writes
+from tests.support.configuration import NODEJS, POSTGRES, VDC, VM, Code, about, jobs, sent, writes
 
 UID = "0a1b2c3d-0000-4000-8000-00000000000a"
 SSD, SATA = {"name": "SSD", "size": 500}, {"name": "SATA", "size": 100}

@@ -3,7 +3,7 @@
 import pytest
 
 from nubes.emulator.sample import IP_SPACE, seed_stand
-from tests.provider.helpers import Code, about
+from tests.support.configuration import Code, about
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from nubes.emulator.sample import IP_SPACE, seed_stand
-from tests.provider.helpers import Code, about, jobs, sent, writes
+from tests.support.configuration import Code, about, jobs, sent, writes
 
 DNS = {"ipAddrPool": "10.10.102.0/24", "mainDns": "81.22.46.22", "secondDns": "185.247.187.77"}
 USER_CATALOGUE = """

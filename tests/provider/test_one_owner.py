@@ -5,7 +5,7 @@ import json
 import pytest
 
 from nubes.emulator.sample import IP_SPACE, seed_stand
-from tests.provider.helpers import POSTGRES, REDIS, Code, about, writes
+from tests.support.configuration import POSTGRES, REDIS, Code, about, writes
 
 
 @pytest.fixture

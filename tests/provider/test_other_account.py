@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.provider.helpers import REDIS, Code, about, writes
+from tests.support.configuration import REDIS, Code, about, writes
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@
 import pytest
 
 from nubes.emulator.sample import seed_stand
-from tests.provider.helpers import POSTGRES, REDIS, VM, Code, about, jobs, sent, writes
+from tests.support.configuration import POSTGRES, REDIS, VM, Code, about, jobs, sent, writes
 
 
 def ignoring(*names):

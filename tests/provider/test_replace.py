@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.provider.helpers import DELETE, REDIS, Code, about, jobs, statuses, writes
+from tests.support.configuration import DELETE, REDIS, Code, about, jobs, statuses, writes
 
 CREATE_FIRST = {"create_before_destroy": True}
 

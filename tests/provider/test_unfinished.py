@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.provider.helpers import DELETE, REDIS, about, jobs, statuses, writes
+from tests.support.configuration import DELETE, REDIS, about, jobs, statuses, writes
 
 NAMES = ("cache", "deletable", "queue", "files")
 

@@ -3,7 +3,7 @@
 import json
 
 from nubes.emulator.sample import seed_stand
-from tests.provider.helpers import NO_ADDRESSES, NODEJS, POSTGRES, REDIS, VDC, VM, Code, about, jobs, sent, writes
+from tests.support.configuration import NO_ADDRESSES, NODEJS, POSTGRES, REDIS, VDC, VM, Code, about, jobs, sent, writes
 
 
 def test_what_is_set_drifts_and_what_is_omitted_does_not(terraform, cloud, config):

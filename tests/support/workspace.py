@@ -4,7 +4,7 @@ import json
 import os
 import textwrap
 
-from nubes.install.mirror import DEFAULT_ADDRESS
+from nubes.tools.install.mirror import DEFAULT_ADDRESS
 from tests.support.process import Running
 
 # Without bytecode, each launch of the plugin would compile all its imports again.

@@ -5,10 +5,10 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
+from nubes.api.backoff import ATTEMPTS
+from nubes.api.cache import SharedReads
 from nubes.api.errors import BadReplyError, NubesError, RequestError, StatusError, has_status
 from nubes.api.models import Instance, Row, Status, unwrap
-from nubes.api.pacing import ATTEMPTS
-from nubes.api.shared_reads import SharedReads
 from nubes.api.vault import vault_value
 from nubes.values.basics import as_text, decode_json, is_uuid, lookup, name_key
 

@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
+from nubes.api.backoff import ATTEMPTS
 from nubes.api.errors import RequestError, StatusError, has_status
 from nubes.api.instances import Instances
 from nubes.api.models import FormParam, OperationRecord, unwrap
-from nubes.api.pacing import ATTEMPTS
 from nubes.values.basics import as_text, lookup
 
 if TYPE_CHECKING:

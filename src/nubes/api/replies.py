@@ -8,8 +8,8 @@ from email.utils import parsedate_to_datetime
 from typing import Any
 
 from nubes.api.errors import Cause
+from nubes.common.secrets import Redactor
 from nubes.values.basics import as_text, decode_json, lookup
-from nubes.values.secrecy import Redactor
 
 _LONGEST_TEXT = 2000
 _ERROR_KEYS = ("error", "title", "detail", "code", "message", "errors")

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from nubes.api.backoff import ATTEMPTS, Deadline
 from nubes.api.errors import (
     Cause,
     OperationTakenError,
@@ -15,12 +16,11 @@ from nubes.api.errors import (
     has_status,
     is_final,
 )
-from nubes.api.filling import Filling
-from nubes.api.filling import Payload as Payload
-from nubes.api.leftovers import Leftovers, named_by
 from nubes.api.models import Instance, Status
+from nubes.api.operation_params import Filling
+from nubes.api.operation_params import Payload as Payload
 from nubes.api.operations import Form, Operations
-from nubes.api.pacing import ATTEMPTS, Deadline
+from nubes.api.orphaned_operations import Leftovers, named_by
 from nubes.api.waiting import Job, Waiter
 from nubes.api.writes import Opened, Start, Writes
 

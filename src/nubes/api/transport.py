@@ -13,6 +13,7 @@ from urllib.request import getproxies, proxy_bypass
 import httpx
 
 from nubes import __version__
+from nubes.api.backoff import ATTEMPTS, Clock, Pace
 from nubes.api.errors import (
     BadReplyError,
     ReplyLostError,
@@ -21,7 +22,6 @@ from nubes.api.errors import (
     StatusError,
     UnreachableError,
 )
-from nubes.api.pacing import ATTEMPTS, Clock, Pace
 from nubes.api.replies import (
     advice_for,
     cause_of,
@@ -33,8 +33,8 @@ from nubes.api.replies import (
     support_references,
 )
 from nubes.api.settings import Connection, is_loopback, read_ca_file
+from nubes.common.secrets import Redactor
 from nubes.values.basics import TooDeepError, decode_json
-from nubes.values.secrecy import Redactor
 
 log = logging.getLogger(__name__)
 

@@ -4,11 +4,11 @@ import logging
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from nubes.api.backoff import Deadline
 from nubes.api.errors import JobFailedError, NoVerdictError, RequestError, StatusError, WaitTimeoutError, has_status
 from nubes.api.instances import Instances
 from nubes.api.models import Instance, OperationRecord, Status
 from nubes.api.operations import Operations
-from nubes.api.pacing import Deadline
 from nubes.api.replies import cause_of
 from nubes.values.basics import as_text
 from nubes.values.durations import format_duration

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import TYPE_CHECKING, Any
 
+from nubes.api.backoff import ATTEMPTS
 from nubes.api.errors import BadReplyError, RefusedError, RequestError, UnreachableError, has_status, is_final
 from nubes.api.instances import Instances
 from nubes.api.models import Status
 from nubes.api.operations import Operations
-from nubes.api.pacing import ATTEMPTS
 from nubes.values.basics import UUID, as_text, lookup
 
 if TYPE_CHECKING:

@@ -4,9 +4,9 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from nubes.catalog.kinds import InstanceKind, Kind, kinds_of
+from nubes.catalog.loading.shipped import shipped_services
 from nubes.catalog.model import CatalogError, Service
-from nubes.catalog.shipped import shipped_services
+from nubes.catalog.resource_types import InstanceKind, Kind, kinds_of
 
 
 class Catalog:
@@ -46,6 +46,6 @@ def load_catalog(places: Iterable[Path] | None = None) -> Catalog:
     chosen = user_places() if places is None else list(places)
     if not chosen:
         return Catalog(shipped_services())
-    from nubes.catalog import loader
+    from nubes.catalog.loading import loader
 
     return Catalog(loader.with_user_sources(shipped_services(), loader.read_sources(loader.catalog_files(chosen))))

@@ -12,8 +12,8 @@ from nubes.cli.console import fail, out, progress, safe
 
 if TYPE_CHECKING:
     from nubes.api.client import Client
-    from nubes.sync.folder import Folder
-    from nubes.sync.survey import Outcome, Survey
+    from nubes.tools.sync.folder import Folder
+    from nubes.tools.sync.survey import Outcome, Survey
 
 app = typer.Typer(help="Check catalogue files, or sync them from the platform.", no_args_is_help=True)
 
@@ -27,10 +27,10 @@ def check(
 ) -> None:
     """Lint catalogue files. Exits with 1 if any has an error."""
     from nubes.catalog.catalog import user_places
-    from nubes.catalog.lint import check_files
-    from nubes.catalog.loader import catalog_files
+    from nubes.catalog.lint.warnings import check_files
+    from nubes.catalog.loading.loader import catalog_files
+    from nubes.catalog.loading.shipped import shipped_files
     from nubes.catalog.model import CatalogError
-    from nubes.catalog.shipped import shipped_files
 
     places = paths or user_places()
     try:
@@ -57,8 +57,8 @@ def sync(
     """Read the platform's catalogue, show what differs, and write files for NUBES_CATALOG_PATH."""
     from nubes.catalog.catalog import user_places
     from nubes.catalog.model import CatalogError
-    from nubes.sync.folder import Folder
-    from nubes.sync.survey import take_survey
+    from nubes.tools.sync.folder import Folder
+    from nubes.tools.sync.survey import take_survey
 
     wanted = set(ids or ())
     try:

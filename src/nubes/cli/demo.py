@@ -12,10 +12,10 @@ from nubes.cli.console import fail, out, safe
 
 def demo(full: Annotated[bool, typer.Option("--full", help="Leave out none of Terraform's output.")] = False) -> None:
     """Build, freeze, wake, break and mend a stand on the emulator. Needs no account, and keeps nothing."""
-    from nubes.demo import DemoError, acts
-    from nubes.demo.narrator import Narrator
-    from nubes.demo.stage import new_stage
-    from nubes.install import InstallError, terraform
+    from nubes.tools.demo import DemoError, acts
+    from nubes.tools.demo.narrator import Narrator
+    from nubes.tools.demo.stage import new_stage
+    from nubes.tools.install import InstallError, terraform
 
     # By default these end the process without the cleaning up that Ctrl-C gets.
     for number in (signal.SIGTERM, signal.SIGHUP):

@@ -11,8 +11,8 @@ from rich.text import Text
 from nubes.cli.console import out, progress, safe
 
 if TYPE_CHECKING:
-    from nubes.doctor.report import Check
-    from nubes.values.secrecy import Redactor
+    from nubes.common.secrets import Redactor
+    from nubes.tools.doctor.report import Check
 
 _STYLES = {"ok": "green", "warning": "yellow", "failed": "bold red", "skipped": "dim"}
 _HEADINGS = {"assumption": "Assumptions about the platform"}
@@ -27,9 +27,9 @@ def doctor(
     """Check the installation, the connection, the account and the platform. Only reads. Exits with 1 on a failure."""
     import asyncio
 
-    from nubes.doctor.examination import examine
-    from nubes.doctor.report import document, overall
-    from nubes.values.secrecy import Redactor
+    from nubes.common.secrets import Redactor
+    from nubes.tools.doctor.examination import examine
+    from nubes.tools.doctor.report import document, overall
 
     redactor = Redactor()
     checks: list[Check] = []

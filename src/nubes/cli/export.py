@@ -10,20 +10,20 @@ import typer
 
 from nubes.cli.cloud import catalog_in_force, read_with_progress, with_client
 from nubes.cli.console import fail, out, progress, safe, warn
-from nubes.install.mirror import DEFAULT_ADDRESS
+from nubes.tools.install.mirror import DEFAULT_ADDRESS
 
 if TYPE_CHECKING:
     from nubes.api.account import Account
     from nubes.api.client import Client
     from nubes.api.models import Instance
     from nubes.catalog.catalog import Catalog
-    from nubes.hcl.export.addresses import Address
-    from nubes.hcl.export.configuration import Exported
-    from nubes.hcl.export.folder import Folder
-    from nubes.hcl.export.links import Links
-    from nubes.hcl.export.owners import Owners
-    from nubes.hcl.export.selection import Selection
-    from nubes.hcl.export.state import StateEntry
+    from nubes.tools.export.addresses import Address
+    from nubes.tools.export.configuration import Exported
+    from nubes.tools.export.folder import Folder
+    from nubes.tools.export.links import Links
+    from nubes.tools.export.owners import Owners
+    from nubes.tools.export.selection import Selection
+    from nubes.tools.export.state import StateEntry
 
 _SHOWN = 20
 
@@ -45,12 +45,12 @@ def export(
 
     Exits with 1 if some instances could not be read, and the files lack them.
     """
-    from nubes.hcl.export import files
-    from nubes.hcl.export.configuration import configure
-    from nubes.hcl.export.discovery import discover
-    from nubes.hcl.export.links import Links
-    from nubes.hcl.export.owners import Owners
-    from nubes.hcl.export.selection import Selection
+    from nubes.tools.export import files
+    from nubes.tools.export.configuration import configure
+    from nubes.tools.export.discovery import discover
+    from nubes.tools.export.links import Links
+    from nubes.tools.export.owners import Owners
+    from nubes.tools.export.selection import Selection
 
     catalog = catalog_in_force()
     path = folder.expanduser().absolute()
@@ -88,7 +88,7 @@ def export(
 @contextmanager
 def _stopping_on_errors(path: Path) -> Iterator[None]:
     from nubes.common.files import FileError
-    from nubes.hcl.export.errors import ExportError
+    from nubes.tools.export.errors import ExportError
 
     try:
         yield
@@ -100,9 +100,9 @@ def _stopping_on_errors(path: Path) -> Iterator[None]:
 
 def _read_target(catalog: "Catalog", path: Path) -> "tuple[Folder, list[StateEntry]]":
     """Reads the folder's files, and its state if it has one."""
-    from nubes.hcl.export.folder import read_folder
-    from nubes.hcl.export.owners import unidentified_in
-    from nubes.hcl.export.state import has_state, read_state
+    from nubes.tools.export.folder import read_folder
+    from nubes.tools.export.owners import unidentified_in
+    from nubes.tools.export.state import has_state, read_state
 
     declared = read_folder(path)
     if has_state(path):
@@ -122,7 +122,7 @@ async def _read_cloud(
     client: "Client", catalog: "Catalog", selection: "Selection"
 ) -> "tuple[Account, dict[str, Instance]]":
     """Reads the selected instances, and the others that their order depends on."""
-    from nubes.hcl.export.ordering import linking_services
+    from nubes.tools.export.ordering import linking_services
 
     account = await read_with_progress(client, selection)
     services = linking_services(catalog, {row.service_id or 0 for row in account.rows if selection(row)})
@@ -152,7 +152,7 @@ def _warn_of_folder(owners: "Owners", links: "Links", exported: "list[Exported]"
 
 
 def _listed(addresses: "list[Address]") -> str:
-    from nubes.hcl.export.addresses import address_text
+    from nubes.tools.export.addresses import address_text
 
     shown = ", ".join(map(address_text, addresses[:_SHOWN]))
     return f"{shown} and {len(addresses) - _SHOWN} more" if len(addresses) > _SHOWN else shown

@@ -7,7 +7,7 @@ import typer
 
 from nubes import __version__
 from nubes.cli.console import fail, out, safe, warn
-from nubes.install import InstallError, cli_config, mirror
+from nubes.tools.install import InstallError, cli_config, mirror
 
 
 def install(
@@ -22,7 +22,7 @@ def install(
 ) -> None:
     """Let `terraform init` and `tofu init` find this provider offline."""
     from nubes.api.settings import Arguments
-    from nubes.install.stands import wrong_stand_warning
+    from nubes.tools.install.stands import wrong_stand_warning
 
     folder = (folder or mirror.default_folder()).expanduser().absolute()
     try:

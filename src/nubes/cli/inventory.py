@@ -14,9 +14,9 @@ def inventory(
     schema: Annotated[bool, typer.Option("--schema", help="Print the JSON Schema of the document.")] = False,
 ) -> None:
     """Show every instance of the account, and how they refer to each other. Reads no secret."""
-    from nubes.advice import inventory_views
-    from nubes.advice.inventory import build_inventory, json_schema
-    from nubes.advice.json_text import json_text
+    from nubes.common.json_text import json_text
+    from nubes.tools.inventory import views as inventory_views
+    from nubes.tools.inventory.document import build_inventory, json_schema
 
     if as_json + mermaid + schema > 1:
         fail("--json, --mermaid and --schema exclude each other. Give one of them.")

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
 from nubes.catalog.catalog import Catalog
-from nubes.catalog.kinds import SubresourceKind
 from nubes.catalog.model import Param, Service
+from nubes.catalog.resource_types import SubresourceKind
 from nubes.emulator.platform import Platform
 
 Status: TypeAlias = Literal["running", "suspended", "draft", "deleted", "failed"]

@@ -4,8 +4,8 @@ import json
 from collections.abc import Iterable
 from typing import Any
 
-from nubes.catalog.kinds import SubresourceKind
 from nubes.catalog.model import Operation, Param, Service
+from nubes.catalog.resource_types import SubresourceKind
 from nubes.emulator import effects, params, subresources
 from nubes.emulator.account import Account, Instance, Params, Status
 from nubes.emulator.errors import BadValue, ControlError, JobFailed, unknown

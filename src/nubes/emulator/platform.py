@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Callable
 
 from nubes.catalog.catalog import Catalog
-from nubes.catalog.kinds import SubresourceKind
 from nubes.catalog.model import Param
+from nubes.catalog.resource_types import SubresourceKind
 from nubes.emulator.catalog_edits import numbered
 from nubes.emulator.switches import SWITCHES
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from nubes.catalog.kinds import SubresourceKind
 from nubes.catalog.model import Operation
+from nubes.catalog.resource_types import SubresourceKind
 from nubes.emulator import services
 from nubes.emulator.account import Account, Instance, Params
 from nubes.emulator.echo import echo

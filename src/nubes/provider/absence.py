@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from nubes.api.errors import RefusedError
-from nubes.lifecycle.wording import Note, quoted
+from nubes.engine.plan.display import Note, quoted
 from nubes.provider.private import Account
 from nubes.values.basics import as_text, decode_json, lookup
 

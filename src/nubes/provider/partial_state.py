@@ -1,10 +1,10 @@
 """The state that a failed or interrupted apply leaves, and what to tell the user about it."""
 
-from nubes.catalog.kinds import InstanceKind, Kind
-from nubes.lifecycle.changes import TRIGGERS
-from nubes.lifecycle.creating import instance_ids
-from nubes.lifecycle.outputs import status_of
-from nubes.lifecycle.progress import Progress
+from nubes.catalog.resource_types import InstanceKind, Kind
+from nubes.engine.apply.instance_create import instance_ids
+from nubes.engine.apply.progress import Progress
+from nubes.engine.plan.diff import TRIGGERS
+from nubes.engine.plan.outputs import status_of
 from nubes.plugin.schema import Object
 from nubes.provider.planning import with_values
 from nubes.provider.schemas import settings_of

@@ -10,8 +10,8 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from nubes.api.pacing import Clock
-from nubes.lifecycle.ownership import Conflict, Intent, conflict_between
+from nubes.api.backoff import Clock
+from nubes.engine.plan.ownership import Conflict, Intent, conflict_between
 from nubes.plugin.schema import Object
 from nubes.provider.private import Private
 

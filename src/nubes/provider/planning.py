@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from nubes.catalog.kinds import Kind, Leaf
+from nubes.catalog.resource_types import Kind, Leaf
 from nubes.plugin.schema import UNKNOWN, Object
 from nubes.values.attributes import from_attributes, get_attribute, set_attribute
 from nubes.values.basics import MASK, Values

@@ -5,17 +5,17 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from nubes.api.errors import StoppedError
-from nubes.catalog.kinds import Kind
+from nubes.catalog.resource_types import Kind
 from nubes.plugin.diagnostics import Diagnostics
 from nubes.plugin.schema import Object
 from nubes.provider.arguments import PREFLIGHT_MODES
 from nubes.provider.session import Session
 
 if TYPE_CHECKING:
-    from nubes.advice.engine import Engine
-    from nubes.advice.findings import Finding
-    from nubes.advice.resources import Resource
-    from nubes.advice.rule import Rule
+    from nubes.advisor.engine import Engine
+    from nubes.advisor.findings import Finding
+    from nubes.advisor.resources import Resource
+    from nubes.advisor.rule import Rule
 
 _log = logging.getLogger(__name__)
 
@@ -55,7 +55,7 @@ class Preflight:
         # a plan's until the first apply call, so no rule may be silent only because it saw an unrelated resource.
         if self._mode == "off" or self._session.apply_tracker.has_started or (prior is None and planned is None):
             return
-        from nubes.advice.resources import Resource, written_in
+        from nubes.advisor.resources import Resource, written_in
 
         written, is_replaced = written_in(kind, config or {}), (replacing or tainted) and not reattaching
         resource = Resource.planned(kind, prior, planned, written=written, replacing=is_replaced)
@@ -86,15 +86,15 @@ class Preflight:
             diagnostics.warning(f"{resource.label}: not checked", detail)
 
     def _load_rules(self) -> "list[Rule]":
-        from nubes.advice.options import chosen_rules, ignored_in
+        from nubes.advisor.rule_selection import chosen_rules, ignored_in
 
         arguments = self._session.arguments
         return chosen_rules(self._session.catalog, arguments.path("rules_path"), ignored_in(arguments))
 
     def _start_engine(self) -> "Engine":
-        from nubes.advice.cloud import Cloud
-        from nubes.advice.engine import Engine
-        from nubes.advice.snapshot import Snapshot
+        from nubes.advisor.cloud import Cloud
+        from nubes.advisor.engine import Engine
+        from nubes.advisor.snapshot import Snapshot
 
         session = self._session
         cloud = Cloud(lambda: session.client, session.arguments)
@@ -102,8 +102,8 @@ class Preflight:
         return Engine(snapshot, self._load_rules() if self._rules is None else self._rules)
 
     async def _summarize(self, engine: "Engine", diagnostics: Diagnostics) -> None:
-        from nubes.advice.findings import NotChecked
-        from nubes.advice.summary import summarize
+        from nubes.advisor.account_summary import summarize
+        from nubes.advisor.findings import NotChecked
 
         if not self._summary_is_due:
             return

@@ -5,7 +5,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from nubes.lifecycle.hidden_values import HiddenCopy
+from nubes.engine.apply.hidden_values import HiddenCopy
 from nubes.plugin.contract import ProviderError
 
 FORMAT = 2

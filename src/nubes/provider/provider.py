@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from nubes.api.backoff import Clock
 from nubes.api.errors import SettingsError
-from nubes.api.pacing import Clock
 from nubes.api.settings import Arguments
 from nubes.catalog.catalog import Catalog
 from nubes.plugin.contract import DataSource, ProviderError, Resource

@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 
-from nubes.catalog.kinds import ActionKind, ChildKind, InstanceKind, Kind, Leaf, ModifierKind, SubresourceKind
 from nubes.catalog.names import attribute_name
-from nubes.lifecycle.actions import SERVICE_OPERATION
-from nubes.lifecycle.changes import TRIGGERS
+from nubes.catalog.resource_types import ActionKind, ChildKind, InstanceKind, Kind, Leaf, ModifierKind, SubresourceKind
+from nubes.engine.apply.operations import SERVICE_OPERATION
+from nubes.engine.plan.diff import TRIGGERS
 from nubes.plugin.schema import Attribute, Nested, Schema, Type
 from nubes.provider import unfinished
 

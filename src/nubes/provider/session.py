@@ -6,12 +6,13 @@ from contextlib import asynccontextmanager
 from dataclasses import fields
 from typing import TYPE_CHECKING
 
+from nubes.api.backoff import Clock, SystemClock
 from nubes.api.errors import NubesError, SettingsError, StoppedError
-from nubes.api.pacing import Clock, SystemClock
 from nubes.api.settings import Arguments, Connection
 from nubes.catalog.catalog import Catalog
-from nubes.lifecycle.context import OperationContext, RunMemory
-from nubes.lifecycle.progress import Progress
+from nubes.common.secrets import Redactor
+from nubes.engine.apply.context import OperationContext, RunMemory
+from nubes.engine.apply.progress import Progress
 from nubes.plugin.diagnostics import Diagnostics
 from nubes.plugin.schema import Object
 from nubes.provider.absence import Absence, account_of
@@ -19,7 +20,6 @@ from nubes.provider.apply_tracker import ApplyTracker
 from nubes.provider.arguments import DEFAULT_OPERATION_TIMEOUT, LOG_LEVELS
 from nubes.provider.plan_tracker import PlanTracker
 from nubes.provider.private import Account
-from nubes.values.secrecy import Redactor
 
 if TYPE_CHECKING:
     import httpx

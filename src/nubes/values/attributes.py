@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from nubes.catalog.kinds import Kind, Leaf
+from nubes.catalog.resource_types import Kind, Leaf
 from nubes.values.basics import UNKNOWN, Values, lookup
 from nubes.values.codec import parse
 

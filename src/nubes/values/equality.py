@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
 
-from nubes.catalog.kinds import Leaf
 from nubes.catalog.model import Param
+from nubes.catalog.resource_types import Leaf
 from nubes.values import dns
 from nubes.values.basics import UNKNOWN, UUID, Values, as_text, is_empty, lookup, name_key
 from nubes.values.codec import parse

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
-from nubes.catalog.kinds import Kind, Leaf
 from nubes.catalog.model import Param
+from nubes.catalog.resource_types import Kind, Leaf
 from nubes.values.basics import Values, is_empty, is_uuid, name_key
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from nubes.catalog.kinds import Kind, SubresourceKind
 from nubes.catalog.model import Param, Service
+from nubes.catalog.resource_types import Kind, SubresourceKind
 from nubes.values.basics import MASK, Values, is_empty
 from nubes.values.codec import parse
 

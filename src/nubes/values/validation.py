@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import msgspec
 
 from nubes.catalog.constraints import violation
-from nubes.catalog.kinds import Leaf, Role
 from nubes.catalog.model import Param
+from nubes.catalog.resource_types import Leaf, Role
 from nubes.values.basics import MASK, UNKNOWN, as_text, is_empty, is_uuid
 from nubes.values.codec import parse, parse_json_text
 

@@ -7,15 +7,15 @@ from pathlib import Path
 
 from rich.console import Console
 
-from nubes.advice.findings import Fix
-from nubes.advice.plan.contents import Plan
-from nubes.advice.report.document import edit_of
-from nubes.advice.report.wording import counted, edit_text
+from nubes.advisor.findings import Fix
+from nubes.advisor.plan_file.contents import Plan
+from nubes.advisor.reports.document import edit_of
+from nubes.advisor.reports.wording import counted, edit_text
 from nubes.cli.console import fail, safe
+from nubes.common.secrets import Redactor
 from nubes.hcl.editing import NotEditableError
-from nubes.hcl.fixes import Fixer, Rewrite
 from nubes.hcl.sources import Sources
-from nubes.values.secrecy import Redactor
+from nubes.tools.fix.rewrites import Fixer, Rewrite
 
 _STYLES = {"+": "green", "-": "red", "@": "cyan"}
 

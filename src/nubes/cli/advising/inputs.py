@@ -4,11 +4,11 @@ import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from nubes.advice.options import chosen_rules, ignored_in
-from nubes.advice.plan.contents import PROVIDER, Plan, read_plan
-from nubes.advice.plan.document import Module, PlanError
-from nubes.advice.plan.files import load_plan
-from nubes.advice.rule import Rule
+from nubes.advisor.plan_file.contents import PROVIDER, Plan, read_plan
+from nubes.advisor.plan_file.document import Module, PlanError
+from nubes.advisor.plan_file.files import load_plan
+from nubes.advisor.rule import Rule
+from nubes.advisor.rule_selection import chosen_rules, ignored_in
 from nubes.api.errors import SettingsError
 from nubes.api.settings import Arguments, Connection
 from nubes.catalog.catalog import Catalog

@@ -7,23 +7,23 @@ from pathlib import Path
 
 import msgspec
 
-from nubes.advice.findings import SEVERITIES, Fix
-from nubes.advice.json_text import json_text
-from nubes.advice.plan.contents import Plan
-from nubes.advice.plan.document import PlanError
-from nubes.advice.report.document import ModelAdvice, Report
-from nubes.advice.report.markdown import as_markdown
-from nubes.advice.report.sarif import as_sarif
-from nubes.advice.report.text import as_text
-from nubes.advice.review import Review, Reviewer
-from nubes.advice.rule import Rule
+from nubes.advisor.findings import SEVERITIES, Fix
+from nubes.advisor.plan_file.contents import Plan
+from nubes.advisor.plan_file.document import PlanError
+from nubes.advisor.reports.document import ModelAdvice, Report
+from nubes.advisor.reports.markdown import as_markdown
+from nubes.advisor.reports.sarif import as_sarif
+from nubes.advisor.reports.text import as_text
+from nubes.advisor.review import Review, Reviewer
+from nubes.advisor.rule import Rule
 from nubes.api.errors import NubesError
 from nubes.cli.advising import inputs
 from nubes.cli.advising.fixing import Offer
 from nubes.cli.cloud import catalog_in_force, with_client
 from nubes.cli.console import err, fail, out, progress, safe, warn
-from nubes.hcl.fixes import Fixer
+from nubes.common.json_text import json_text
 from nubes.hcl.sources import Sources
+from nubes.tools.fix.rewrites import Fixer
 
 _STYLES = {"Error": "bold red", "Warning": "bold yellow", "Info": "bold cyan", "Model": "bold magenta"}
 _OFFLINE_HINT = "To review the plan without the cloud, use --offline."

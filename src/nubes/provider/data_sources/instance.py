@@ -2,9 +2,9 @@
 
 from nubes.api.errors import RefusedError
 from nubes.api.models import Status
-from nubes.lifecycle.linking import uid_by_name
-from nubes.lifecycle.outputs import outputs_of
-from nubes.lifecycle.wording import quoted
+from nubes.engine.apply.references import uid_by_name
+from nubes.engine.plan.display import quoted
+from nubes.engine.plan.outputs import outputs_of
 from nubes.plugin.diagnostics import Diagnostics
 from nubes.plugin.schema import Attribute, Object, Schema
 from nubes.provider.data_sources.base import SERVICE_FORMS, SUMMARY, Source, output, summary_of

@@ -23,7 +23,7 @@ class InventorySource(Source):
     )
 
     async def look(self, config: Object, diagnostics: Diagnostics) -> Object:
-        from nubes.advice.inventory import build_inventory
+        from nubes.tools.inventory.document import build_inventory
 
         catalog = self.session.catalog
         inventory = build_inventory(catalog, await read_account(self.session.client, fresh=self.fresh))

@@ -2,7 +2,7 @@
 
 from nubes.api.errors import NubesError, RequestError, SettingsError
 from nubes.catalog.catalog import Catalog
-from nubes.catalog.kinds import Leaf
+from nubes.catalog.resource_types import Leaf
 from nubes.plugin.diagnostics import Diagnostics
 from nubes.plugin.schema import Attribute, Nested, Object, Schema
 from nubes.provider.data_sources.base import SERVICE_FORMS, Source, output

@@ -1,7 +1,7 @@
 """One class for each kind of resource. The catalogue makes the types of them."""
 
-from nubes.catalog.kinds import ActionKind, InstanceKind, Kind, ModifierKind, SubresourceKind
-from nubes.lifecycle.actions import SERVICE_OPERATION
+from nubes.catalog.resource_types import ActionKind, InstanceKind, Kind, ModifierKind, SubresourceKind
+from nubes.engine.apply.operations import SERVICE_OPERATION
 from nubes.plugin.contract import Resource
 from nubes.provider.preflight import Preflight
 from nubes.provider.resources.instance import InstanceResource

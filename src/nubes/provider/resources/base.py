@@ -9,14 +9,14 @@ from dataclasses import replace
 from functools import cached_property
 from typing import ClassVar, Generic, TypeVar
 
-from nubes.advice.resources import Resource as Labelled
+from nubes.advisor.resources import Resource as Labelled
 from nubes.api.errors import RefusedError, RequestError
 from nubes.api.models import Instance
-from nubes.catalog.kinds import Kind
-from nubes.lifecycle.context import OperationContext
-from nubes.lifecycle.fate import fate_of, forecast, keeps_by_default
-from nubes.lifecycle.hidden_values import HiddenCopy, hidden_leaves
-from nubes.lifecycle.wording import Note
+from nubes.catalog.resource_types import Kind
+from nubes.engine.apply.context import OperationContext
+from nubes.engine.apply.hidden_values import HiddenCopy, hidden_leaves
+from nubes.engine.plan.deletion_policy import fate_of, forecast, keeps_by_default
+from nubes.engine.plan.display import Note
 from nubes.plugin.contract import Planned, ProviderError, Stored
 from nubes.plugin.diagnostics import Diagnostics
 from nubes.plugin.schema import UNKNOWN, Object, Schema

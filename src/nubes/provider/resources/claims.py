@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Protocol
 
-from nubes.catalog.kinds import Kind
-from nubes.lifecycle.fate import fate_of
-from nubes.lifecycle.ownership import Conflict, Intent, explain
+from nubes.catalog.resource_types import Kind
+from nubes.engine.plan.deletion_policy import fate_of
+from nubes.engine.plan.ownership import Conflict, Intent, explain
 from nubes.plugin.schema import Object
 from nubes.provider.plan_tracker import Claim, Loaded, PlanTracker, Update
 from nubes.provider.resources.request import ResourceRequest

@@ -2,17 +2,17 @@
 
 from nubes.api.errors import RefusedError
 from nubes.api.models import Instance, Status
-from nubes.catalog.kinds import InstanceKind
-from nubes.lifecycle.changes import only_recorded
-from nubes.lifecycle.creating import Creation, look_for_lost_draft
-from nubes.lifecycle.destroying import destroy
-from nubes.lifecycle.fate import fate_of, outcome
-from nubes.lifecycle.linking import find_uid
-from nubes.lifecycle.observing import hidden, never_sent, observed
-from nubes.lifecycle.outputs import outputs_of, status_of
-from nubes.lifecycle.ownership import Conflict, explain
-from nubes.lifecycle.updating import Goal, converge
-from nubes.lifecycle.wording import Note, quoted, vault_unreadable
+from nubes.catalog.resource_types import InstanceKind
+from nubes.engine.apply.instance_create import Creation, look_for_lost_draft
+from nubes.engine.apply.instance_delete import destroy
+from nubes.engine.apply.instance_update import Goal, converge
+from nubes.engine.apply.references import find_uid
+from nubes.engine.plan.deletion_policy import fate_of, outcome
+from nubes.engine.plan.diff import only_recorded
+from nubes.engine.plan.display import Note, quoted, vault_unreadable
+from nubes.engine.plan.drift import hidden, never_sent, observed
+from nubes.engine.plan.outputs import outputs_of, status_of
+from nubes.engine.plan.ownership import Conflict, explain
 from nubes.plugin.diagnostics import Diagnostics
 from nubes.plugin.schema import UNKNOWN, Object
 from nubes.provider.planning import plan_new, with_unknowns_filled, with_values

@@ -3,10 +3,10 @@
 from typing import Any
 
 from nubes.api.models import Status
-from nubes.catalog.kinds import InstanceKind
-from nubes.lifecycle.changes import Changes, classify, fires
-from nubes.lifecycle.fate import APPLY_FIRST
-from nubes.lifecycle.wording import Note, comparison, quoted
+from nubes.catalog.resource_types import InstanceKind
+from nubes.engine.plan.deletion_policy import APPLY_FIRST
+from nubes.engine.plan.diff import Changes, classify, fires
+from nubes.engine.plan.display import Note, comparison, quoted
 from nubes.plugin.schema import UNKNOWN, Object
 from nubes.provider.resources.request import ResourceRequest
 from nubes.provider.schemas import triggers

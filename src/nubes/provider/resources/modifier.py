@@ -4,12 +4,12 @@ from functools import cached_property
 
 from nubes.api.errors import NubesError, RefusedError, is_final
 from nubes.api.models import Status
-from nubes.catalog.kinds import ModifierKind
-from nubes.lifecycle import modifiers
-from nubes.lifecycle.changes import classify
-from nubes.lifecycle.fate import APPLY_FIRST, fate_of, forecast, outcome
-from nubes.lifecycle.observing import hidden, observed
-from nubes.lifecycle.wording import Note, listing
+from nubes.catalog.resource_types import ModifierKind
+from nubes.engine.apply import modifiers
+from nubes.engine.plan.deletion_policy import APPLY_FIRST, fate_of, forecast, outcome
+from nubes.engine.plan.diff import classify
+from nubes.engine.plan.display import Note, listing
+from nubes.engine.plan.drift import hidden, observed
 from nubes.plugin.diagnostics import Diagnostics
 from nubes.plugin.schema import UNKNOWN, Object
 from nubes.provider.planning import plan_new, with_unknowns_filled, with_values

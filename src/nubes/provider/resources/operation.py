@@ -5,11 +5,12 @@ from typing import Any, Protocol
 
 from nubes.api.errors import RefusedError
 from nubes.api.models import Instance, Status
-from nubes.catalog.kinds import ActionKind
 from nubes.catalog.model import Operation
-from nubes.lifecycle.actions import SERVICE_OPERATION, run_once, unlisted
-from nubes.lifecycle.changes import classify, is_restore
-from nubes.lifecycle.wording import Note, quoted
+from nubes.catalog.resource_types import ActionKind
+from nubes.common.secrets import passwords_in
+from nubes.engine.apply.operations import SERVICE_OPERATION, run_once, unlisted
+from nubes.engine.plan.diff import classify, is_restore
+from nubes.engine.plan.display import Note, quoted
 from nubes.plugin.diagnostics import Diagnostics
 from nubes.plugin.schema import UNKNOWN, Object
 from nubes.provider.planning import plan_new, with_unknowns_filled
@@ -23,7 +24,6 @@ from nubes.provider.unfinished import is_unfinished
 from nubes.values.attributes import from_attributes
 from nubes.values.basics import as_text, is_known, is_uuid, name_key
 from nubes.values.codec import parse
-from nubes.values.secrecy import passwords_in
 
 # The instance, the operation, and the values of its parameters.
 Prepared = tuple[Instance, Operation, dict[str, Any]]

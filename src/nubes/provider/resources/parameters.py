@@ -2,12 +2,12 @@
 
 from collections.abc import Collection
 
-from nubes.catalog.kinds import Kind, Leaf
-from nubes.lifecycle import linking
-from nubes.lifecycle.changes import Changes, only_recorded
-from nubes.lifecycle.inputs import change_problems, create_problems, redeploy_problems
-from nubes.lifecycle.observing import drift, observed
-from nubes.lifecycle.wording import Note, comparison
+from nubes.catalog.resource_types import Kind, Leaf
+from nubes.engine.apply import references as linking
+from nubes.engine.plan.diff import Changes, only_recorded
+from nubes.engine.plan.display import Note, comparison
+from nubes.engine.plan.drift import drift, observed
+from nubes.engine.plan.input_checks import change_problems, create_problems, redeploy_problems
 from nubes.plugin.schema import Object
 from nubes.provider.planning import plan_existing, with_values
 from nubes.provider.resources.request import ResourceRequest

@@ -4,10 +4,10 @@ from contextlib import suppress
 
 from nubes.api.errors import RefusedError, RequestError, SettingsError
 from nubes.api.models import Instance, Status
-from nubes.catalog.kinds import ChildKind
-from nubes.lifecycle.linking import find_uid
-from nubes.lifecycle.outputs import status_of
-from nubes.lifecycle.wording import Note
+from nubes.catalog.resource_types import ChildKind
+from nubes.engine.apply.references import find_uid
+from nubes.engine.plan.display import Note
+from nubes.engine.plan.outputs import status_of
 from nubes.plugin.diagnostics import Diagnostics
 from nubes.plugin.schema import UNKNOWN, Object
 from nubes.provider.resources.request import ResourceRequest

@@ -4,9 +4,9 @@ import hashlib
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
-from nubes.lifecycle.context import OperationContext
-from nubes.lifecycle.progress import Progress
-from nubes.lifecycle.wording import Note
+from nubes.engine.apply.context import OperationContext
+from nubes.engine.apply.progress import Progress
+from nubes.engine.plan.display import Note
 from nubes.plugin.diagnostics import AttributePath, Diagnostics
 from nubes.provider.private import LeftRunning, Private
 from nubes.values.basics import as_text

@@ -5,17 +5,17 @@ from functools import cached_property
 
 from nubes.api.errors import NubesError, RefusedError, RequestError
 from nubes.api.models import Instance, Status
-from nubes.catalog.kinds import Leaf, SubresourceKind
-from nubes.lifecycle import subresources
-from nubes.lifecycle.actions import is_same_job
-from nubes.lifecycle.changes import classify
-from nubes.lifecycle.fate import fate_of, outcome
-from nubes.lifecycle.items import as_listed, comparable_key, import_key, matches, values_of_key
-from nubes.lifecycle.observing import observed, readable
-from nubes.lifecycle.outputs import password_in
-from nubes.lifecycle.ownership import Conflict, explain
-from nubes.lifecycle.payload import with_random_defaults
-from nubes.lifecycle.wording import Note, comparison, quoted, vault_unreadable
+from nubes.catalog.resource_types import Leaf, SubresourceKind
+from nubes.engine.apply import subresources
+from nubes.engine.apply.operations import is_same_job
+from nubes.engine.plan.deletion_policy import fate_of, outcome
+from nubes.engine.plan.diff import classify
+from nubes.engine.plan.display import Note, comparison, quoted, vault_unreadable
+from nubes.engine.plan.drift import observed, readable
+from nubes.engine.plan.outputs import password_in
+from nubes.engine.plan.ownership import Conflict, explain
+from nubes.engine.plan.payload import with_random_defaults
+from nubes.engine.plan.subresource_lookup import as_listed, comparable_key, import_key, matches, values_of_key
 from nubes.plugin.diagnostics import Diagnostics
 from nubes.plugin.schema import UNKNOWN, Object
 from nubes.provider.planning import plan_new, with_unknowns_filled, with_values

@@ -1,9 +1,9 @@
 """What plans and applies say about a subresource."""
 
 from nubes.api.errors import RefusedError
-from nubes.catalog.kinds import SubresourceKind
-from nubes.lifecycle.fate import APPLY_FIRST
-from nubes.lifecycle.wording import Note
+from nubes.catalog.resource_types import SubresourceKind
+from nubes.engine.plan.deletion_policy import APPLY_FIRST
+from nubes.engine.plan.display import Note
 
 OWN_PREDECESSOR = Note(
     "a replacement cannot keep its predecessor",

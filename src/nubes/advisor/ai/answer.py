@@ -1,0 +1,131 @@
+"""Reads the model's answer as what it is: text from a stranger."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import msgspec
+
+from nubes.advisor.ai.client import ModelError
+from nubes.advisor.ai.prompt import MOST_ADVICE, Prompt
+from nubes.advisor.findings import Fix
+from nubes.advisor.reports.document import Locate, Suggestion, edit_of
+from nubes.advisor.resources import Resource
+from nubes.advisor.rules.services import magnitude
+from nubes.catalog.resource_types import Leaf, Role, SubresourceKind
+from nubes.engine.plan.display import one_line, quoted
+from nubes.values.basics import decode_json, lookup
+from nubes.values.codec import parse, to_terraform
+from nubes.values.equality import satisfies
+from nubes.values.validation import missing_fields, problems
+
+_LONGEST_TEXT = 600
+
+
+class _ProposedEdit(msgspec.Struct):
+    attribute: str
+    value: Any
+
+
+class _Piece(msgspec.Struct):
+    resource: str
+    text: str
+    confidence: float
+    edit: _ProposedEdit | None = None
+
+
+class _RefusedError(Exception):
+    pass
+
+
+@dataclass
+class Answer:
+    suggestions: list[Suggestion] = field(default_factory=list)
+    fixes: list[Fix] = field(default_factory=list)
+    dropped: int = 0
+
+
+def read_answer(text: str, prompt: Prompt, locate: Locate) -> Answer:
+    """Raises ModelError if it is not the JSON that was asked for."""
+    answer = Answer()
+    seen: set[tuple[str, str]] = set()
+    for raw in _pieces(text):
+        piece = _usable(raw, prompt)
+        if piece is None:
+            answer.dropped += 1
+        elif (piece.resource, piece.text) not in seen and len(seen) < MOST_ADVICE:
+            seen.add((piece.resource, piece.text))
+            _add(answer, piece, prompt.subjects[piece.resource], locate)
+    return answer
+
+
+def _pieces(text: str) -> list[Any]:
+    # Without a schema, models think aloud first, or put the JSON in a code fence.
+    text = text.rpartition("</think>")[2]
+    try:
+        pieces = lookup(decode_json(text[text.find("{") : text.rfind("}") + 1]), "advice")
+    except ValueError:
+        pieces = None
+    if not isinstance(pieces, list):
+        raise ModelError("The answer is not the JSON that was asked for. Try another model.")
+    return pieces
+
+
+def _usable(raw: Any, prompt: Prompt) -> _Piece | None:
+    try:
+        piece = msgspec.convert(raw, _Piece, strict=False)
+    except msgspec.ValidationError:
+        return None
+    return piece if piece.resource in prompt.subjects and piece.text.strip() and 0 <= piece.confidence <= 100 else None
+
+
+def _add(answer: Answer, piece: _Piece, resource: Resource, locate: Locate) -> None:
+    fix, refusal = None, None
+    try:
+        if piece.edit:
+            fix = _checked(piece.edit, resource)
+            answer.fixes.append(fix)
+    except _RefusedError as error:
+        refusal = one_line(str(error))[:_LONGEST_TEXT]
+    suggestion = Suggestion(
+        resource=resource.label,
+        location=locate(resource, fix.attribute if fix else ()),
+        text=one_line(piece.text)[:_LONGEST_TEXT],
+        confidence=round(piece.confidence * 100 if 0 < piece.confidence < 1 else piece.confidence),
+        edit=edit_of(fix, locate) if fix else None,
+        edit_refused=refusal,
+    )
+    answer.suggestions.append(suggestion)
+
+
+def _checked(edit: _ProposedEdit, resource: Resource) -> Fix:
+    """Only parameters can be edited, so the flags that guard against deletion are out of a model's reach."""
+    if resource.action in ("live", "destroy"):
+        raise _RefusedError("the plan has no block to edit for this resource.")
+    leaf = next((leaf for leaf in resource.kind.leaves.values() if leaf.name == edit.attribute), None)
+    if leaf is None:
+        raise _RefusedError(f"{resource.kind.type_name} has no parameter {quoted(edit.attribute)}.")
+    value = parse(leaf.param, edit.value)
+    if objection := _objection(resource, leaf, value):
+        raise _RefusedError(f"{leaf.name}: {objection}")
+    return Fix(resource, leaf.attribute, to_terraform(leaf.param, value))
+
+
+def _objection(resource: Resource, leaf: Leaf, value: Any) -> str | None:
+    kind, prior = resource.kind, resource.before.get(leaf.path)
+    role: Role = "create" if resource.is_new and "create" in leaf.specs else "modify"
+    replaces = isinstance(kind, SubresourceKind) and kind.forces_replacement(leaf)
+    if leaf.sensitive or leaf.param.ref is not None:
+        return "a model may not set a secret or a reference."
+    if role not in leaf.specs or (not resource.is_new and (leaf.create_only or replaces)):
+        return "it cannot change once the resource exists."
+    if found := problems(leaf, value, role):
+        return found[0].text
+    if to_terraform(leaf.param, value) is None:
+        return f"it must be of the type {leaf.param.type}."
+    if missing := next(missing_fields(leaf.param, value, leaf.name), None):
+        return f"{missing[0]} is missing."
+    if satisfies(leaf.param, value, resource.values.get(leaf.path)):
+        return "it has that value already."
+    if leaf.param.grow_only and () < magnitude(value) < magnitude(prior):
+        return "it can only grow."
+    return None

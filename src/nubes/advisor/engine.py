@@ -1,0 +1,121 @@
+"""Runs rules over a snapshot, for `terraform plan` and for `nubes advise` alike."""
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import TypeAlias
+
+from nubes.advisor.findings import SEVERITIES, Finding, NotChecked
+from nubes.advisor.resources import Resource
+from nubes.advisor.rule import Problem, Rule
+from nubes.advisor.snapshot import Snapshot
+from nubes.advisor.usage import for_each
+
+Progress: TypeAlias = Callable[[int, int], object]  # done, total
+_Keyed: TypeAlias = tuple[Hashable, Finding]
+
+
+class Engine:
+    def __init__(self, snapshot: Snapshot, rules: Sequence[Rule]) -> None:
+        self.snapshot = snapshot
+        self._rules = rules
+        self._rules_by_type: dict[str, list[Rule]] = {}
+        self._reported: dict[Hashable, int] = {}
+
+    async def review(self, resource: Resource, *, is_shown: bool = True) -> list[Finding]:
+        """One resource of the snapshot. What an earlier call has shown is not reported again."""
+        found = await self._check(resource)
+        return _fresh(found, self._reported if is_shown else {})
+
+    async def review_plan(self, progress: Progress | None = None) -> list[Finding]:
+        # Changes go first, so that a problem that two resources share is put down to the one that brings it.
+        return await self._review_all(sorted(self.snapshot.resources, key=lambda one: not one.is_changing), progress)
+
+    async def review_account(self, progress: Progress | None = None) -> list[Finding]:
+        """Raises NotChecked when the account cannot be listed."""
+        rows = (await self.snapshot.cloud.listing()).by_uid.values()
+        known = (row for row in rows if row.service_id in self.snapshot.catalog.instances)
+        return await self._review_all([self.snapshot.standing_for(row) for row in known], progress)
+
+    async def _review_all(self, resources: Sequence[Resource], progress: Progress | None) -> list[Finding]:
+        done = 0
+
+        async def check(resource: Resource) -> list[_Keyed]:
+            nonlocal done
+            found = await self._check(resource)
+            done += 1
+            if progress:
+                progress(done, len(resources))
+            return found
+
+        return _fresh((entry for found in await for_each(resources, check) for entry in found), self._reported)
+
+    async def _check(self, resource: Resource) -> list[_Keyed]:
+        found: list[_Keyed] = []
+        for rule in self._rules_for(resource):
+            try:
+                async for problem in rule.check(self.snapshot, resource):
+                    key = None if problem.about is None else (rule.id, problem.about)
+                    found.append((key, _finding(rule, resource, problem)))
+            except NotChecked as reason:
+                found.append(((rule.id, NotChecked, reason.gap), _not_checked(rule, resource, reason)))
+        return found
+
+    def _rules_for(self, resource: Resource) -> Iterable[Rule]:
+        kind = resource.kind
+        if kind.type_name not in self._rules_by_type:
+            self._rules_by_type[kind.type_name] = [rule for rule in self._rules if rule.on(kind)]
+        for rule in self._rules_by_type[kind.type_name]:
+            if resource.action in rule.actions and self.snapshot.concerns(resource, *_watched(rule, resource)):
+                yield rule
+
+
+def _fresh(found: Iterable[_Keyed], reported: dict[Hashable, int]) -> list[Finding]:
+    """`reported` has the worst severity so far for each key, and is kept up to date."""
+    findings = []
+    for key, finding in found:
+        rank = SEVERITIES.index(finding.severity)
+        if key is None or reported.get(key, -1) < rank:
+            reported[key] = rank
+            findings.append(finding)
+    return sorted(findings, key=lambda finding: (-SEVERITIES.index(finding.severity), not finding.checked))
+
+
+def _watched(rule: Rule, resource: Resource) -> Iterable[str]:
+    return rule.watches or resource.kind.leaves or ("",)
+
+
+def _finding(rule: Rule, resource: Resource, problem: Problem) -> Finding:
+    chain = tuple(dict.fromkeys(link for link in (resource, *problem.chain) if link is not None))
+    severity = problem.severity or rule.severity
+    if severity == "error" and not rule.is_policy and not _is_applied(rule, chain):
+        severity = "warning"
+    return Finding(
+        rule=rule.id,
+        severity=severity,
+        confidence=problem.confidence or rule.confidence,
+        uncertain=rule.uncertain,
+        resource=resource,
+        attribute=problem.attribute,
+        title=problem.title,
+        evidence=problem.evidence,
+        chain=chain,
+        remedy=problem.remedy,
+        fixes=problem.fixes,
+    )
+
+
+def _is_applied(rule: Rule, chain: Sequence[Resource]) -> bool:
+    return any(link.changes(path) for link in chain if link.is_changing for path in _watched(rule, link))
+
+
+def _not_checked(rule: Rule, resource: Resource, reason: NotChecked) -> Finding:
+    return Finding(
+        rule=rule.id,
+        severity="info",
+        confidence=100,
+        resource=resource,
+        title="not checked",
+        evidence=str(reason),
+        chain=(resource,),
+        checked=False,
+        gap=reason.gap,
+    )

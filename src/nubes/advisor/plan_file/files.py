@@ -1,0 +1,72 @@
+"""Gets a plan's JSON from a file, from standard input, or from Terraform where the file is a saved plan."""
+
+import io
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import zipfile
+from contextlib import suppress
+from pathlib import Path
+
+from nubes.advisor.plan_file.document import HOW_TO_MAKE, SAVED_PLAN_START, PlanDocument, PlanError, decode_plan
+from nubes.common.files import LimitError, UnreadableError, check_size, read_bytes, read_stream
+from nubes.common.limits import PLAN
+
+STDIN = Path("-")
+
+
+def load_plan(file: Path, folder: Path) -> PlanDocument:
+    """Reads a plan in any of its forms. `folder` holds the configuration. Raises PlanError."""
+    try:
+        if file == STDIN:
+            return decode_plan(read_stream(sys.stdin.buffer, "Standard input", PLAN), "Standard input")
+        content = read_bytes(file, PLAN)
+        if content.startswith(SAVED_PLAN_START) and file.is_file():
+            _check_unpacked_size(content, file)
+            content = _shown(file, folder)
+    except UnreadableError as error:
+        raise PlanError(f"{error} {HOW_TO_MAKE}") from None
+    except LimitError as error:
+        raise PlanError(str(error)) from None
+    return decode_plan(content, str(file))
+
+
+def _check_unpacked_size(content: bytes, file: Path) -> None:
+    # Terraform says what is wrong with a damaged archive.
+    with suppress(zipfile.BadZipFile, NotImplementedError, ValueError), zipfile.ZipFile(io.BytesIO(content)) as archive:
+        check_size(sum(member.file_size for member in archive.infolist()), f"{file}, unpacked", PLAN)
+
+
+def _shown(file: Path, folder: Path) -> bytes:
+    """Terraform and OpenTofu each refuse the other's plans, so both get a try."""
+    complaints = []
+    for program in filter(None, map(shutil.which, ("terraform", "tofu"))):
+        done = _run_show(Path(program), file, folder)
+        if done.returncode == 0:
+            return done.stdout
+        complaints.append(f"{Path(program).name} said: {done.stderr.decode(errors='replace').strip()}")
+    raise PlanError(
+        f"{file} looks like a saved plan, but could not be turned into JSON in the folder {folder}.\n\n"
+        + "\n\n".join(complaints or ["Neither terraform nor tofu is on PATH."])
+        + "\n\nName the initialised folder with --dir, or give the output of `terraform show -json` in its place."
+    )
+
+
+def _run_show(program: Path, file: Path, folder: Path) -> subprocess.CompletedProcess[bytes]:
+    """Runs `show -json`, and stops it if the output passes the limit for a plan."""
+    command = [str(program.absolute()), "show", "-json", "-no-color", str(file.absolute())]
+    environment = os.environ | {"CHECKPOINT_DISABLE": "1"}
+    with (
+        tempfile.TemporaryFile() as errors,
+        subprocess.Popen(
+            command, cwd=folder, env=environment, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=errors
+        ) as process,
+    ):
+        assert process.stdout
+        # On a LimitError the pipe closes, which ends the program.
+        output = read_stream(process.stdout, f"{file}, as JSON", PLAN)
+        code = process.wait()
+        errors.seek(0)
+        return subprocess.CompletedProcess(command, code, output, errors.read())

@@ -1,0 +1,144 @@
+"""Follows an attribute's references to resource instances: through variables, outputs, locals, count and for_each.
+
+The plan's JSON lists what an expression names, but not what it does with them. So where an index is computed, the
+instance with the asker's own key is taken, if the expression names `each.key` or `count.index` and every key of the
+asker's block has such a twin. Otherwise all instances are returned, and the rules treat that as "cannot tell".
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple, TypeAlias
+
+from nubes.advisor.plan_file.addresses import Key, ModulePath, Step, calls_of, module_path, steps_of
+from nubes.advisor.plan_file.document import Body, ConfiguredResource, Module, PlanDocument, ResourceChange
+
+# Given the names of the module calls and of a local value, what that value refers to. None if it is not known.
+LocalReferences: TypeAlias = Callable[[tuple[str, ...], str], list[str] | None]
+
+_Steps: TypeAlias = tuple[Step, ...]
+_OWN_KEY = ((Step("each"), Step("key")), (Step("count"), Step("index")))
+# Past this many candidates a reference tells the rules nothing, and listing them for each asker would be quadratic.
+_MOST_CANDIDATES = 20
+
+
+class _Asker(NamedTuple):
+    """The resource instance or module instance whose expression is being followed."""
+
+    module: ModulePath
+    block: str  # within the module: "nubes_vapp.web" or "module.network"
+    key: Key
+
+
+class Graph:
+    def __init__(self, plan: PlanDocument, local_references: LocalReferences = lambda *_: None) -> None:
+        self._local_references = local_references
+        self._modules = dict(modules_of(plan.configuration.root_module))
+        self._blocks: dict[tuple[tuple[str, ...], str], Body] = {}
+        for calls, module in self._modules.items():
+            self._blocks.update(((calls, resource.address), resource) for resource in module.resources)
+            self._blocks.update(((calls, f"module.{name}"), call) for name, call in module.module_calls.items())
+        # The instances of each block that exist after the apply. A resource's key leads to its address.
+        self._instances: defaultdict[tuple[ModulePath, str], dict[Key, str]] = defaultdict(dict)
+        for change in plan.resource_changes:
+            if change.mode == "managed" and change.change.after is not None:
+                path = module_path(change.module_address)
+                self._instances[path, f"{change.type}.{change.name}"][change.index] = change.address
+                for depth, call in enumerate(path):
+                    self._instances[path[:depth], f"module.{call.name}"][call.key] = ""
+        self._twins: dict[tuple[ModulePath, str, str], bool] = {}
+        self._named: dict[tuple[ModulePath, _Steps], list[str]] = {}
+
+    def configured(self, change: ResourceChange) -> ConfiguredResource | None:
+        block = self._blocks.get((calls_of(module_path(change.module_address)), f"{change.type}.{change.name}"))
+        return block if isinstance(block, ConfiguredResource) else None
+
+    def targets(self, change: ResourceChange, references: Sequence[str]) -> list[str]:
+        """The addresses of the managed resources that one of this resource's expressions refers to."""
+        asker = _Asker(module_path(change.module_address), f"{change.type}.{change.name}", change.index)
+        return list(dict.fromkeys(self._follow(asker, references)))
+
+    def _follow(self, asker: _Asker, references: Iterable[str], *, by_own_key: bool = False) -> Iterator[str]:
+        parsed = _fullest([steps_of(reference) for reference in references])
+        by_own_key = by_own_key or any(steps in _OWN_KEY for steps in parsed)
+        for steps in parsed:
+            scope = steps[0].name
+            if scope in ("var", "local"):
+                yield from self._named_value(asker.module, steps)
+            elif steps[:2] == (Step("each"), Step("value")):
+                yield from self._each_value(asker)
+            elif scope == "module":
+                for key in self._keys(asker, steps, by_own_key):
+                    called = (*asker.module, Step(steps[1].name, key))
+                    yield from self._named_value(called, (Step("output"), *steps[2:3]))
+            else:
+                for key in self._keys(asker, steps, by_own_key):
+                    yield from self._resource(_Asker(asker.module, f"{scope}.{steps[1].name}", key), steps[2:3])
+
+    def _resource(self, target: _Asker, attribute: _Steps) -> Iterator[str]:
+        yield self._instances[target.module, target.block][target.key]
+        # An argument read from another resource, such as the vdc_uid of an Edge, leads on to its source.
+        block = self._blocks.get((calls_of(target.module), target.block))
+        if block and attribute and (argument := block.expression(attribute[0].name)):
+            yield from self._follow(target, argument.references)
+
+    def _keys(self, asker: _Asker, steps: _Steps, by_own_key: bool) -> list[Key]:
+        block = f"{steps[0].name}.{steps[1].name}"
+        instances = self._instances.get((asker.module, block), {})
+        if steps[1].key is not None:
+            # `a.b["0"]` and `a.b[0]` are the same to Terraform.
+            spellings = (steps[1].key, str(steps[1].key))
+            return [key for key in dict.fromkeys(spellings) if key in instances]
+        if by_own_key and asker.key in instances and self._has_twins(asker, block):
+            return [asker.key]
+        return list(instances) if len(instances) <= _MOST_CANDIDATES else []
+
+    def _has_twins(self, asker: _Asker, block: str) -> bool:
+        pair = (asker.module, asker.block, block)
+        if pair not in self._twins:
+            self._twins[pair] = (
+                self._instances[asker.module, asker.block].keys() <= self._instances[asker.module, block].keys()
+            )
+        return self._twins[pair]
+
+    def _each_value(self, asker: _Asker) -> Iterator[str]:
+        block = self._blocks.get((calls_of(asker.module), asker.block))
+        references = block.for_each_expression.references if block and block.for_each_expression else []
+        yield from self._follow(asker, [one for one in references if not one.startswith("each.")], by_own_key=True)
+
+    def _named_value(self, module: ModulePath, steps: _Steps) -> list[str]:
+        """A variable, a local value or an output. With no name, all outputs."""
+        memo = (module, tuple(Step(step.name) for step in steps[:2]))
+        if memo not in self._named:
+            self._named[memo] = []  # the text may have changed since the plan, and have a cycle now
+            found = list(dict.fromkeys(self._definition(module, *(step.name for step in steps[:2]))))
+            self._named[memo] = found if len(found) <= _MOST_CANDIDATES else []
+        return self._named[memo]
+
+    def _definition(self, module: ModulePath, scope: str, name: str | None = None) -> Iterator[str]:
+        calls, inside = calls_of(module), _Asker(module, "", None)
+        if scope == "local":
+            yield from self._follow(inside, self._local_references(calls, name or "") or [])
+        elif scope == "output":
+            outputs = self._modules.get(calls, Module()).outputs
+            for output in [outputs[name]] if name in outputs else outputs.values():
+                yield from self._follow(inside, output.expression.references)
+        elif module and (call := self._blocks.get((calls[:-1], f"module.{calls[-1]}"))):
+            argument = call.expression(name or "")
+            caller = _Asker(module[:-1], f"module.{calls[-1]}", module[-1].key)
+            yield from self._follow(caller, argument.references if argument else [])
+
+
+def modules_of(module: Module, calls: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Module]]:
+    yield calls, module
+    for name, call in module.module_calls.items():
+        yield from modules_of(call.module, (*calls, name))
+
+
+def _fullest(references: Sequence[_Steps]) -> list[_Steps]:
+    """Terraform lists `a.b[0].id`, then `a.b[0]`, then `a.b`. Only the first says which instance is meant."""
+    shorter: set[_Steps] = set()
+    for steps in references:
+        for length in range(2, len(steps) + 1):
+            unindexed = (*steps[: length - 1], Step(steps[length - 1].name))
+            shorter.update(prefix for prefix in (steps[:length], unindexed) if prefix != steps)
+    return [steps for steps in dict.fromkeys(references) if len(steps) > 1 and steps not in shorter]

@@ -1,0 +1,40 @@
+"""What in a plan is secret. Its JSON holds sensitive values in the clear, with marks beside them."""
+
+from typing import Any
+
+from nubes.advisor.plan_file.document import Change
+from nubes.advisor.resources import Resource
+from nubes.catalog.resource_types import Kind
+from nubes.common.secrets import passwords_in, secrets_in
+
+
+def hidden_paths(kind: Kind, marks: Any) -> set[str]:
+    return {path for path, leaf in kind.leaves.items() if _is_marked(marks, leaf.attribute)}
+
+
+def marked_values(resource: Resource, change: Change) -> list[Any]:
+    """The values of ordinary parameters that the configuration made sensitive."""
+    kind = resource.kind
+    sides = ((resource.values, change.after_sensitive), (resource.before, change.before_sensitive))
+    return [
+        values[path]
+        for values, marks in sides
+        for path in hidden_paths(kind, marks) & values.keys()
+        if not kind.leaves[path].sensitive
+    ]
+
+
+def secrets_of(resource: Resource, change: Change) -> list[Any]:
+    """What a redactor must learn before anything quotes this resource."""
+    return [
+        *marked_values(resource, change),
+        *secrets_in(resource.kind, resource.values),
+        *secrets_in(resource.kind, resource.before),
+        *passwords_in([*resource.attributes.items(), *(resource.prior or {}).items()]),
+    ]
+
+
+def _is_marked(marks: Any, attribute: tuple[str, ...]) -> bool:
+    for name in attribute:
+        marks = marks.get(name) if isinstance(marks, dict) else marks
+    return marks is True

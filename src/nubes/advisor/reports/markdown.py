@@ -1,0 +1,75 @@
+"""The report as a comment on a pull request. Names stay text: they make no link, image, tag or mention."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from nubes.advisor.reports import wording
+from nubes.advisor.reports.document import Location, ModelAdvice, Report, ReportedFinding
+
+# GitHub refuses a comment of over 65,536 characters.
+_LONGEST = 60_000
+_LONGEST_LINE = 2_000
+# Hosts turn these into mentions and links, and no backslash stops that.
+_LINKED_WORD = re.compile(r"@|://|www\.|#\w|!\d")
+_SYNTAX = re.compile(r"[\\`*\[\]<>&|~$#]|(?<![^\W_])_|_(?![^\W_])")
+_LIST_MARK = re.compile(r"^(\d*)([-+=.)])")
+
+
+def as_markdown(report: Report) -> str:
+    head = ["## Nubes advice", f"**{wording.verdict(report)}**", *(f"> {_prose(note)}" for note in report.notes)]
+    tail = list(_model_sections(report.ai)) if report.ai else []
+    sections = [*(_finding(finding) for finding in report.findings if finding.checked), *_unchecked(report)]
+    room = _LONGEST - sum(len(part) + 2 for part in (*head, *tail))
+    shown: list[str] = []
+    for section in sections:
+        room -= len(section) + 2
+        if room < 0:
+            shown.append(f"**{len(sections) - len(shown)} more did not fit.** `--format text` shows them all.")
+            break
+        shown.append(section)
+    return "\n\n".join([*head, *shown, *tail])
+
+
+def _finding(finding: ReportedFinding) -> str:
+    heading = f"### {finding.severity.capitalize()}: {_prose(finding.title)}"
+    facts = [*_facts(wording.facts(finding)), f"- **Rule:** {_code(finding.rule)} {_prose(wording.tags(finding))}"]
+    evidence = "\\\n".join(_prose(line) for line in finding.evidence.splitlines() if line.strip())
+    return "\n\n".join([heading, _where(finding.resource, finding.location), evidence, "\n".join(facts)])
+
+
+def _unchecked(report: Report) -> Iterator[str]:
+    for reason, rules in wording.unchecked_by_reason(report).items():
+        yield f"**Not checked:** {', '.join(map(_code, rules))}. {_prose(reason)}"
+
+
+def _model_sections(ai: ModelAdvice) -> Iterator[str]:
+    yield "### From a language model"
+    if ai.error:
+        yield "The model gave no advice. The log of the run says why."
+        return
+    yield _prose(wording.model_heading(ai))
+    for suggestion in ai.advice:
+        where = _where(suggestion.resource, suggestion.location)
+        lead = f"{where} {_prose(f'[CONFIDENCE: {suggestion.confidence}%] {suggestion.text}')}"
+        yield "\n".join([lead, *_facts(wording.suggestion_facts(suggestion))])
+    yield from wording.model_remarks(ai)
+
+
+def _facts(facts: Iterable[tuple[str, str]]) -> list[str]:
+    return [f"- **{key.capitalize()}:** {_prose(text)}" for key, text in facts]
+
+
+def _where(resource: str, location: Location | None) -> str:
+    return _code(resource) + (f" at {_code(str(location))}" if location else "")
+
+
+def _prose(text: str) -> str:
+    short = text if len(text) <= _LONGEST_LINE else f"{text[:_LONGEST_LINE]}…"
+    words = (_code(word) if _LINKED_WORD.search(word) else _SYNTAX.sub(r"\\\g<0>", word) for word in short.split())
+    return _LIST_MARK.sub(r"\1\\\2", " ".join(words))
+
+
+def _code(text: str) -> str:
+    text = " ".join(text.split())
+    fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
+    return f"{fence} {text} {fence}" if "`" in text else f"`{text}`"

@@ -1,0 +1,86 @@
+"""The report as SARIF 2.1.0, for code scanning."""
+
+import hashlib
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from nubes import __version__
+from nubes.advisor.reports import wording
+from nubes.advisor.reports.document import Location, ModelAdvice, Report, ReportedFinding
+from nubes.advisor.rule import Rule
+
+_LEVELS = {"error": "error", "warning": "warning", "info": "note"}
+_MODEL_RULE = "model/advice"
+
+
+def as_sarif(report: Report, rules: Sequence[Rule]) -> dict[str, Any]:
+    described = [_rule(rule.id, rule.about, _LEVELS[rule.severity]) for rule in rules]
+    results = [_result(finding) for finding in report.findings if finding.checked]
+    # These are about the run. As results, each would stay open as an alert that no edit can close.
+    notices = [*report.notes]
+    notices += [f"Not checked: {', '.join(ids)}. {why}" for why, ids in wording.unchecked_by_reason(report).items()]
+    if report.ai:
+        described.append(_rule(_MODEL_RULE, "Advice from a language model, which no rule has checked.", "note"))
+        results += _model_results(report.ai)
+        notices += [report.ai.error] if report.ai.error else []
+    invocation = {
+        "executionSuccessful": True,
+        "toolExecutionNotifications": [{"level": "note", "message": _message(notice)} for notice in notices],
+    }
+    driver = {"name": "nubes advise", "version": __version__, "rules": described}
+    return {
+        "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
+        "version": "2.1.0",
+        "runs": [{"tool": {"driver": driver}, "invocations": [invocation], "results": results}],
+    }
+
+
+def _rule(rule_id: str, about: str, level: str) -> dict[str, Any]:
+    return {"id": rule_id, "shortDescription": {"text": about or rule_id}, "defaultConfiguration": {"level": level}}
+
+
+def _result(finding: ReportedFinding) -> dict[str, Any]:
+    lines = [f"{finding.resource}: {finding.title} {wording.tags(finding)}", finding.evidence]
+    lines += [f"{key}: {text}" for key, text in wording.facts(finding)]
+    identity = "\0".join([finding.rule, finding.resource, finding.attribute or ""])
+    return {
+        "ruleId": finding.rule,
+        "level": _LEVELS[finding.severity],
+        "message": _message("\n".join(lines)),
+        "locations": [_location(finding.resource, finding.location)],
+        "relatedLocations": [
+            {"id": number, "message": _message(wording.assignment(edit))} | _location(edit.resource, edit.location)
+            for number, edit in enumerate(finding.edits, 1)
+        ],
+        "partialFingerprints": {"nubesFinding/v1": hashlib.sha256(identity.encode()).hexdigest()},
+        "properties": {"confidence": finding.confidence, "uncertain": finding.uncertain, "chain": finding.chain},
+    }
+
+
+def _model_results(ai: ModelAdvice) -> list[dict[str, Any]]:
+    return [
+        {
+            "ruleId": _MODEL_RULE,
+            "level": "note",
+            "message": _message(f"{wording.model_heading(ai)}\n{one.text} [CONFIDENCE: {one.confidence}%]"),
+            "locations": [_location(one.resource, one.location)],
+            "properties": {"confidence": one.confidence},
+        }
+        for one in ai.advice
+    ]
+
+
+def _location(resource: str, location: Location | None) -> dict[str, Any]:
+    found: dict[str, Any] = {"logicalLocations": [{"fullyQualifiedName": resource, "kind": "resource"}]}
+    if location:
+        file = Path(location.file)
+        uri = file.as_uri() if file.is_absolute() else quote(file.as_posix())
+        found["physicalLocation"] = {"artifactLocation": {"uri": uri}, "region": {"startLine": location.line}}
+    return found
+
+
+def _message(text: str) -> dict[str, str]:
+    # Even plain text can hold a link, written [text](target).
+    return {"text": text.replace("](", "] (")}

@@ -1,0 +1,121 @@
+"""What a rule looks at: a resource of a plan, or an instance that only the cloud knows."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal, Self, TypeAlias
+
+from nubes.api.models import Row
+from nubes.catalog.resource_types import ChildKind, InstanceKind, Kind, SubresourceKind
+from nubes.engine.plan.display import one_line, quoted
+from nubes.values.attributes import from_attributes, get_attribute
+from nubes.values.basics import UNKNOWN, Values, is_known
+
+Action: TypeAlias = Literal["create", "replace", "update", "destroy", "unchanged", "live"]
+Attributes: TypeAlias = Mapping[str, Any]
+
+
+@dataclass(eq=False, kw_only=True)
+class Resource:
+    kind: Kind
+    action: Action
+    # As Terraform holds them, with UNKNOWN. They can hold secrets. For a destroy they are the prior state.
+    attributes: Attributes = field(repr=False)
+    prior: Attributes | None = field(default=None, repr=False)
+    # The paths of the leaves that the configuration sets. None when that cannot be told.
+    written: frozenset[str] | None = None
+    address: str | None = None
+    # For a top-level attribute, the resources that its expression refers to.
+    links: dict[str, list["Resource"]] = field(default_factory=dict, repr=False)
+    row: Row | None = None
+    # A create that takes up this configuration's own unfinished instance.
+    reattaching: bool = False
+
+    @classmethod
+    def planned(
+        cls,
+        kind: Kind,
+        prior: Attributes | None,
+        planned: Attributes | None,
+        *,
+        written: frozenset[str] | None = None,
+        address: str | None = None,
+        replacing: bool = False,
+    ) -> Self:
+        """`prior` is None for a create, and `planned` is None for a destroy."""
+        action: Action
+        if planned is None:
+            action = "destroy"
+        elif replacing or prior is None:
+            action = "replace" if replacing else "create"
+        else:
+            action = "unchanged" if planned == prior else "update"
+        attributes = planned or prior or {}
+        return cls(kind=kind, action=action, attributes=attributes, prior=prior, written=written, address=address)
+
+    @classmethod
+    def live(cls, kind: InstanceKind, row: Row) -> Self:
+        return cls(kind=kind, action="live", attributes={"id": row.uid, "resource_name": row.name}, row=row)
+
+    @cached_property
+    def values(self) -> Values:
+        return from_attributes(self.kind, self.attributes)
+
+    @cached_property
+    def before(self) -> Values:
+        return from_attributes(self.kind, self.prior or {})
+
+    @property
+    def is_instance(self) -> bool:
+        return isinstance(self.kind, InstanceKind)
+
+    @property
+    def is_new(self) -> bool:
+        return self.action in ("create", "replace")
+
+    @property
+    def is_changing(self) -> bool:
+        return self.action not in ("unchanged", "live")
+
+    @property
+    def adopts(self) -> bool:
+        return self.action == "create" and self.attributes.get("adopt_existing_on_create") is True
+
+    @property
+    def name(self) -> str | None:
+        """An instance's display name, once it is known."""
+        name = self.attributes.get("resource_name")
+        return name if self.is_instance and isinstance(name, str) else None
+
+    @property
+    def uid(self) -> str | None:
+        uid = self.attributes.get("id")
+        return uid.lower() if self.is_instance and isinstance(uid, str) else None
+
+    @property
+    def label(self) -> str:
+        """How to call it in a message: its address, or else its type and name."""
+        if self.address:
+            return one_line(self.address)
+        if not isinstance(self.kind, ChildKind):
+            return f"{self.kind.type_name} {quoted(self.name) if self.name else '(name known after apply)'}"
+        words = [self.kind.type_name]
+        if isinstance(self.kind, SubresourceKind):
+            key = [self.values.get(path) for path in self.kind.key if not self.kind.leaves[path].sensitive]
+            words += [quoted(part) for part in key if part is not None and is_known(part)]
+        linked = [parent.name for parent in self.links.get(self.kind.parent_attribute, ())]
+        parent = linked[0] if len(linked) == 1 else self.attributes.get(self.kind.parent_attribute)
+        return " ".join([*words, f"on {quoted(parent)}"] if isinstance(parent, str) else words)
+
+    def sets(self, path: str) -> bool:
+        """Whether the configuration gives this leaf a value."""
+        if self.written is not None:
+            return path in self.written
+        return self.values.get(path, UNKNOWN) is not UNKNOWN
+
+    def changes(self, path: str) -> bool:
+        return self.is_changing and (self.action != "update" or self.values.get(path) != self.before.get(path))
+
+
+def written_in(kind: Kind, config: Attributes) -> frozenset[str]:
+    return frozenset(path for path, leaf in kind.leaves.items() if get_attribute(config, leaf) is not None)

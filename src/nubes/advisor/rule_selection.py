@@ -1,0 +1,31 @@
+"""Which rules are in force."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+from pathlib import Path
+
+from nubes.advisor.rule import Rule
+from nubes.advisor.rules import RULES
+from nubes.api.errors import SettingsError
+from nubes.api.settings import Arguments
+from nubes.catalog.catalog import Catalog
+
+
+def ignored_in(arguments: Arguments) -> list[str]:
+    given = arguments.given.get("ignore_findings")
+    ids = given if isinstance(given, list | tuple) else (arguments.text("ignore_findings") or "").split(",")
+    return [text.strip() for text in ids if isinstance(text, str) and text.strip()]
+
+
+def chosen_rules(catalog: Catalog, rules_path: Path | None = None, ignore: Iterable[str] = ()) -> list[Rule]:
+    """The built-in rules and the team's, less the ignored ones. Raises SettingsError."""
+    rules = {rule.id: rule for rule in RULES}
+    if rules_path is not None:
+        from nubes.advisor.team_rules.loader import load_team_rules
+
+        rules |= {rule.id: rule for rule in load_team_rules(rules_path, catalog)}
+    ignored = set(ignore)
+    for unknown in sorted(ignored - rules.keys()):
+        nearest = get_close_matches(unknown, rules, n=1, cutoff=0)[0]
+        raise SettingsError("ignore_findings", f'There is no rule "{unknown}". The nearest is {nearest}.')
+    return [rule for rule in rules.values() if rule.id not in ignored]

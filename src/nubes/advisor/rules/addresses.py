@@ -1,0 +1,245 @@
+"""External addresses: what an organization is allocated, and what its instances use."""
+
+from collections import Counter
+from collections.abc import AsyncIterator, Callable
+from dataclasses import dataclass, field
+
+from nubes.advisor.findings import Fix, Severity
+from nubes.advisor.resources import Resource
+from nubes.advisor.rule import ANY, PLANNED, Problem, rule
+from nubes.advisor.rules.services import CLUSTER, EDGE, ORG, VM, entries, instances_and_modifiers, ip_space, number
+from nubes.advisor.rules.topology import way_up
+from nubes.advisor.snapshot import Setting, Snapshot
+from nubes.advisor.usage import Shares, users_of
+from nubes.engine.plan.display import quoted
+from nubes.values.basics import as_text
+
+ALLOCATION, SPACE = "vIPConfigure", "ipSpaceName"
+CLUSTER_NEEDS = 3
+_CLUSTER_TAKES = 2  # the API and the ingress, from any IP space
+_USERS = (EDGE, VM, CLUSTER)
+# Totals that stand beside those of the IP spaces, whose names have no blanks.
+_ALL, _NEW_CLUSTERS = "all spaces", "new clusters"
+_HOW_COUNTED = (
+    f"The estimate counts 1 for SNAT, 1 for a VM with an external address and {_CLUSTER_TAKES} for a cluster."
+)
+
+
+@dataclass
+class Allocation:
+    counts: Counter[str] = field(default_factory=Counter)  # by IP space
+    places: dict[str, tuple[Setting, int]] = field(default_factory=dict)  # where the configuration writes each count
+    owners: list[Resource] = field(default_factory=list)
+
+    def __str__(self) -> str:
+        return ", ".join(f"{count} in {quoted(space)}" for space, count in self.counts.items() if count) or "none"
+
+    def severity(self, snapshot: Snapshot) -> Severity:
+        """Until the resource that allocates has been seen, it may yet come."""
+        return "error" if snapshot.complete or self.owners else "warning"
+
+    def fix(self, space: str | None, more: int) -> tuple[Fix, ...]:
+        """Adds addresses to one IP space, or with None to the only one that the configuration allocates."""
+        if space is None and len(self.places) == 1:
+            (space,) = self.places
+        if space not in self.places:
+            return ()
+        setting, position = self.places[space]
+        return setting.fix(str(self.counts[space] + more), position, "count")
+
+
+async def allocation_of(
+    snapshot: Snapshot, org: Resource, enough: Callable[[Counter[str]], bool] | None = None
+) -> Allocation:
+    """After the apply. The organization is not read if the plan's own entries are `enough`."""
+    allocation = Allocation()
+    modifiers = await snapshot.modifiers(org, ALLOCATION)
+    for modifier in sorted(modifiers, key=lambda one: one.action != "destroy"):
+        _lay_over(allocation, await snapshot.own_setting(modifier, ALLOCATION))
+    if enough and enough(allocation.counts):
+        return allocation
+    whole = Allocation()
+    _lay_over(whole, await snapshot.own_setting(org, ALLOCATION))
+    for space in allocation.counts:
+        whole.places.pop(space, None)
+    counts = Counter({**whole.counts, **allocation.counts})
+    return Allocation(counts, whole.places | allocation.places, whole.owners + allocation.owners)
+
+
+def _lay_over(allocation: Allocation, setting: Setting) -> None:
+    owner = setting.owner
+    is_released = owner.action == "destroy" and not owner.is_instance
+    is_written = setting.is_editable and owner.sets(ALLOCATION)
+    if is_written or is_released:
+        allocation.owners.append(owner)
+    for position, entry in enumerate(entries(setting.value)):
+        space = as_text(entry.get("name")).strip()
+        allocation.counts[space] = 0 if is_released else number(entry.get("count"))
+        if is_written:
+            allocation.places[space] = (setting, position)
+
+
+async def _use(snapshot: Snapshot, instance: Resource) -> Shares:
+    if instance.kind.service.id == CLUSTER:
+        amounts = {_ALL: _CLUSTER_TAKES, _NEW_CLUSTERS: int(instance.is_new)}
+    elif space := ip_space(await snapshot.value(instance, SPACE)):
+        amounts = {_ALL: 1, space: 1}
+    else:
+        return {}
+    way = await way_up(snapshot, instance, ORG)
+    return {await snapshot.identity(way[-1]): amounts} if way else {}
+
+
+async def _use_after_destroy(snapshot: Snapshot, instance: Resource) -> Shares:
+    """Counts what a destroy leaves frozen or in place, which nothing later in the plan can take back."""
+    return await _use(snapshot, instance) if instance.action == "destroy" else {}
+
+
+async def _most_in_use(snapshot: Snapshot) -> int:
+    """From the listing alone, as if everything had an address in one organization."""
+    listing = await snapshot.cloud.listing()
+    counts = {service: len(listing.of(service)) + len(snapshot.new_instances(service)) for service in _USERS}
+    return counts[EDGE] + counts[VM] + _CLUSTER_TAKES * counts[CLUSTER]
+
+
+async def _takes_address(snapshot: Snapshot, resource: Resource) -> str | None:
+    """The IP space that this very resource names."""
+    if SPACE not in resource.kind.leaves or not (resource.action == "live" or resource.sets(SPACE)):
+        return None
+    return ip_space((await snapshot.own_setting(resource, SPACE)).value)
+
+
+@rule(
+    "ip-space-not-allocated",
+    "error",
+    85,
+    "SNAT or a VM names an IP space where the organization has no address.",
+    on=instances_and_modifiers(EDGE, VM),
+    watches=(SPACE, ALLOCATION),
+)
+async def ip_space_not_allocated(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
+    if not (space := await _takes_address(snapshot, resource)) or not (user := await snapshot.instance_of(resource)):
+        return
+    if not (way := await way_up(snapshot, user, ORG)):
+        return
+    allocation = await allocation_of(snapshot, way[-1], lambda counts: counts[space] > 0)
+    if allocation.counts[space]:
+        return
+    setting, allocated = await snapshot.own_setting(resource, SPACE), list(+allocation.counts)
+    yield Problem(
+        f"the IP space {quoted(space)} is not allocated",
+        f"The external addresses of {way[-1].label}: {allocation}.",
+        "Name an IP space that is allocated, or allocate this one with a nubes_vc_org_ip_allocation "
+        "that is in this resource's depends_on.",
+        setting.leaf.attribute,
+        (*way, *allocation.owners),
+        allocation.fix(space, 1) or (setting.fix(allocated[0]) if len(allocated) == 1 and allocation.owners else ()),
+        allocation.severity(snapshot),
+        about=(await snapshot.identity(way[-1]), space, await snapshot.identity(user)),
+    )
+
+
+@rule(
+    "addresses-below-use",
+    "error",
+    75,
+    "An IP count is below the addresses that instances use.",
+    on=instances_and_modifiers(ORG, *_USERS),
+    actions=ANY,
+    watches=(SPACE, ALLOCATION),
+    uncertain=True,
+)
+async def addresses_below_use(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
+    allocates = resource.kind.service.id == ORG
+    if not await (_lowers if allocates else _takes_more)(snapshot, resource):
+        return
+    instance = await snapshot.instance_of(resource)
+    if not (way := await way_up(snapshot, instance, ORG) if instance else ()):
+        return
+    allocation = await allocation_of(snapshot, way[-1])
+    # With no address at all, another rule has the better words.
+    if not allocates and min((+allocation.counts).values(), default=10**9) >= await _most_in_use(snapshot):
+        return
+    users, ledger = await users_of(snapshot, way[-1], _use, _USERS, adding=not allocates)
+    total = allocation.counts.total()
+    counted = (space for space in allocation.counts if allocates or allocation.counts[space])
+    space = next((space for space in counted if users.totals[space] > allocation.counts[space]), None)
+    used, has = (users.totals[space], allocation.counts[space]) if space else (users.totals[_ALL], total)
+    if used <= has:
+        ledger.require_whole()
+        return
+    if users.totals[_NEW_CLUSTERS] and total < CLUSTER_NEEDS and used <= CLUSTER_NEEDS:
+        return  # cluster-needs-addresses says it
+    remedy = f"Raise the count in vip_configure to {used} or more, or free addresses in an earlier apply."
+    severity = allocation.severity(snapshot)
+    if resource.action == "destroy":
+        remedy = "Set keep_on_destroy = true on it and apply that first, or delete what holds the addresses."
+    if allocates and not snapshot.complete:
+        # What has not been seen may be deleted by this same plan, and Terraform does that first.
+        seen, _ = await users_of(snapshot, way[-1], _use_after_destroy, _USERS)
+        severity = "error" if seen.totals[space or _ALL] > has else "warning"
+    yield Problem(
+        f"{has} external addresses are allocated{f' in {quoted(space)}' if space else ''}, and about {used} are in use",
+        f"Addresses of {way[-1].label} are held by {users.named()}, even while suspended.\n{_HOW_COUNTED}",
+        remedy,
+        resource.kind.leaves[ALLOCATION].attribute if allocates else (),
+        (*way, *allocation.owners),
+        allocation.fix(space, used - has),
+        severity,
+        about=await snapshot.identity(way[-1]),
+    )
+
+
+async def _lowers(snapshot: Snapshot, resource: Resource) -> bool:
+    """Whether an organization or its allocation is worth the reads that the estimate takes."""
+    if resource.is_instance and resource.action == "destroy":
+        return False
+    if not resource.is_changing:
+        return True
+    org = await snapshot.instance_of(resource)
+    if org is None or await snapshot.existing_uid(org) is None:
+        return False
+    if resource.action == "destroy" and resource not in await snapshot.modifiers(org, ALLOCATION):
+        return False
+    now = entries((await snapshot.live_values(org)).get(ALLOCATION))
+    then = (await allocation_of(snapshot, org)).counts
+    return any(number(entry.get("count")) > then[as_text(entry.get("name")).strip()] for entry in now)
+
+
+async def _takes_more(snapshot: Snapshot, resource: Resource) -> bool:
+    if resource.action not in PLANNED:
+        return False
+    if resource.kind.service.id == CLUSTER:
+        return resource.is_new and not await snapshot.existing_uid(resource)
+    return bool(await _takes_address(snapshot, resource))
+
+
+@rule(
+    "addresses-unused",
+    "info",
+    65,
+    "More external addresses are allocated than instances use.",
+    on=instances_and_modifiers(ORG),
+    uncertain=True,
+)
+async def addresses_unused(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
+    # Addresses are allocated before their users are planned, so only the whole plan can tell.
+    if not snapshot.complete or not (org := await snapshot.instance_of(resource)):
+        return
+    allocation = await allocation_of(snapshot, org)
+    if not (total := allocation.counts.total()):
+        return
+    users, ledger = await users_of(snapshot, org, _use, _USERS)
+    if (spare := total - users.totals[_ALL]) > 0:
+        ledger.require_whole()
+        yield Problem(
+            f"{spare} of {total} external addresses seem unused",
+            f"Allocated: {allocation}. In use by: {users.named() or 'nothing'}.\n{_HOW_COUNTED} "
+            "It cannot see addresses taken in Cloud Director or by services inside a cluster.",
+            "Check in the personal cabinet, then lower the count in vip_configure.",
+            chain=(org,),
+            about=await snapshot.identity(org),
+        )
+
+
+RULES = (ip_space_not_allocated, addresses_below_use, addresses_unused)

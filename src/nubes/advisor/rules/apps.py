@@ -1,0 +1,172 @@
+"""An app against the databases that it uses."""
+
+from collections.abc import AsyncIterator
+from typing import NamedTuple
+
+from nubes.advisor.findings import Fix, NotChecked
+from nubes.advisor.resources import Resource
+from nubes.advisor.rule import NEW, Problem, rule
+from nubes.advisor.rules.exposure import doors
+from nubes.advisor.rules.services import DATABASES, NEXTCLOUD, instances, networks, realm_path
+from nubes.advisor.snapshot import Setting, Snapshot
+from nubes.catalog.resource_types import InstanceKind, Kind, SubresourceKind
+from nubes.engine.plan.display import quoted
+from nubes.engine.plan.subresource_lookup import items_of
+from nubes.values.basics import UNKNOWN, UUID, as_text
+
+ENVIRONMENT = "jsonEnv"
+_POSTGRES_OF_NEXTCLOUD = "startupConfiguration.psqlUid"
+_NEXTCLOUD_ITEMS = {"nubes_postgres_user": "username", "nubes_postgres_database": "dbName"}
+_GUESS = 60
+
+
+class Use(NamedTuple):
+    database: Resource
+    evidence: str
+    confidence: int | None = None
+
+
+def _database_paths(kind: Kind) -> list[str]:
+    return [path for path, leaf in kind.leaves.items() if leaf.param.ref in DATABASES]
+
+
+def _is_app(kind: Kind) -> bool:
+    return isinstance(kind, InstanceKind) and (ENVIRONMENT in kind.leaves or bool(_database_paths(kind)))
+
+
+async def _databases_of(snapshot: Snapshot, app: Resource) -> list[Use]:
+    """Some apps name their database by a reference. The others get its host in their environment."""
+    uses = []
+    for path in _database_paths(app.kind):
+        if database := await snapshot.follow(app, path):
+            uses.append(Use(database, f"{app.kind.leaves[path].name} refers to {database.label}."))
+    return uses + (await databases_in_environment(snapshot, app, guess=True) if ENVIRONMENT in app.kind.leaves else [])
+
+
+async def databases_in_environment(snapshot: Snapshot, app: Resource, *, guess: bool) -> list[Use]:
+    """With `guess`, an unknown environment is taken to name the plan's only new database."""
+    name = app.kind.leaves[ENVIRONMENT].name
+    linked = [await snapshot.instance_of(one) for one in app.links.get(name, ()) if one.kind.service.id in DATABASES]
+    if any(linked):
+        return [Use(one, f"{name} is built from {one.label}.") for one in dict.fromkeys(linked) if one]
+    if app.values.get(ENVIRONMENT) is UNKNOWN and app.sets(ENVIRONMENT):
+        new = [] if snapshot.complete else [one for id in DATABASES for one in snapshot.candidates(app, id)]
+        if not guess or len(new) > 1:
+            way_out = "It names no database directly." if snapshot.complete else "Run `nubes advise` on the saved plan."
+            raise NotChecked(f"{name} is unknown until apply. {way_out}")
+        return [Use(one, f"{name} is unknown until apply, and probably names {one.label}.", _GUESS) for one in new]
+    if app.action != "live" and app.values.get(ENVIRONMENT) is UNKNOWN:
+        return []
+    # [UNCERTAINTY] A database's host name holds its namespace, which seems to be the UUID of the instance.
+    text = as_text((await snapshot.live_values(app) if app.action == "live" else app.values).get(ENVIRONMENT))
+    uids = dict.fromkeys(uid.lower() for uid in UUID.findall(text))
+    rows = [(await snapshot.cloud.listing()).by_uid.get(uid) for uid in uids]
+    found = [snapshot.standing_for(row) for row in rows if row and row.service_id in DATABASES]
+    return [Use(one, f"{name} holds the id of {one.label}.") for one in found]
+
+
+async def _apart(snapshot: Snapshot, app: Resource) -> AsyncIterator[tuple[Use, Setting, Setting]]:
+    """The databases in another realm than the app, each with the app's realm and its own."""
+    if not snapshot.concerns(app, ENVIRONMENT, *_database_paths(app.kind)):
+        return
+    for use in await _databases_of(snapshot, app):
+        here = await snapshot.setting(app, realm_path(app.kind) or "")
+        there = await snapshot.setting(use.database, realm_path(use.database.kind) or "")
+        if here.value and there.value and as_text(here.value).casefold() != as_text(there.value).casefold():
+            yield use, here, there
+
+
+def _is_placed_app(kind: Kind) -> bool:
+    return _is_app(kind) and realm_path(kind) is not None
+
+
+@rule("app-realm-differs", "error", 85, "An app and its database are in different realms.", on=_is_placed_app)
+async def app_realm_differs(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
+    is_required = resource.kind.service.id == NEXTCLOUD
+    async for use, here, there in _apart(snapshot, resource):
+        effect = "Nextcloud needs it in its own realm." if is_required else "Every query crosses realms, which is slow."
+        # A realm is fixed at create, so only what is not there yet can move.
+        can_move = [one for one in (here, there) if one.owner.is_new and not await snapshot.existing_uid(one.owner)]
+        remedy = "A realm cannot change: make the app anew in the realm of its database."
+        fixes: tuple[Fix, ...] = ()
+        if can_move:
+            realm = as_text((there if can_move[0] is here else here).value)
+            remedy = f"Set {can_move[0].leaf.name} = {quoted(realm)} on {can_move[0].owner.label}."
+            fixes = can_move[0].fix(realm) if len(await _databases_of(snapshot, resource)) == 1 else ()
+        yield Problem(
+            f"it is in another realm than {use.database.label}",
+            f"{use.evidence} That is in {quoted(there.value)}, and the app is in {quoted(here.value)}. {effect}",
+            remedy,
+            here.leaf.attribute,
+            (use.database,),
+            fixes,
+            None if is_required else "warning",
+            use.confidence,
+        )
+
+
+@rule(
+    "app-blocked-by-access-list",
+    "warning",
+    60,
+    "An app in another realm has no way in to its database.",
+    on=lambda kind: _is_placed_app(kind) and kind.service.id != NEXTCLOUD,
+    uncertain=True,
+)
+async def app_blocked_by_access_list(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
+    async for use, _, _ in _apart(snapshot, resource):
+        lists = await doors(snapshot, use.database)
+        allowed = [networks(door.value) for door in lists]
+        if any(not entries or any(entry is None or entry.prefixlen == 0 for entry in entries) for entries in allowed):
+            continue
+        outside = f"{use.evidence} From another realm, the app needs that database's external address"
+        if not lists:
+            evidence, remedy = f"{outside}, and it has none.", "Put both in one realm."
+        else:
+            evidence = f"{outside}, and {lists[0]}."
+            remedy = f"Put both in one realm, or see that {lists[0].leaf.name} has the outbound address of the app's."
+        # The platform does not publish a realm's outbound address, so a public entry may well be it.
+        may_pass = any(entry and not entry.is_private for entries in allowed for entry in entries)
+        title = f"it {'may not' if may_pass else 'cannot'} reach {use.database.label}"
+        yield Problem(title, evidence, remedy, chain=(use.database,), severity="info" if may_pass else None)
+
+
+@rule(
+    "nextcloud-database-unfit",
+    "error",
+    90,
+    "Nextcloud's PostgreSQL requires SSL, or has a `nextcloud` already.",
+    on=instances(NEXTCLOUD),
+    actions=NEW,
+)
+async def nextcloud_database_unfit(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
+    if await snapshot.existing_uid(resource) or not (
+        postgres := await snapshot.follow(resource, _POSTGRES_OF_NEXTCLOUD)
+    ):
+        return
+    if (ssl := await snapshot.setting(postgres, "postgresConfiguration.sslRequired")).value is True:
+        yield Problem(
+            "its PostgreSQL must not require SSL",
+            f"{ssl}, and Nextcloud connects without SSL.",
+            f"Set {ssl.leaf.name} = false on {postgres.label}, or give Nextcloud a PostgreSQL of its own.",
+            chain=(postgres,),
+            fixes=ssl.fix(False),
+        )
+    uid = await snapshot.existing_uid(postgres)
+    for type_name, path in _NEXTCLOUD_ITEMS.items():
+        kind = snapshot.catalog.kinds.get(type_name)
+        if not isinstance(kind, SubresourceKind):
+            continue
+        planned = [one for one in await snapshot.children(postgres, kind) if one.values.get(path) == "nextcloud"]
+        live = (items_of(kind, await snapshot.cloud.instance(uid)) or []) if uid else []
+        is_there = any(item.get(path) == "nextcloud" for item in live)
+        if any(one.action != "destroy" for one in planned) if planned else is_there:
+            yield Problem(
+                f'its PostgreSQL has a {kind.name} named "nextcloud"',
+                f"The create makes that {kind.name} itself in {postgres.label}, and fails if it is there.",
+                f"Remove the {kind.name}, or give Nextcloud a PostgreSQL of its own.",
+                chain=(postgres, *planned),
+            )
+
+
+RULES = (app_realm_differs, app_blocked_by_access_list, nextcloud_database_unfit)

@@ -1,0 +1,182 @@
+"""What a Shturval cluster needs of its Edge, its organization and its vDC."""
+
+from collections.abc import AsyncIterator, Callable
+from dataclasses import replace
+from typing import Any
+
+from nubes.advisor.resources import Resource
+from nubes.advisor.rule import ANY, NEW, Problem, rule
+from nubes.advisor.rules.addresses import ALLOCATION, CLUSTER_NEEDS, SPACE, allocation_of
+from nubes.advisor.rules.services import CLUSTER, EDGE, ORG, instances, instances_and_modifiers, ip_space, number
+from nubes.advisor.rules.topology import EDGE_OF_CLUSTER, VDC_OF_CLUSTER, dependants, way_up
+from nubes.advisor.snapshot import Setting, Snapshot
+from nubes.api.models import Status
+
+_BALANCER, _SERVICES = "needEnableAVI", "virtualServicesCount"
+_SERVICES_NEEDED = 3
+_CLUSTER_OR_EDGE = instances_and_modifiers(CLUSTER, EDGE)
+
+
+async def _unmet(
+    snapshot: Snapshot, resource: Resource, path: str, is_met: Callable[[Any], bool]
+) -> AsyncIterator[tuple[Resource, Resource, Setting]]:
+    """Each cluster, with its Edge, whose Edge lacks something. A change of the Edge is checked against its clusters."""
+    if resource.kind.service.id == CLUSTER:
+        edge = None if resource.action == "destroy" else await snapshot.follow(resource, EDGE_OF_CLUSTER)
+        if edge and not is_met((setting := await snapshot.setting(edge, path)).value):
+            yield resource, edge, setting
+        return
+    if path not in resource.kind.leaves or not resource.changes(path):
+        return
+    edge = await snapshot.instance_of(resource)
+    if edge is None or await snapshot.existing_uid(edge) is None or snapshot.status(edge) is Status.DELETED:
+        return
+    setting = await snapshot.setting(edge, path)
+    if setting.owner is not resource or is_met(setting.value) or (resource.action == "destroy" and resource is edge):
+        return
+    if resource.is_new and not resource.sets(path):
+        return
+    clusters, ledger = await dependants(snapshot, edge, CLUSTER)
+    for cluster in clusters.first():
+        yield cluster, edge, setting
+    ledger.require_whole()
+
+
+async def _problem(
+    snapshot: Snapshot, found: tuple[Resource, Resource, Setting], title: str, remedy: str, value: bool | int | None
+) -> Problem:
+    cluster, edge, setting = found
+    # The platform checks these when it makes the cluster. Later, a change takes effect and breaks it.
+    fails = cluster.is_new and await snapshot.identity(cluster) is cluster
+    harm = "its create fails, after the rest of the stand is made and billed" if fails else "it stops working"
+    if setting.owner.action == "destroy":
+        remedy = f"Set keep_on_destroy = true on {setting.owner.label}, and apply that first."
+    return Problem(
+        title,
+        f"{setting}, which {cluster.label} stands behind. Without this, {harm}.",
+        remedy,
+        chain=(cluster, edge, setting.owner),
+        fixes=() if value is None else setting.fix(value),
+        severity=None if fails else "warning",
+        about=await snapshot.identity(cluster),
+    )
+
+
+def _set_on_edge(setting: Setting, assignment: str) -> str:
+    if setting.is_editable:
+        return f"Set {assignment} on {setting.owner.label}."
+    return f"Set {assignment} in a nubes_vc_nsxt_network for this Edge, and put that in the cluster's depends_on."
+
+
+@rule(
+    "cluster-needs-balancer",
+    "error",
+    95,
+    "A cluster's Edge has its load balancer off.",
+    on=_CLUSTER_OR_EDGE,
+    actions=ANY,
+    watches=(_BALANCER,),
+)
+async def cluster_needs_balancer(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
+    async for found in _unmet(snapshot, resource, _BALANCER, lambda value: value is True):
+        remedy = _set_on_edge(found[2], "need_enable_avi = true")
+        yield await _problem(snapshot, found, "the cluster needs the load balancer on its Edge", remedy, True)
+
+
+@rule(
+    "cluster-needs-virtual-services",
+    "error",
+    95,
+    "A cluster's Edge has fewer than 3 virtual services.",
+    on=_CLUSTER_OR_EDGE,
+    actions=ANY,
+    watches=(_SERVICES,),
+)
+async def cluster_needs_virtual_services(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
+    async for found in _unmet(snapshot, resource, _SERVICES, lambda value: number(value) >= _SERVICES_NEEDED):
+        title = f"the cluster needs {_SERVICES_NEEDED} virtual services on its Edge"
+        remedy = _set_on_edge(found[2], f"virtual_services_count = {_SERVICES_NEEDED}")
+        yield await _problem(snapshot, found, title, remedy, _SERVICES_NEEDED)
+
+
+@rule(
+    "cluster-needs-snat",
+    "error",
+    90,
+    "A cluster's Edge has no SNAT, so the nodes cannot reach the internet.",
+    on=_CLUSTER_OR_EDGE,
+    actions=ANY,
+    watches=(SPACE,),
+)
+async def cluster_needs_snat(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
+    async for found in _unmet(snapshot, resource, SPACE, lambda value: bool(ip_space(value))):
+        setting = found[2]
+        is_written = setting.is_editable and setting.owner.sets(SPACE)
+        remedy = "Add a nubes_vc_nsxt_snat for this Edge, and put it in the cluster's depends_on."
+        if is_written:
+            remedy = f"Set ip_space_name on {setting.owner.label} to an IP space that is allocated."
+        problem = await _problem(snapshot, found, "the cluster needs SNAT on its Edge", remedy, None)
+        # A nubes_vc_nsxt_snat that the cluster does not depend on may yet come.
+        yield problem if snapshot.complete or is_written else replace(problem, severity="warning")
+
+
+@rule(
+    "cluster-needs-addresses",
+    "error",
+    90,
+    "A cluster's organization has fewer than 3 external addresses.",
+    on=instances(CLUSTER),
+    actions=NEW,
+    watches=(ALLOCATION,),
+)
+async def cluster_needs_addresses(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
+    if not (way := await way_up(snapshot, resource, ORG)):
+        return
+    allocation = await allocation_of(snapshot, way[-1], lambda counts: counts.total() >= CLUSTER_NEEDS)
+    if (lack := CLUSTER_NEEDS - allocation.counts.total()) <= 0:
+        return
+    remedy = f"Allocate {CLUSTER_NEEDS} with a nubes_vc_org_ip_allocation, and put that in the cluster's depends_on."
+    if allocation.places:
+        remedy = f"Raise the count in vip_configure on {allocation.owners[-1].label} by {lack}."
+    yield Problem(
+        f"the cluster needs {CLUSTER_NEEDS} external addresses",
+        f"They are for the API, the ingress and SNAT. The external addresses of {way[-1].label}: {allocation}.",
+        remedy,
+        chain=(*way, *allocation.owners),
+        fixes=allocation.fix(None, lack),
+        severity=allocation.severity(snapshot),
+    )
+
+
+@rule(
+    "cluster-needs-own-vdc",
+    "error",
+    95,
+    "Two clusters share one vDC.",
+    on=instances(CLUSTER),
+    watches=(VDC_OF_CLUSTER,),
+)
+async def cluster_needs_own_vdc(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
+    if not (vdc := await snapshot.follow(resource, VDC_OF_CLUSTER)):
+        return
+    clusters, ledger = await dependants(snapshot, vdc, CLUSTER, adding=True)
+    if not (others := clusters.first(without=await snapshot.identity(resource))):
+        ledger.require_whole()
+        return
+    yield Problem(
+        "the cluster needs a vDC of its own",
+        f"{vdc.label} also holds {others[0].label}. A vDC takes one cluster, and a suspended one counts.",
+        "Give this cluster a new nubes_vc_vdc, with its own Edge.",
+        resource.kind.leaves[VDC_OF_CLUSTER].attribute,
+        (vdc, others[0]),
+        about=await snapshot.identity(vdc),
+    )
+
+
+RULES = (
+    cluster_needs_balancer,
+    cluster_needs_virtual_services,
+    cluster_needs_snat,
+    cluster_needs_addresses,
+    cluster_needs_own_vdc,
+)

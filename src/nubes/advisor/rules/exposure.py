@@ -1,0 +1,124 @@
+"""Who can get at data, and whether it has a backup."""
+
+from collections.abc import AsyncIterator, Sequence
+from fnmatch import fnmatchcase
+
+from nubes.advisor.resources import Resource
+from nubes.advisor.rule import Problem, Rule, rule
+from nubes.advisor.rules.services import BUCKET, CLUSTER, DATABASES, MANAGEMENT_CLUSTER, instances, ip_space, networks
+from nubes.advisor.snapshot import Setting, Snapshot
+from nubes.catalog.resource_types import InstanceKind
+from nubes.engine.plan.display import quoted
+from nubes.values.basics import UNKNOWN, as_text, is_empty
+
+# What gives an external address, and the list that guards it.
+_DOORS = {
+    "accessConfiguration.masterIpSpace": "accessConfiguration.masterAccessList",
+    "accessConfiguration.slaveIpSpace": "accessConfiguration.slaveAccessList",
+    "accessConfiguration.allocationExternal": "accessConfiguration.masterAccessList",
+    "accessConfiguration.needExternalAddressAPI": "accessConfiguration.accessIpListAPI",
+}
+_DOOR_PATHS = (*_DOORS, *_DOORS.values())
+_BACKUP_STORE = "backupConfiguration.s3Uid"
+
+
+async def doors(snapshot: Snapshot, instance: Resource) -> list[Setting]:
+    """The access lists that are in force: those of the external addresses that the instance has."""
+    found = []
+    for switch, guard in _DOORS.items():
+        if switch in instance.kind.leaves:
+            value = await snapshot.value(instance, switch)
+            if value if isinstance(value, bool) else ip_space(value):
+                found.append(await snapshot.setting(instance, guard))
+    return found
+
+
+async def _open_doors(snapshot: Snapshot, resource: Resource, what: str, way_out: str = "") -> AsyncIterator[Problem]:
+    for door in await doors(snapshot, resource):
+        allowed = networks(door.value)
+        if not allowed or any(network and network.prefixlen == 0 for network in allowed):
+            reason = "has an entry for every address" if allowed else "is empty, which admits everyone"
+            yield Problem(
+                f"{what} is open to the world",
+                f"It has an external address, and {door.leaf.name} {reason}.",
+                f'List your own networks there, as in jsonencode(["203.0.113.0/24"]){way_out}.',
+                door.leaf.attribute,
+            )
+
+
+@rule(
+    "database-open-to-world",
+    "warning",
+    90,
+    "A database has an external address that admits everyone.",
+    on=instances(*DATABASES),
+    watches=_DOOR_PATHS,
+)
+async def database_open_to_world(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
+    async for problem in _open_doors(snapshot, resource, "the database", ", or do without the external address"):
+        yield problem
+
+
+@rule(
+    "cluster-api-open-to-world",
+    "warning",
+    90,
+    "A cluster's Kubernetes API admits everyone.",
+    on=instances(CLUSTER, MANAGEMENT_CLUSTER),
+    watches=_DOOR_PATHS,
+)
+async def cluster_api_open_to_world(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
+    async for problem in _open_doors(snapshot, resource, "the Kubernetes API"):
+        yield problem
+
+
+@rule(
+    "database-without-backups",
+    "warning",
+    85,
+    "A database names no S3 account for its backups.",
+    on=lambda kind: isinstance(kind, InstanceKind) and _BACKUP_STORE in kind.leaves,
+    watches=(_BACKUP_STORE,),
+)
+async def database_without_backups(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
+    # A store that is written and not yet known is a store all the same.
+    if resource.values.get(_BACKUP_STORE) is UNKNOWN and resource.sets(_BACKUP_STORE):
+        return
+    if is_empty((store := await snapshot.setting(resource, _BACKUP_STORE)).value):
+        yield Problem(
+            "the database has no backups",
+            f"{store.leaf.name} is not set, and the platform has nowhere to keep a backup.",
+            f"Set {store.leaf.name} to the name or the id of a nubes_s3.",
+            store.leaf.attribute,
+        )
+
+
+def public_bucket_unreadable(patterns: Sequence[str]) -> Rule:
+    """Only the team knows which buckets are public: `patterns` is public_buckets of its rule files."""
+
+    @rule(
+        "public-bucket-unreadable",
+        "error",
+        90,
+        "A bucket that the team calls public lacks read_all.",
+        on=instances(BUCKET) if patterns else lambda _: False,
+        watches=("bucketName", "readAll"),
+    )
+    async def check(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
+        name = as_text(await snapshot.value(resource, "bucketName"))
+        pattern = next((pattern for pattern in patterns if fnmatchcase(name, pattern)), None)
+        if pattern is None or (read_all := await snapshot.setting(resource, "readAll")).value is True:
+            return
+        is_fixed = await snapshot.existing_uid(resource) is not None
+        yield Problem(
+            "a public bucket cannot be read anonymously",
+            f"{quoted(name)} matches {quoted(pattern)} of public_buckets, and {read_all}. A CDN would get 403.",
+            "read_all is fixed at create: make a new bucket with it." if is_fixed else "Set read_all = true.",
+            read_all.leaf.attribute,
+            fixes=() if is_fixed else read_all.fix(True),
+        )
+
+    return check
+
+
+RULES = (database_open_to_world, cluster_api_open_to_world, database_without_backups, public_bucket_unreadable(()))

@@ -1,0 +1,222 @@
+"""Realms, quotas, room in a vDC, and values that cannot go down."""
+
+import re
+from collections import Counter
+from collections.abc import AsyncIterator
+
+from nubes.advisor.resources import Resource
+from nubes.advisor.rule import NEW, Problem, rule
+from nubes.advisor.rules.services import (
+    BUCKET,
+    CLUSTER,
+    S3,
+    VDC,
+    VM,
+    entries,
+    instances,
+    instances_and_modifiers,
+    magnitude,
+    number,
+    realm_path,
+)
+from nubes.advisor.rules.topology import dependants, way_up
+from nubes.advisor.snapshot import Snapshot
+from nubes.advisor.usage import Shares, takes_no_more, users_of
+from nubes.api.models import Status
+from nubes.catalog.resource_types import InstanceKind, Kind
+from nubes.engine.plan.display import one_line, quoted
+from nubes.values.basics import as_text, is_empty, is_known
+
+_QUOTA = "maxBucketsPerUser"
+# Sizing policies are free text, so a node counts as the least that the platform documents.
+_NODE_CPU, _NODE_RAM, _NODE_DISK = 4, 8, 50
+_IMAGE_DISK = re.compile(r"-([0-9]{1,4})G\b")
+_ROOM = {"cpuAllocated": "vCPU", "memAllocated": "GB of RAM", "storageConfig": "GB of storage"}
+_SIZES = (
+    *_ROOM,
+    *("vmCpu", "vmRam", "vmDisk", "workerConfiguration"),
+    *("controlPlaneConfiguration.count", "controlPlaneConfiguration.sizingDisk"),
+)
+
+
+@rule(
+    "realm-not-offered",
+    "error",
+    70,
+    "The account is not offered the realm for this service.",
+    on=lambda kind: isinstance(kind, InstanceKind) and bool(realm_path(kind)),
+    actions=NEW,
+    uncertain=True,
+)
+async def realm_not_offered(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
+    if resource.adopts and await snapshot.twin(resource):
+        return
+    realm = await snapshot.setting(resource, realm_path(resource.kind) or "")
+    if is_empty(realm.value):
+        return
+    offered = await snapshot.cloud.realms(resource.kind.service.id)
+    if as_text(realm.value).strip().casefold() not in map(str.casefold, offered):
+        yield Problem(
+            f"the realm {quoted(realm.value)} is not offered to this account",
+            f"For {resource.kind.type_name} the account is offered: {one_line(', '.join(offered))}.",
+            f"Set {realm.leaf.name} to {'that realm' if len(offered) == 1 else 'one of these'}.",
+            realm.leaf.attribute,
+            fixes=realm.fix(offered[0]) if len(offered) == 1 else (),
+        )
+
+
+async def _demand(snapshot: Snapshot, instance: Resource) -> Counter[str]:
+    if instance.kind.service.id == VM:
+        cpu, ram, disk = [number(await snapshot.value(instance, path)) for path in ("vmCpu", "vmRam", "vmDisk")]
+        system_disk = _IMAGE_DISK.search(as_text(await snapshot.value(instance, "imageVm")))
+        disk += int(system_disk[1]) if system_disk else 0
+    else:
+        nodes = number(await snapshot.value(instance, "controlPlaneConfiguration.count"))
+        disk = nodes * number(await snapshot.value(instance, "controlPlaneConfiguration.sizingDisk"))
+        workers = await snapshot.setting(instance, "workerConfiguration")
+        defaults = {field.code: field.default for field in workers.leaf.param.fields}
+        for group in (defaults | entry for entry in entries(workers.value)):
+            count = number(group.get("autoscaleMin" if group.get("autoscale") is True else "count"))
+            nodes, disk = nodes + count, disk + count * (number(group.get("sizingDisk")) or _NODE_DISK)
+        cpu, ram = nodes * _NODE_CPU, nodes * _NODE_RAM
+    is_on = snapshot.status(instance) is not Status.SUSPENDED
+    return Counter(cpuAllocated=cpu * is_on, memAllocated=ram * is_on, storageConfig=disk)
+
+
+async def _load(snapshot: Snapshot, instance: Resource) -> Shares:
+    way = await way_up(snapshot, instance, VDC)
+    return {await snapshot.identity(way[-1]): await _demand(snapshot, instance)} if way else {}
+
+
+async def _room(snapshot: Snapshot, vdc: Resource, path: str) -> int:
+    """0 where it is not known."""
+    room = await snapshot.setting(vdc, path)
+    size = room.leaf.param.field("size")
+    return sum(number(policy.get("size", size and size.default)) for policy in entries(room.value)) or number(
+        room.value
+    )
+
+
+async def _gets_tighter(snapshot: Snapshot, resource: Resource) -> bool:
+    """Whether it is worth the reads that the sum takes."""
+    if resource.kind.service.id != VDC:
+        return resource.action != "live" and not await takes_no_more(snapshot, resource, _load)
+    if not resource.is_changing:
+        return True
+    now = await snapshot.as_it_is(resource)
+    return now is not None and any(
+        [await _room(snapshot, resource, path) < await _room(snapshot, now, path) for path in _ROOM]
+    )
+
+
+@rule(
+    "vdc-over-capacity",
+    "error",
+    75,
+    "VMs and cluster nodes need more than their vDC has.",
+    on=instances(VDC, VM, CLUSTER),
+    watches=_SIZES,
+    uncertain=True,
+)
+async def vdc_over_capacity(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
+    if not await _gets_tighter(snapshot, resource) or not (way := await way_up(snapshot, resource, VDC)):
+        return
+    is_vdc = resource is way[-1]
+    tenants, ledger = await users_of(snapshot, way[-1], _load, (VM, CLUSTER), adding=not is_vdc)
+    fits = True
+    for path, unit in _ROOM.items():
+        if not (needed := tenants.totals[path]):
+            continue
+        if not (has := await _room(snapshot, way[-1], path)) or needed <= has:
+            continue
+        fits = False
+        room = await snapshot.setting(way[-1], path)
+        policies = entries(room.value)
+        # Which storage policy should grow is the user's choice.
+        fixes = room.fix(needed, 0, "size") if len(policies) == 1 else () if policies else room.fix(needed)
+        yield Problem(
+            f"the vDC has {has} {unit}, and at least {needed} are needed",
+            f"{way[-1].label} holds {tenants.named()}.\n"
+            f"A cluster node counts as the documented minimum, {_NODE_CPU} vCPU and {_NODE_RAM} GB of RAM.",
+            f"Raise {room.leaf.name} on {way[-1].label} to {needed} or more, or make room in an earlier apply.",
+            room.leaf.attribute if is_vdc else (),
+            way,
+            fixes,
+            # A machine that has not been seen may be deleted by this same plan, and Terraform does that first.
+            "warning" if is_vdc and not snapshot.complete else None,
+            about=(await snapshot.identity(way[-1]), path),
+        )
+    if fits:
+        ledger.require_whole()
+
+
+@rule(
+    "bucket-quota-exceeded",
+    "error",
+    90,
+    "An S3 account would have more buckets than its quota.",
+    on=instances_and_modifiers(S3, BUCKET),
+    watches=(_QUOTA, "s3UserUid"),
+)
+async def bucket_quota_exceeded(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
+    if resource.kind.service.id == S3:
+        account = await snapshot.instance_of(resource)
+    elif resource.action == "create" and not await snapshot.existing_uid(resource):
+        account = await snapshot.follow(resource, "s3UserUid")
+    else:
+        return
+    if account is None or not (limit := number((quota := await snapshot.setting(account, _QUOTA)).value)):
+        return
+    in_cloud = (await snapshot.cloud.listing()).of(BUCKET) if await snapshot.existing_uid(account) else []
+    if len(in_cloud) + len(snapshot.new_instances(BUCKET)) <= limit:
+        return
+    buckets, ledger = await dependants(snapshot, account, BUCKET, adding=resource.kind.service.id == BUCKET)
+    if (count := len(buckets.members)) <= limit:
+        ledger.require_whole()
+        return
+    yield Problem(
+        f"{count} buckets exceed the quota of {limit}",
+        f"{quota}. The buckets of {account.label} are {buckets.named()}.",
+        f"Raise {quota.leaf.name} to {count} or more, or delete a bucket in an earlier apply.",
+        chain=(account, quota.owner),
+        fixes=quota.fix(count),
+        # A quota that is set below the count fails nothing until the next bucket.
+        severity=None if resource.kind.service.id == BUCKET else "warning",
+        about=await snapshot.identity(account),
+    )
+
+
+def _grow_only(kind: Kind) -> list[str]:
+    return [path for path, leaf in kind.leaves.items() if leaf.param.grow_only]
+
+
+@rule(
+    "value-cannot-shrink",
+    "error",
+    95,
+    "A disk, a version or a count that can only grow is lowered.",
+    on=lambda kind: bool(_grow_only(kind)),
+    actions=("create", "update"),
+)
+async def value_cannot_shrink(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
+    if resource.is_new and not (resource.adopts and resource.is_instance):
+        return
+    for path in _grow_only(resource.kind):
+        if not resource.changes(path) or (resource.is_new and not resource.sets(path)):
+            continue
+        held = await snapshot.live_values(resource) if resource.is_new else resource.before
+        switch = resource.kind.leaves[path].param.minimum_while
+        if path not in held or not is_known(held[path]) or (switch and await snapshot.value(resource, switch) is True):
+            continue
+        wanted = await snapshot.own_setting(resource, path)
+        if () < magnitude(wanted.value) < magnitude(held[path]):
+            yield Problem(
+                f"{wanted.leaf.name} can only grow",
+                f"It is {held[path]} now, and the plan lowers it to {wanted.value}. The platform refuses that.",
+                f"Set {wanted.leaf.name} to {held[path]} or more. For a smaller one, make a new resource.",
+                wanted.leaf.attribute,
+                fixes=wanted.fix(held[path]),
+            )
+
+
+RULES = (realm_not_offered, vdc_over_capacity, bucket_quota_exceeded, value_cannot_shrink)

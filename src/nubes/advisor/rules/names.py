@@ -1,0 +1,254 @@
+"""Names that are taken, and references that lead nowhere."""
+
+from collections.abc import AsyncIterator
+from difflib import get_close_matches
+from itertools import islice
+
+from nubes.advisor.findings import Fix, Severity
+from nubes.advisor.resources import Resource
+from nubes.advisor.rule import PLANNED, Problem, rule
+from nubes.advisor.rules.services import instances
+from nubes.advisor.snapshot import Snapshot
+from nubes.advisor.usage import Shares, tally
+from nubes.api.models import Status
+from nubes.catalog.resource_types import ChildKind, InstanceKind, Kind, SubresourceKind
+from nubes.engine.plan.adoption import Decision, decide
+from nubes.engine.plan.display import quoted
+from nubes.values.basics import as_text, is_empty, is_known, is_uuid, name_key
+from nubes.values.references import pinned, references
+
+_NAME = ("resource_name",)
+# Finding the nearest name is slow, so in a large account it looks no further than this.
+_SUGGESTION_POOL = 200
+
+
+async def _decision(snapshot: Snapshot, resource: Resource) -> Decision | None:
+    """What apply will decide about the name. None where no instance ever had it."""
+    kind, name = resource.kind, resource.name
+    assert isinstance(kind, InstanceKind)
+    if name is None or resource.reattaching:
+        return None
+    listing = await snapshot.cloud.listing()
+    if not (rows := listing.namesakes(kind.service.id, name)):
+        return None
+    twin = await snapshot.twin(resource)
+    if twin is None:
+        return decide(kind, name, rows, adopt=resource.adopts)
+    wanted = {path: value for path, value in resource.values.items() if resource.sets(path) and is_known(value)}
+    named = ((ref.key, listing.named(ref.service_id, ref.target)) for ref in references(kind, wanted))
+    wanted = pinned(kind, wanted, {key: found[0].uid for key, found in named if len(found) == 1})
+    holder, wake = await snapshot.cloud.instance(twin.uid), resource.attributes.get("desired_state") != "suspended"
+    return decide(kind, name, [holder], adopt=resource.adopts, wanted=wanted, wake=wake)
+
+
+@rule(
+    "name-taken",
+    "error",
+    95,
+    "The name belongs to an instance that apply may not take over.",
+    on=instances(),
+    actions=("create",),
+)
+async def name_taken(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
+    decision = await _decision(snapshot, resource)
+    if decision and decision.verdict == "error" and decision.cause != "draft":
+        namesakes = snapshot.planned_namesakes(resource.kind.service.id, resource.name or "")
+        remedy = "Change resource_name, or take the instance over as said above."
+        if leaving := tuple(other for other in namesakes if other.action == "destroy"):
+            # Even if the holder is deleted, Terraform does not promise to do that first.
+            remedy = "This plan also destroys the holder. If its address was renamed, add a moved block."
+        yield Problem(decision.summary, decision.message, remedy, _NAME, leaving)
+
+
+@rule(
+    "name-held-by-draft",
+    "error",
+    90,
+    "A draft, left by a create that never finished, blocks the name.",
+    on=instances(),
+    actions=("create", "live"),
+)
+async def name_held_by_draft(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
+    if resource.action == "live":
+        if snapshot.status(resource) is Status.NOT_CREATED:
+            evidence = (
+                f"Instance {resource.uid} is a draft: its create never ran, or failed. No other can have its name."
+            )
+            yield Problem(
+                "a draft blocks this name", evidence, "Check it in the personal cabinet, and remove it there."
+            )
+    elif (decision := await _decision(snapshot, resource)) and decision.cause == "draft":
+        remedy = "Remove the draft in the personal cabinet, or change resource_name."
+        yield Problem(decision.summary, decision.message, remedy, _NAME)
+
+
+@rule(
+    "name-decision",
+    "info",
+    95,
+    "Apply will adopt or resume an instance, or reuse the name of a deleted one.",
+    on=instances(),
+    actions=("create",),
+)
+async def name_decision(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
+    decision = await _decision(snapshot, resource)
+    if decision and decision.verdict != "error" and not decision.is_silent:
+        yield Problem(decision.summary, decision.message, "If that is not meant, change resource_name.", _NAME)
+
+
+@rule(
+    "name-used-twice",
+    "error",
+    99,
+    "Two resources of the plan have one name.",
+    on=lambda kind: isinstance(kind, InstanceKind | SubresourceKind),
+    actions=("create",),
+)
+async def name_used_twice(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
+    kind = resource.kind
+    if isinstance(kind, SubresourceKind):
+        key = [resource.values.get(path) for path in kind.key]
+        if not key or None in key or not is_known(key) or not (parent := await snapshot.parent(resource)):
+            return
+        about = (kind.type_name, await snapshot.identity(parent), as_text(key))
+        others = [snapshot.memos.setdefault(about, resource)]
+        attribute = kind.leaves[kind.key[0]].attribute
+    elif resource.name is not None:
+        about = (kind.type_name, None, name_key(resource.name))
+        others, attribute = snapshot.planned_namesakes(kind.service.id, resource.name), _NAME
+    else:
+        return
+    if other := next((one for one in others if one is not resource and one.action != "destroy"), None):
+        yield Problem(
+            "the name is used twice in this plan",
+            f"Another resource of this plan, {other.label}, has the same name. Only one of them can be made.",
+            f"Give one of them another {'.'.join(attribute)}. With count or for_each, put the key in it.",
+            attribute,
+            (other,),
+            about=about,
+        )
+
+
+def _domain_paths(kind: Kind) -> list[str]:
+    return [path for path, leaf in kind.leaves.items() if leaf.param.unique_scope == "provider"]
+
+
+async def _domains(snapshot: Snapshot, instance: Resource) -> Shares:
+    domains = [as_text(await snapshot.value(instance, path)) for path in _domain_paths(instance.kind)]
+    return {name_key(domain): {} for domain in domains if domain.strip()}
+
+
+@rule(
+    "domain-in-use",
+    "error",
+    85,
+    "Another instance, of any service, has the domain.",
+    on=lambda kind: isinstance(kind, InstanceKind) and bool(_domain_paths(kind)),
+)
+async def domain_in_use(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
+    for path in _domain_paths(resource.kind):
+        if not snapshot.concerns(resource, path) or is_empty((domain := await snapshot.setting(resource, path)).value):
+            continue
+        services = [service_id for service_id, kind in snapshot.catalog.instances.items() if _domain_paths(kind)]
+        ledger, key = await tally(snapshot, _domains, services, adding=True), name_key(as_text(domain.value))
+        if others := ledger.groups[key].first(without=await snapshot.identity(resource)):
+            yield Problem(
+                f"the domain {quoted(domain.value)} is already in use",
+                f"{others[0].label} has the same domain, and the platform gives a domain to one instance only.",
+                f"Choose another {domain.leaf.name}.",
+                domain.leaf.attribute,
+                (others[0],),
+                about=key,
+            )
+        else:
+            ledger.require_whole()
+
+
+def _refers(kind: Kind) -> bool:
+    params = (param for leaf in kind.leaves.values() for param in (leaf.param, *leaf.param.fields))
+    return isinstance(kind, ChildKind) or any(param.ref is not None for param in params)
+
+
+async def _targets(snapshot: Snapshot, resource: Resource) -> list[tuple[tuple[str, ...], int, str]]:
+    """The attribute, the service and the text of each known reference."""
+    kind = resource.kind
+    if resource.action == "live" and snapshot.status(resource) is not Status.RUNNING:
+        return []
+    values = await snapshot.live_values(resource) if resource.action == "live" else resource.values
+    relevant = (ref for ref in references(kind, values) if snapshot.concerns(resource, ref.leaf.path))
+    found = [(ref.leaf.attribute, ref.service_id, ref.target) for ref in relevant]
+    if isinstance(kind, ChildKind) and isinstance(parent := resource.attributes.get(kind.parent_attribute), str):
+        found.append(((kind.parent_attribute,), kind.service.id, parent))
+    return found
+
+
+@rule("reference-unresolved", "error", 90, "A reference matches no instance, or several.", on=_refers)
+async def reference_unresolved(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
+    for attribute, service_id, target in await _targets(snapshot, resource):
+        found, where = await snapshot.find(service_id, target), ".".join(attribute)
+        if len(found) == 1:
+            continue
+        type_name, about = snapshot.catalog.instances[service_id].type_name, (service_id, name_key(target))
+        if found:
+            uids = ", ".join(one.uid or "" for one in found[:10])
+            evidence = f"{len(found)} instances of {type_name} are named {quoted(target)}: {uids}."
+            remedy = f"Write the UUID of the one that you mean in {where}."
+            yield Problem(f"{where} matches several instances", evidence, remedy, attribute, about=about)
+            continue
+        evidence = f"The account has no {type_name} {quoted(target)}."
+        remedy = f"Correct {where}." if resource.action != "live" else "Check that this instance is still needed."
+        may_come = not snapshot.complete and not is_uuid(target)
+        if may_come:
+            remedy += " If this configuration makes that instance, refer to its id, so that Terraform makes it first."
+        if not is_uuid(target):
+            pool = [row.name for row in islice((await snapshot.cloud.listing()).of(service_id), _SUGGESTION_POOL)]
+            evidence += "".join(f" The nearest is {quoted(name)}." for name in get_close_matches(target, pool, n=1))
+        severity: Severity | None = "warning" if may_come else None
+        yield Problem(f"{where} matches nothing", evidence, remedy, attribute, severity=severity, about=about)
+
+
+@rule(
+    "reference-not-running",
+    "error",
+    75,
+    "A reference leads to an instance that is suspended, a draft or failed.",
+    on=_refers,
+    uncertain=True,
+)
+async def reference_not_running(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
+    if snapshot.status(resource) is Status.SUSPENDED:
+        return
+    for attribute, service_id, text in await _targets(snapshot, resource):
+        found = await snapshot.find(service_id, text)
+        if len(found) != 1 or (not resource.is_changing and not resource.is_instance):
+            continue
+        target, status = found[0], snapshot.status(found[0])
+        if status not in (Status.SUSPENDED, Status.NOT_CREATED, Status.FAILED) or target.is_new:
+            continue
+        can_wake = status is Status.SUSPENDED and target.action in PLANNED
+        remedy = "Check that instance in the personal cabinet."
+        if status is Status.SUSPENDED:
+            remedy = 'Resume it: in the personal cabinet, or with desired_state = "running" on its resource.'
+        # By name, a resource that resumes the target need not have come yet.
+        may_wake = status is Status.SUSPENDED and target.action == "live" and not snapshot.complete
+        yield Problem(
+            f"{'.'.join(attribute)} refers to an instance that is {status}",
+            f"{target.label} is {status}, and an operation that needs it is likely to fail.",
+            remedy,
+            attribute,
+            (target,),
+            (Fix(target, ("desired_state",), "running"),) if can_wake else (),
+            severity="warning" if may_wake or target.action == "destroy" else None,
+            about=await snapshot.identity(target),
+        )
+
+
+RULES = (
+    name_taken,
+    name_held_by_draft,
+    name_decision,
+    name_used_twice,
+    domain_in_use,
+    reference_unresolved,
+    reference_not_running,
+)

@@ -1,0 +1,124 @@
+"""Resources that undo each other, and destroys that pull the ground from under others."""
+
+from collections.abc import AsyncIterator
+
+from nubes.advisor.findings import NotChecked
+from nubes.advisor.resources import Resource
+from nubes.advisor.rule import PLANNED, Problem, rule
+from nubes.advisor.rules.services import EDGE, VAPP, VDC, entries, instances
+from nubes.advisor.rules.topology import dependants
+from nubes.advisor.snapshot import Snapshot
+from nubes.api.models import Status
+from nubes.catalog.resource_types import Kind, Leaf, ModifierKind, SubresourceKind
+from nubes.values.basics import as_text, is_empty, is_known
+from nubes.values.equality import same
+
+# The platform documents that it refuses these deletes. Others may go through, and break the dependants.
+_GUARDED = (EDGE, VDC)
+
+
+def _may_share_fields(kind: Kind) -> bool:
+    if isinstance(kind, SubresourceKind):
+        modify = kind.service.operation("modify")
+        return bool(modify and modify.param(kind.collection))
+    return any(operation.kind == "modifier" for operation in kind.service.operations)
+
+
+def _overlap(leaf: Leaf, one: Resource, other: Resource) -> bool:
+    """Modifiers keep the entries of a keyed list that they do not name."""
+    key, values = leaf.param.list_key, (one.values.get(leaf.path), other.values.get(leaf.path))
+    if not key or one.is_instance or other.is_instance:
+        return True
+    mine, theirs = ({as_text(entry.get(key)) for entry in entries(value)} for value in values)
+    return bool(mine & theirs)
+
+
+def _writes(resource: Resource, path: str) -> bool:
+    if resource.action not in PLANNED:
+        return False
+    if resource.written is None and not resource.kind.leaves[path].required:
+        raise NotChecked("The plan does not show which attributes the configuration sets.")
+    return resource.written is None or path in resource.written
+
+
+@rule(
+    "field-owned-twice",
+    "error",
+    95,
+    "Two resources set the same field of one instance.",
+    on=_may_share_fields,
+    actions=("create", "update", "unchanged"),
+)
+async def field_owned_twice(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
+    kind = resource.kind
+    if not (resource.is_instance or isinstance(kind, ModifierKind | SubresourceKind)):
+        return
+    if not (instance := await snapshot.instance_of(resource)):
+        return
+    if isinstance(kind, SubresourceKind):
+        whole = instance.kind.leaves.get(kind.collection)
+        if whole and _writes(instance, whole.path) and not is_empty(instance.values.get(whole.path)):
+            yield Problem(
+                f"{whole.name} has two owners",
+                f"{whole.name} on {instance.label} is the whole set, so each apply of it removes this one.",
+                f"Take {whole.name} out of {instance.label}, or move this item into it.",
+                chain=(instance,),
+                severity="warning",
+                about=await snapshot.identity(instance),
+            )
+        return
+    for path, leaf in kind.leaves.items():
+        owners = [instance, *await snapshot.modifiers(instance, path)]
+        others = (one for one in owners if one is not resource and _overlap(leaf, resource, one))
+        other = next((one for one in others if _writes(one, path)), None)
+        if other is None or not _writes(resource, path):
+            continue
+        mine, theirs = resource.values.get(path), other.values.get(path)
+        differ = is_known(mine) and is_known(theirs) and not same(mine, theirs)
+        effect = (
+            "Their values differ, so each apply undoes the last." if differ else "Once they differ, they will fight."
+        )
+        yield Problem(
+            f"{leaf.name} has two owners",
+            f"{other.label} sets the same field. {effect}",
+            f"Take {leaf.name} out of one of them. Where it is left out, it keeps its live value.",
+            leaf.attribute,
+            (other,),
+            severity=None if differ else "warning",
+            about=(await snapshot.identity(instance), path),
+        )
+
+
+@rule(
+    "destroy-under-dependants",
+    "error",
+    90,
+    "An instance is deleted while others refer to it.",
+    on=instances(),
+    actions=("destroy",),
+)
+async def destroy_under_dependants(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
+    if snapshot.status(resource) is not Status.DELETED:
+        return
+    users, ledger = await dependants(snapshot, resource)
+    if not users.members:
+        ledger.require_whole()
+        return
+    service_id = resource.kind.service.id
+    effect = "The platform refuses the delete, or they stop working."
+    if service_id in _GUARDED:
+        effect = "The platform refuses the delete while they exist, even suspended."
+    elif service_id == VAPP:
+        effect = "The delete takes them with it."
+    # One that has not been seen may be deleted by this same plan.
+    is_certain = snapshot.complete or users.totals["planned"] > 0
+    yield Problem(
+        "it is deleted while other instances depend on it",
+        f"After this plan, these still refer to it: {users.named()}. {effect}",
+        "Set keep_on_destroy = true on it and apply that first, or delete those instances before it.",
+        chain=tuple(users.first()),
+        severity="error" if is_certain and service_id in _GUARDED else "warning",
+    )
+
+
+RULES = (field_owned_twice, destroy_under_dependants)

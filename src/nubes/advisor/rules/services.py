@@ -1,0 +1,68 @@
+"""The services that rules know by id, and tolerant readers for their values."""
+
+import ipaddress
+import re
+from collections.abc import Callable
+from typing import Any
+
+from nubes.catalog.resource_types import InstanceKind, Kind, ModifierKind
+from nubes.values.basics import as_text
+
+S3, BUCKET = 12, 13
+ORG, VDC, EDGE, VAPP, VM, VDC_GROUP = 19, 21, 22, 26, 28, 29
+MANAGEMENT_CLUSTER, CLUSTER = 148, 150
+NEXTCLOUD = 50
+POSTGRES, REDIS, MONGODB, RABBITMQ, MARIADB, KAFKA, CLICKHOUSE = 90, 91, 92, 93, 115, 116, 120
+DATABASES = (POSTGRES, REDIS, MONGODB, RABBITMQ, MARIADB, KAFKA, CLICKHOUSE)
+
+
+def instances(*service_ids: int) -> Callable[[Kind], bool]:
+    """Of every service, if none is named."""
+    return lambda kind: isinstance(kind, InstanceKind) and (not service_ids or kind.service.id in service_ids)
+
+
+def instances_and_modifiers(*service_ids: int) -> Callable[[Kind], bool]:
+    return lambda kind: isinstance(kind, InstanceKind | ModifierKind) and kind.service.id in service_ids
+
+
+def realm_path(kind: Kind) -> str | None:
+    return next((path for path, leaf in kind.leaves.items() if leaf.param.realm), None)
+
+
+def number(value: Any) -> int:
+    """0 for anything else, since the platform's replies are not always of the declared type."""
+    text = as_text(value).strip()
+    return int(text) if re.fullmatch(r"[0-9]{1,18}", text) else 0
+
+
+def magnitude(value: Any) -> tuple[int, ...]:
+    """Orders whole numbers and dotted versions alike. Empty for any other value."""
+    text = as_text(value).strip()
+    if not re.fullmatch(r"[0-9]{1,18}(\.[0-9]{1,18})*", text):
+        return ()
+    parts = [int(part) for part in text.split(".")]
+    while len(parts) > 1 and parts[-1] == 0:
+        parts.pop()
+    return tuple(parts)
+
+
+def entries(value: Any) -> list[dict[str, Any]]:
+    return [entry for entry in value if isinstance(entry, dict) and entry] if isinstance(value, list) else []
+
+
+def ip_space(value: Any) -> str | None:
+    """The IP space of an external address, or None where there is no such address."""
+    name = as_text(value).strip()
+    return None if name in ("", "no-needed") else name
+
+
+def networks(value: Any) -> list[ipaddress.IPv4Network | ipaddress.IPv6Network | None]:
+    """The entries of an access list, with None for one that is no address."""
+
+    def network(entry: Any) -> ipaddress.IPv4Network | ipaddress.IPv6Network | None:
+        try:
+            return ipaddress.ip_network(as_text(entry).strip(), strict=False)
+        except ValueError:
+            return None
+
+    return [network(entry) for entry in (value if isinstance(value, list) else [value] if value else [])]

@@ -1,0 +1,80 @@
+"""What is paid for and not used."""
+
+from collections.abc import AsyncIterator
+from datetime import UTC, datetime
+
+from nubes.advisor.resources import Resource
+from nubes.advisor.rule import Problem, rule
+from nubes.advisor.rules.services import BUCKET, EDGE, instances
+from nubes.advisor.rules.topology import dependants
+from nubes.advisor.snapshot import Snapshot
+from nubes.api.models import Status
+from nubes.engine.plan.display import quoted
+
+_EMPTY_BUCKETS = 5
+_FORGOTTEN_DAYS = 7
+
+
+@rule(
+    "bucket-beside-empty-ones",
+    "warning",
+    85,
+    "A bucket is added while five or more are empty.",
+    on=instances(BUCKET),
+    actions=("create",),
+)
+async def bucket_beside_empty_ones(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
+    if len((await snapshot.cloud.listing()).of(BUCKET)) < _EMPTY_BUCKETS or await snapshot.twin(resource):
+        return
+    if len(empty := await snapshot.cloud.empty_buckets(_EMPTY_BUCKETS)) >= _EMPTY_BUCKETS:
+        yield Problem(
+            f"a new bucket, while at least {len(empty)} are empty",
+            f"S3 lists no object in {', '.join(map(quoted, empty))}.",
+            "Use one of these, or delete those that nobody needs.",
+            about=BUCKET,
+        )
+
+
+@rule("edge-unused", "warning", 75, "No vApp or cluster stands behind an Edge.", on=instances(EDGE))
+async def edge_unused(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
+    # An Edge is planned before what stands behind it, so only the whole plan can tell.
+    if not snapshot.complete or snapshot.status(resource) is not Status.RUNNING:
+        return
+    users, ledger = await dependants(snapshot, resource)
+    if not users.members:
+        ledger.require_whole()
+        yield Problem(
+            "nothing stands behind this Edge",
+            "No vApp or cluster refers to it. An Edge cannot be suspended, and is billed while it exists.",
+            "Delete it, unless machines made in Cloud Director use its network.",
+            severity=None if resource.action == "live" else "info",
+        )
+
+
+@rule(
+    "suspended-forgotten",
+    "warning",
+    70,
+    "An instance has been left suspended.",
+    on=instances(),
+    actions=("live",),
+    uncertain=True,
+)
+async def suspended_forgotten(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
+    if resource.row is None or resource.row.status is not Status.SUSPENDED:
+        return
+    since = await snapshot.cloud.last_operation_end(resource.row)
+    days = (datetime.now(UTC) - since).days if since else None
+    if days is not None and days < _FORGOTTEN_DAYS:
+        return
+    billed = resource.kind.service.service.billed_when_frozen
+    yield Problem(
+        "it is suspended" if days is None else f"it has been suspended for at least {days} days",
+        "The platform may remove a suspended instance, with its data, after 14 days."
+        + (f" Until then it bills {billed}." if billed else ""),
+        "Resume it, or import it and destroy it with suspend_on_destroy and keep_on_destroy false.",
+        severity="info" if days is None else None,
+    )
+
+
+RULES = (bucket_beside_empty_ones, edge_unused, suspended_forgotten)

@@ -1,0 +1,138 @@
+"""Turns a team's rule files into rules."""
+
+import re
+from collections.abc import AsyncIterator, Sequence
+from pathlib import Path
+
+from nubes.advisor.resources import Resource
+from nubes.advisor.rule import Problem, Rule
+from nubes.advisor.rules import RULES
+from nubes.advisor.rules.exposure import public_bucket_unreadable
+from nubes.advisor.rules.services import number
+from nubes.advisor.snapshot import Snapshot
+from nubes.advisor.team_rules.conditions import Attribute, Test, unknown_name
+from nubes.advisor.team_rules.file import Condition, TeamRule, placed, read_team_file, rule_files
+from nubes.advisor.usage import Shares, takes_no_more, tally
+from nubes.catalog.catalog import Catalog
+from nubes.catalog.resource_types import InstanceKind, Kind
+from nubes.catalog.typed import Mismatch, Steps
+from nubes.engine.plan.display import one_line
+
+_ID = re.compile(r"[a-z0-9][a-z0-9_.-]{0,79}")
+
+
+def load_team_rules(path: Path, catalog: Catalog) -> list[Rule]:
+    """From a file, or from each file of a folder. Raises SettingsError."""
+    rules: list[Rule] = []
+    public_buckets: list[str] = []
+    taken = {rule.id: "a built-in rule" for rule in RULES}
+    for file in rule_files(path):
+        content, source = read_team_file(file)
+        public_buckets += content.public_buckets
+        try:
+            for position, written in enumerate(content.rules):
+                steps = ("rules", position)
+                if not _ID.fullmatch(written.id):
+                    raise Mismatch((*steps, "id"), "use up to 80 lower-case letters, digits, dots and dashes.")
+                if written.id in taken:
+                    raise Mismatch((*steps, "id"), f"{taken[written.id]} has this id. Choose another.")
+                taken[written.id] = f"a rule of {file.name}"
+                rules.append(_Policy(written, catalog, steps).as_rule())
+        except Mismatch as error:
+            raise placed(source, error) from None
+    return [*rules, public_bucket_unreadable(public_buckets)]
+
+
+class _Policy:
+    def __init__(self, written: TeamRule, catalog: Catalog, steps: Steps) -> None:
+        self._written = written
+        self._about = one_line(written.about)
+        self._kinds = _kinds(written, catalog, steps)
+
+        def tests(key: str, conditions: Sequence[Condition]) -> dict[str, list[Test]]:
+            return {
+                kind.type_name: [Test(one, kind, catalog, (*steps, key, at)) for at, one in enumerate(conditions)]
+                for kind in self._kinds
+            }
+
+        self._when, self._require = tests("when", written.when), tests("require", written.require)
+        self._summed: dict[str, Attribute] = {}
+        if not written.require and not written.limit:
+            raise Mismatch(steps, "this rule demands nothing. Add require or limit.")
+        if written.limit and written.limit.max < 0:
+            raise Mismatch((*steps, "limit", "max"), "it is below 0, so nothing can pass.")
+        for kind in self._kinds if written.limit else ():
+            if not isinstance(kind, InstanceKind):
+                raise Mismatch((*steps, "limit"), f"only instances can be counted, and {kind.type_name} is none.")
+            if name := written.limit and written.limit.sum_of:
+                self._summed[kind.type_name] = summed = Attribute.find(kind, name, (*steps, "limit", "sum_of"))
+                if not summed.is_number:
+                    raise Mismatch((*steps, "limit", "sum_of"), f"{name} is no number.")
+
+    def as_rule(self) -> Rule:
+        tests = [test for group in (*self._when.values(), *self._require.values()) for test in group]
+        summed = [attribute.leaf.path for attribute in self._summed.values() if attribute.leaf]
+        return Rule(
+            id=self._written.id,
+            severity=self._written.severity,
+            confidence=100,
+            about=self._about or f"The team rule {self._written.id}.",
+            on=lambda kind: kind.type_name in self._when,
+            # No update changes a name, so a rule on names alone must not wake for any.
+            watches=("resource_name", *summed, *(path for test in tests for path in test.watches)),
+            is_policy=True,
+            check=self._check,
+        )
+
+    async def _selects(self, snapshot: Snapshot, resource: Resource) -> bool:
+        for test in self._when[resource.kind.type_name]:
+            if not await test.holds(snapshot, resource):
+                return False
+        return True
+
+    async def _check(self, snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
+        if not await self._selects(snapshot, resource):
+            return
+        reason = f"\n{self._about}" if self._about else ""
+        for test in self._require[resource.kind.type_name]:
+            for breach in await test.breaches(snapshot, resource):
+                leaf = test.attribute.leaf if breach.holder is resource else None
+                yield Problem(
+                    one_line(
+                        breach.demand if breach.holder is resource else f"{breach.demand} on {breach.holder.label}"
+                    ),
+                    breach.evidence + reason,
+                    f"Change {test.attribute.name} on {breach.holder.label}.",
+                    leaf.attribute if leaf else (),
+                    (breach.holder,),
+                    breach.fixes,
+                )
+        if (limit := self._written.limit) and not await takes_no_more(snapshot, resource, self._measure):
+            ledger = await tally(snapshot, self._measure, [kind.service.id for kind in self._kinds], adding=True)
+            counted = ledger.groups[None]
+            if (total := counted.totals["amount"]) <= limit.max:
+                ledger.require_whole()
+                return
+            what = f"the sum of {limit.sum_of}" if limit.sum_of else "the number of instances"
+            yield Problem(
+                f"{what} comes to {total}, over the team's limit of {limit.max}",
+                f"Counted in the account and the plan: {counted.named()}.{reason}",
+                "Remove or shrink some of them in an earlier apply, or raise the limit.",
+                about="limit",
+            )
+
+    async def _measure(self, snapshot: Snapshot, instance: Resource) -> Shares:
+        if not await self._selects(snapshot, instance):
+            return {}
+        summed = self._summed.get(instance.kind.type_name)
+        return {None: {"amount": sum(map(number, (await summed.read(snapshot, instance))[0])) if summed else 1}}
+
+
+def _kinds(written: TeamRule, catalog: Catalog, steps: Steps) -> list[Kind]:
+    if not written.resources:
+        raise Mismatch((*steps, "resources"), "it is empty. Name at least one resource type.")
+    for position, name in enumerate(written.resources):
+        if name not in catalog.kinds:
+            problem = f'there is no resource type "{name}".'
+            raise unknown_name((*steps, "resources", position), problem, name, catalog.kinds)
+    return [catalog.kinds[name] for name in written.resources]

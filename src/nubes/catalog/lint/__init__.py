@@ -1,0 +1,1 @@
+"""Looks for what is doubtful in catalogue files that load."""

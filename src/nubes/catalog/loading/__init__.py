@@ -1,0 +1,1 @@
+"""Reads catalogue files, and applies their corrections."""

@@ -1,0 +1,1 @@
+"""What to do with each kind of resource, for any service of the catalogue."""

@@ -1,0 +1,1 @@
+"""The steps that carry the decisions out."""

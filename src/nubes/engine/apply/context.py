@@ -1,0 +1,229 @@
+"""Runs jobs on one instance within a time limit, and records how far they got."""
+
+from collections.abc import AsyncIterator, Callable, Mapping
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any
+
+from nubes.api.backoff import Deadline
+from nubes.api.errors import JobFailedError, NoVerdictError, RefusedError, RequestError
+from nubes.api.models import Instance, Status
+from nubes.api.operations import Form
+from nubes.api.runner import Order, Payload
+from nubes.catalog.model import Operation
+from nubes.catalog.resource_types import InstanceKind
+from nubes.engine.apply.hidden_values import HiddenValues, hidden_leaves
+from nubes.engine.apply.progress import Progress
+from nubes.engine.plan.diff import is_restore
+from nubes.engine.plan.display import Note
+from nubes.engine.plan.payload import Sources, lost_secrets, nested, payload_for
+from nubes.values.attributes import from_params
+from nubes.values.basics import Values
+
+if TYPE_CHECKING:
+    from nubes.api.client import Client
+
+# The instance can lag a little behind its finished job. [CONFIDENCE: 40%]
+_READ_BACKS = 5
+
+Check = Callable[[Instance], bool]
+
+
+@dataclass
+class RunMemory:
+    """What the resources of one run have learned about instances, for each other."""
+
+    hidden: HiddenValues = field(default_factory=HiddenValues)
+    # By instance UUID: its latest job before this run's first. Kept only where an operation can lose data.
+    earlier_jobs: dict[str, str | None] = field(default_factory=dict)
+
+
+class OperationContext:
+    def __init__(
+        self,
+        client: "Client",
+        service_id: int,
+        seconds: float,
+        kind: InstanceKind | None = None,
+        progress: Progress | None = None,
+        memory: RunMemory | None = None,
+    ) -> None:
+        """`kind` is the instance's resource type, unless the catalogue lacks its service."""
+        self.client = client
+        self.service_id = service_id
+        self.progress = progress or Progress()
+        self.notes: list[Note] = []
+        self._kind = kind
+        self._memory = memory or RunMemory()
+        self._deadline = Deadline(client.clock, seconds)
+
+    @asynccontextmanager
+    async def instance_lock(self, uid: str) -> AsyncIterator[None]:
+        """Time spent in the queue behind our own jobs does not count against the limit."""
+        async with self.client.runner.turn(uid):
+            self._deadline = Deadline(self.client.clock, self._deadline.seconds)
+            yield
+
+    async def idle(self, uid: str) -> Instance | None:
+        """The instance once no job is active on it. None only if it is gone for certain."""
+        instance = await self.client.waiter.idle(uid, self._deadline)
+        instance = instance or await self.client.instances.read_existing(uid, self.service_id, fresh=True)
+        self.progress.instance = instance
+        return instance if instance and instance.status is not Status.DELETED else None
+
+    async def require(self, uid: str) -> Instance:
+        if (instance := await self.idle(uid)) is None:
+            raise RefusedError("the instance is gone", f"Instance {uid} has been deleted since the plan. Plan again.")
+        return instance
+
+    async def run(self, instance: Instance, order: Order, shows_success: Check | None = None) -> Instance:
+        """Runs one job, and returns the instance as it reads afterwards.
+
+        `shows_success` decides where the job gives no verdict.
+        """
+        if instance.status is Status.PENDING:
+            instance = await self.require(instance.uid)
+        return await self._run(instance, order, shows_success, await self._recall(instance, order.operation))
+
+    async def run_to_status(self, instance: Instance, operation: str, status: Status) -> Instance:
+        return await self.run(instance, Order(operation), lambda after: after.at_rest().status is status)
+
+    async def run_whole_form(
+        self,
+        instance: Instance,
+        operation: Operation,
+        changes: Callable[[Instance], Mapping[str, Any]],
+        prior: Values,
+        shows_success: Check | None = None,
+    ) -> Instance:
+        """Runs a job that keeps every value which `changes` does not name. `prior` is the resource's own state."""
+        if instance.status is Status.PENDING:
+            instance = await self.require(instance.uid)
+        is_current = await self._recall(instance, operation.name)
+        known = prior | self._memory.hidden.of(instance.uid).values
+        remembered = nested({path: value for path, value in known.items() if value is not None})
+        warnings = self._resets(operation, Sources(changes(instance), instance.params, remembered), is_current)
+
+        def payload(now: Instance, form: Form) -> Payload:
+            return payload_for(operation, form, Sources(changes(now), now.params, remembered))
+
+        self.notes += warnings
+        return await self._run(instance, Order(operation.name, payload, follows_live=True), shows_success, is_current)
+
+    async def job_before_this_run(self, uid: str) -> str | None:
+        """The UUID of the instance's latest job, leaving out those of this run."""
+        if uid not in self._memory.earlier_jobs:
+            rows = await self.client.instances.listing(self.service_id, fresh=True)
+            latest = next((row.last_operation_uid for row in rows if row.uid == uid), None)
+            self._memory.earlier_jobs[uid] = latest.lower() if latest else None
+        return self._memory.earlier_jobs[uid]
+
+    async def rejoin(self, instance_uid: str, operation: str, uid: str) -> bool:
+        """Waits for a job that an earlier run left behind. False if it never started. Raises if it failed."""
+        job = self.progress.job
+        job.instance_uid, job.operation, job.uid = instance_uid, operation, uid
+        job.may_have_started = True
+        record = await self.client.operations.read_existing(uid, instance_uid, self.service_id)
+        job.may_have_started = record is not None and record.submitted
+        if job.may_have_started:
+            job.report(f"picking up operation {uid}")
+            try:
+                await self.client.waiter.finish(job, self._deadline)
+            except JobFailedError:
+                job.may_have_started = False
+                raise
+            self.progress.done.append(operation)
+        return job.may_have_started
+
+    async def has_succeeded(
+        self, instance_uid: str, operation: str, uid: str | None, shows_success: Check | None = None
+    ) -> bool:
+        """As `rejoin`, for a job that may simply be run again after a failure."""
+        try:
+            return uid is not None and await self.rejoin(instance_uid, operation, uid)
+        except JobFailedError:
+            return False
+        except NoVerdictError:
+            # The verdict will never come, and an error here would come back with every apply.
+            if shows_success:
+                if not shows_success(await self.require(instance_uid)):
+                    return False
+            else:
+                detail = "It is taken as done, and not run again. If the personal cabinet shows that it failed, change "
+                detail += f"the value that set it off.\n\n{self.progress.job.facts}"
+                self.notes.append(Note(f"the earlier {operation} ended with no verdict", detail))
+            self.progress.done.append(operation)
+            return True
+
+    async def read_back(self, uid: str, is_current: Check | None = None) -> Instance:
+        """An erased instance reads as a deleted one."""
+        for attempt in range(_READ_BACKS):
+            if attempt:
+                await self.client.clock.sleep(self.client.transport.pace.retry(attempt - 1))
+            instance = await self.client.instances.read(uid, fresh=True)
+            if instance is None and is_current and not await self.client.instances.is_listed(uid, self.service_id):
+                instance = Instance(instance_uid=uid, is_deleted=True)
+            self.progress.instance = instance or self.progress.instance
+            if instance and (is_current is None or is_current(instance)):
+                break
+        if instance is None or (instance.status is Status.DELETED and not (is_current and is_current(instance))):
+            detail = (
+                f"Instance {uid} reads as gone, right after its job. Look in the personal cabinet, and apply again."
+            )
+            raise RequestError("the instance cannot be read back", detail)
+        return instance
+
+    async def _run(self, instance: Instance, order: Order, shows_success: Check | None, is_current: bool) -> Instance:
+        """`is_current` says that the copy of the hidden values held right before this job."""
+        operation = self._kind.service.operation(order.operation) if self._kind else None
+        sent: Payload = {}
+
+        def payload(now: Instance, form: Form) -> Payload:
+            nonlocal sent
+            sent = order.payload(now, form) if order.payload else {}
+            return sent
+
+        job = self.progress.job
+        watched = replace(
+            order, payload=payload if order.payload else None, catalog_id=operation.id if operation else None
+        )
+        try:
+            await self.client.runner.run(instance, self.service_id, watched, job, self._deadline)
+        except NoVerdictError:
+            if shows_success is None or not shows_success(await self.read_back(instance.uid, shows_success)):
+                raise
+        self.progress.done.append(order.operation)
+        if is_current:
+            self._memory.hidden.still_holds(instance.uid, job.uid)
+        if self._kind and operation and hidden_leaves(self._kind):
+            self._memory.hidden.record(self._kind, instance.uid, operation, job.uid, from_params(self._kind, sent))
+        return await self.read_back(instance.uid, shows_success)
+
+    async def _recall(self, instance: Instance, operation: str) -> bool:
+        """Reads what the next job would hide. Returns whether the copy of the hidden values is current."""
+        if self._kind is None or operation in ("create", "delete"):
+            return False
+        if any(map(is_restore, self._kind.service.operations)):
+            await self.job_before_this_run(instance.uid)
+        if not hidden_leaves(self._kind):
+            return False
+        return await self._memory.hidden.recall(self.client, self._kind, instance.uid, fresh=True)
+
+    def _resets(self, operation: Operation, sources: Sources, is_current: bool) -> list[Note]:
+        """Warnings of the hidden values that the operation may reset, because nothing can supply them."""
+        notes = []
+        if lost := lost_secrets(operation, sources):
+            detail = (
+                f"The platform masks {', '.join(lost)}, no resource of this configuration has the value, and "
+                f"{operation.name} resets what it is not sent. Set it again."
+            )
+            notes.append(Note("a secret has been reset", detail))
+        supplied = {code.casefold() for code in (*sources.wanted, *sources.remembered)}
+        unknown = [each.code for each in operation.params if each.unreadable and each.code.casefold() not in supplied]
+        if unknown and not is_current:
+            detail = (
+                f"The platform never shows {', '.join(unknown)}, and {operation.name} resets what it is not sent. "
+                "If it was set, set it again."
+            )
+            notes.append(Note("a hidden value may have been reset", detail))
+        return notes

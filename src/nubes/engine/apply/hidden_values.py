@@ -1,0 +1,87 @@
+"""Finds the values that the platform never returns.
+
+A modify resets what it is not sent, so it must carry them. The resource that set one may be absent from the apply, and
+only the instance's latest job can be asked what it was sent. So that job is read before another takes its place, and
+each resource keeps a copy in its private state.
+"""
+
+import time
+from typing import TYPE_CHECKING, Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from nubes.catalog.model import Operation
+from nubes.catalog.resource_types import InstanceKind, Leaf
+from nubes.values.attributes import from_params
+from nubes.values.basics import Values, is_empty, is_masked
+
+if TYPE_CHECKING:
+    from nubes.api.client import Client
+
+
+class HiddenCopy(Struct, frozen=True, omit_defaults=True):
+    """The hidden values of one instance, as far as they are known."""
+
+    # By leaf path. None says that the value is not set.
+    values: dict[str, Any] = {}
+    # When they were last confirmed. The newest copy wins.
+    time: float = 0.0
+    # The latest job up to which they are known to hold.
+    job: str | None = None
+
+
+def hidden_leaves(kind: InstanceKind | None) -> list[Leaf]:
+    """The leaves that a modify must carry, although they cannot be read."""
+    leaves = kind.leaves.values() if kind else ()
+    return [leaf for leaf in leaves if leaf.param.unreadable and "modify" in leaf.specs]
+
+
+class HiddenValues:
+    """The best copy that this process has for each instance."""
+
+    def __init__(self) -> None:
+        self._copies: dict[str, HiddenCopy] = {}
+
+    def of(self, uid: str) -> HiddenCopy:
+        return self._copies.get(uid.lower(), HiddenCopy())
+
+    def offer(self, uid: str, copy: HiddenCopy) -> None:
+        """Takes a copy from a resource's state. An older one only fills gaps."""
+        older, newer = sorted((copy, self.of(uid)), key=lambda each: each.time)
+        if older.values or newer.values:
+            self._copies[uid.lower()] = replace(newer, values=older.values | newer.values)
+
+    async def recall(self, client: "Client", kind: InstanceKind, uid: str, *, fresh: bool) -> bool:
+        """Learns what the instance's latest job was sent. Returns whether the copy is now known to be current."""
+        rows = await client.instances.listing(kind.service.id, fresh=fresh)
+        job = next((row.last_operation_uid.lower() for row in rows if row.uid == uid and row.last_operation_uid), None)
+        if job is None or job == self.of(uid).job:
+            return job is not None
+        record = await client.operations.read(job)
+        operation = kind.service.operation(record.operation or "")
+        if not (record.is_successful and operation and _in_form(kind, operation)):
+            return False
+        sent = await client.operations.sent_params(job)
+        if not sent:
+            return False
+        values = from_params(kind, sent)
+        client.redactor.add([values.get(leaf.path) for leaf in hidden_leaves(kind) if leaf.sensitive])
+        self.record(kind, uid, operation, job, values)
+        return True
+
+    def record(self, kind: InstanceKind, uid: str, operation: Operation, job: str | None, sent: Values) -> None:
+        """Notes what a successful job was sent. A job whose form lacks a value says nothing about it."""
+        told = {leaf.path: sent.get(leaf.path) for leaf in _in_form(kind, operation)}
+        told = {path: None if is_empty(value) else value for path, value in told.items() if not is_masked(value)}
+        if told:
+            self._copies[uid.lower()] = HiddenCopy(self.of(uid).values | told, time.time(), job)
+
+    def still_holds(self, uid: str, job: str | None) -> None:
+        """Notes that a job which leaves the hidden values alone has followed a current copy."""
+        self._copies[uid.lower()] = replace(self.of(uid), job=job)
+
+
+def _in_form(kind: InstanceKind, operation: Operation) -> list[Leaf]:
+    paths = {path for path, _ in operation.walk()} if operation.subresource is None else set()
+    return [leaf for leaf in hidden_leaves(kind) if leaf.path in paths]

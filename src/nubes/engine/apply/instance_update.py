@@ -1,0 +1,80 @@
+"""Brings a living instance to what the configuration says: resume, modify, redeploy, reconcile, suspend."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from nubes.api.errors import RefusedError
+from nubes.api.models import Instance, Status
+from nubes.catalog.resource_types import InstanceKind, Leaf
+from nubes.engine.apply.context import OperationContext
+from nubes.engine.plan.drift import hidden, observed
+from nubes.engine.plan.outputs import status_of
+from nubes.engine.plan.payload import nested
+from nubes.values.attributes import from_params
+from nubes.values.basics import Values
+from nubes.values.equality import differing, has_grown
+
+
+@dataclass(frozen=True)
+class Goal:
+    """What the plan changes about an instance. References in the values are UUIDs."""
+
+    # The new values, of the leaves that change and of no others.
+    wanted: Values
+    remembered: Values = field(default_factory=dict)
+    modified: Sequence[Leaf] = ()
+    triggered: Sequence[str] = ()  # operations
+    # The status to bring it to, if the plan changes that.
+    status: Status | None = None
+    # It is meant to stay suspended, and may be resumed for the time of the jobs.
+    may_wake: bool = False
+    # By operation, the job that an earlier run started for this same change.
+    left_running: Mapping[str, str] = field(default_factory=dict)
+
+
+async def converge(context: OperationContext, kind: InstanceKind, instance: Instance, goal: Goal) -> Instance:
+    """Runs the jobs that the goal still needs. `instance` is an idle read, made under the instance's lock."""
+    if await context.has_succeeded(instance.uid, "modify", goal.left_running.get("modify")):
+        # Only that job can tell that a hidden value has arrived. The cloud still decides about the others.
+        sent = {leaf.path: goal.wanted[leaf.path] for leaf in goal.modified if leaf.param.unreadable}
+        instance, goal = await context.require(instance.uid), replace(goal, remembered=goal.remembered | sent)
+    status = goal.status
+    wakes_for_jobs = goal.may_wake and bool(_unmet(kind, instance, goal) or goal.triggered)
+    if instance.status is Status.SUSPENDED and (status is Status.RUNNING or wakes_for_jobs):
+        instance = await context.run_to_status(instance, "resume", Status.RUNNING)
+        status = status or Status.SUSPENDED
+    if _unmet(kind, instance, goal):
+        instance = await _run(context, kind, instance, "modify", goal)
+    for operation in goal.triggered:
+        if await context.has_succeeded(instance.uid, operation, goal.left_running.get(operation)):
+            instance = await context.require(instance.uid)
+        else:
+            instance = await _run(context, kind, instance, operation, goal)
+    if status is Status.SUSPENDED and status_of(instance) is not Status.SUSPENDED:
+        instance = await context.run_to_status(instance, "suspend", Status.SUSPENDED)
+    if status and status_of(instance) not in (status, Status.PENDING):
+        detail = f"Instance {instance.uid} is {instance.status} ({instance.status_raw}). Look in the personal cabinet."
+        raise RefusedError(f"the instance is not {status}", detail)
+    return instance
+
+
+def _unmet(kind: InstanceKind, instance: Instance, goal: Goal) -> list[Leaf]:
+    live = from_params(kind, instance.params)
+    # Where the cloud shows a value it decides alone: the remembered one may be a mere minimum, or a part.
+    shown = observed(kind, live, {})
+    return differing(goal.modified, goal.wanted, observed(kind, live, goal.remembered) | shown)
+
+
+async def _run(context: OperationContext, kind: InstanceKind, instance: Instance, name: str, goal: Goal) -> Instance:
+    def wanted(now: Instance) -> dict[str, Any]:
+        live = from_params(kind, now.params)
+        kept = (path for path in goal.wanted if not has_grown(kind.leaves[path], goal.wanted, live))
+        return nested({path: goal.wanted[path] for path in kept})
+
+    operation = kind.service.operation(name)
+    assert operation, "the schema has a trigger or a mutable leaf only where the operation exists"
+    unseen = hidden(kind, from_params(kind, instance.params))
+    can_tell = name == "modify" and not any(leaf.path in unseen for leaf in goal.modified)
+    shows_success = (lambda after: not _unmet(kind, after, goal)) if can_tell else None
+    return await context.run_whole_form(instance, operation, wanted, goal.remembered, shows_success)

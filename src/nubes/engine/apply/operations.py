@@ -1,0 +1,104 @@
+"""Runs an operation that is not a change of state, such as a restart or a rollback."""
+
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+
+from nubes.api.errors import RefusedError
+from nubes.api.models import Status
+from nubes.api.runner import Order
+from nubes.catalog.model import Operation, Param, Service, ServiceInfo
+from nubes.catalog.resource_types import ActionKind
+from nubes.engine.apply.context import OperationContext
+from nubes.engine.plan.payload import Sources, payload_for
+from nubes.values.basics import is_masked, lookup
+from nubes.values.codec import parse
+from nubes.values.equality import satisfies
+
+if TYPE_CHECKING:
+    from nubes.api.client import Client
+
+# The one type that belongs to no service, and so is not in the catalogue.
+SERVICE_OPERATION = ActionKind(
+    type_name="nubes_service_operation",
+    service=Service(service=ServiceInfo(id=0, name="service"), operations=()),
+    operations={},
+    leaves={},
+    name="operation",
+    parent_attribute="instance_uid",
+)
+
+
+def unlisted(operation: Operation | str, codes: Iterable[str]) -> Operation:
+    """With the parameters that our catalogue lacks, as text. The platform's form has the last word on them."""
+    if isinstance(operation, str):
+        operation = Operation(name=operation, kind="action", action=operation)
+    extra = tuple(Param(code=code) for code in codes if operation.param(code) is None)
+    return msgspec.structs.replace(operation, params=operation.params + extra)
+
+
+async def run_once(
+    context: OperationContext,
+    uid: str,
+    operation: Operation,
+    wanted: Mapping[str, Any],
+    earlier: str | None,
+    *,
+    may_repeat: bool = True,
+) -> None:
+    """Runs the operation, unless `earlier`, the job that a run before this one started for it, has succeeded.
+
+    Without `may_repeat`, it is refused if it was the instance's latest job.
+    """
+    async with context.instance_lock(uid):
+        if await context.has_succeeded(uid, operation.name, earlier):
+            return
+        instance = await context.require(uid)
+        if not may_repeat:
+            await _refuse_repeat(context, uid, operation, wanted)
+        if operation.name == "delete":
+            # As in a destroy, a delete removes nothing more, such as backups, unless it is told to.
+            switches = {param.code: False for param in operation.params if param.type == "boolean"}
+            order = _plain(operation, {**switches, **wanted})
+            await context.run(instance, order, lambda after: after.status is Status.DELETED)
+        elif operation.kind == "subresource":
+            await context.run(instance, _plain(operation, wanted))
+        else:
+            await context.run_whole_form(instance, operation, lambda _: wanted, {})
+
+
+async def _refuse_repeat(context: OperationContext, uid: str, operation: Operation, wanted: Mapping[str, Any]) -> None:
+    """After a kill, and under create_before_destroy, the cloud alone can tell that a restore has run."""
+    job = await context.job_before_this_run(uid)
+    if not await is_same_job(context.client, job, operation, wanted):
+        return
+    raise RefusedError(
+        f"this {operation.name} has already run",
+        f"The latest job of the instance is the same {operation.name}. A second one would discard all that was written "
+        "since, so nothing was run.\n"
+        "  - If this resource is tainted, run `terraform untaint` on it, and apply again.\n"
+        "  - If one run is enough, remove this resource from the configuration.\n"
+        "  - To run it again on purpose, change run_id on the resource that ran it, or first run any other operation "
+        f"on the instance, such as a backup.\n\ninstance_uid: {uid}\noperation_uid: {job}",
+    )
+
+
+async def is_same_job(client: "Client", job: str | None, operation: Operation, wanted: Mapping[str, Any]) -> bool:
+    """Whether the job is this operation with these values, and has not failed."""
+    if job is None:
+        return False
+    record = await client.operations.read(job)
+    has_failed = record.is_successful is False or record.submission_refused
+    if record.operation != operation.name or not record.submitted or has_failed:
+        return False
+    sent = await client.operations.sent_params(job)
+    for param in operation.params:
+        value, before = lookup(wanted, param.code), parse(param, lookup(sent, param.code))
+        if value is not None and before is not None and not is_masked(before) and not satisfies(param, value, before):
+            return False
+    return True
+
+
+def _plain(operation: Operation, wanted: Mapping[str, Any]) -> Order:
+    return Order(operation.name, lambda _, form: payload_for(operation, form, Sources(wanted)))

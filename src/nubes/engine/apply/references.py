@@ -1,0 +1,83 @@
+"""Ties the display names in a configuration to the UUIDs that the platform wants."""
+
+from collections.abc import Callable, Mapping
+from difflib import get_close_matches
+from typing import TYPE_CHECKING, TypeAlias
+
+from nubes.api.errors import RefusedError
+from nubes.api.instances import with_name
+from nubes.api.models import Row, Status
+from nubes.catalog.resource_types import Kind
+from nubes.engine.plan.display import quoted
+from nubes.values.basics import Values, is_uuid, name_key
+from nubes.values.references import Reference, references
+
+if TYPE_CHECKING:
+    from nubes.api.client import Client
+
+# Reference key to UUID.
+Pins: TypeAlias = Mapping[str, str]
+
+
+async def find_uid(client: "Client", service_id: int, target: str, what: str) -> str:
+    """The UUID of the one instance that has this name now. A UUID stands for itself."""
+    if is_uuid(target):
+        return target.strip().lower()
+    return uid_by_name(await client.instances.listing(service_id, fresh=True), target, what)
+
+
+def uid_by_name(rows: list[Row], name: str, what: str) -> str:
+    found = with_name(rows, name)
+    found = [row for row in found if row.status is not Status.NOT_CREATED] or found
+    if len(found) == 1:
+        return found[0].uid
+    if found:
+        lines = "\n".join(f"  - {row.uid} (service {row.service_id}, {row.status})" for row in found)
+        detail = f"Several instances are called {quoted(name)}. Write the UUID of one:\n{lines}"
+        raise RefusedError(f"{what} matches several instances", detail)
+    nearest = get_close_matches(name, [row.name for row in rows], n=5, cutoff=0)
+    hint = f"The nearest names are {', '.join(map(quoted, nearest))}." if nearest else "The account has none at all."
+    detail = f"No instance of the right service is called {quoted(name)}. {hint} Write a name or UUID that exists."
+    raise RefusedError(f"{what} matches no instance", detail)
+
+
+async def resolve(client: "Client", kind: Kind, values: Values, pins: Pins) -> Pins:
+    """Pins every name in `values`. A name that is pinned already keeps its instance."""
+    resolved = dict(pins)
+    for reference in _names(kind, values):
+        if reference.key not in resolved:
+            resolved[reference.key] = await find_uid(
+                client, reference.service_id, reference.target, reference.leaf.name
+            )
+    return resolved
+
+
+async def recognise(
+    client: "Callable[[], Client]", kind: Kind, named: Values, by_uid: Values, pins: Pins, *, gone_too: bool = False
+) -> Pins:
+    """Pins each name in `named` that belongs to an instance which `by_uid` has in the same place.
+
+    With `gone_too`, an instance that no longer exists is taken to have had the name, unless it shows another.
+    """
+    recognised = dict(pins)
+    for name in _names(kind, named):
+        in_place = {path: value for path, value in by_uid.items() if path == name.leaf.path}
+        uids = [each.target.lower() for each in references(kind, in_place) if is_uuid(each.target)]
+        for uid in uids if pins.get(name.key) not in uids else ():
+            instance = await client().instances.read(uid)
+            if instance is None:
+                matches = gone_too and name.key not in pins
+            else:
+                is_there = gone_too or instance.status is not Status.DELETED
+                matches = is_there and name_key(instance.name) == name_key(name.target)
+            if matches:
+                recognised[name.key] = uid
+    return recognised
+
+
+def in_use(kind: Kind, values: Values, pins: Pins) -> dict[str, str]:
+    return {name.key: pins[name.key] for name in _names(kind, values) if name.key in pins}
+
+
+def _names(kind: Kind, values: Values) -> list[Reference]:
+    return [reference for reference in references(kind, values) if not is_uuid(reference.target)]

@@ -1,0 +1,134 @@
+"""Makes, changes and removes a subresource by operations on its parent. Each function runs under the parent's lock."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from nubes.api.errors import Cause, JobFailedError, RefusedError
+from nubes.api.models import Instance
+from nubes.api.runner import Order
+from nubes.catalog.resource_types import Role, SubresourceKind
+from nubes.engine.apply.context import OperationContext
+from nubes.engine.plan.diff import classify
+from nubes.engine.plan.display import Note, comparison, quoted
+from nubes.engine.plan.drift import observed
+from nubes.engine.plan.input_checks import check_create
+from nubes.engine.plan.payload import Sources, payload_for
+from nubes.engine.plan.subresource_lookup import import_key, matches
+from nubes.values.basics import Values
+from nubes.values.equality import differing
+
+
+@dataclass(frozen=True)
+class Made:
+    parent: Instance
+    adopted: bool = False
+
+
+async def create(
+    context: OperationContext, kind: SubresourceKind, parent: Instance, values: Values, on_existing: Callable[[], None]
+) -> Made:
+    """`on_existing` raises, unless an item with this key may be adopted."""
+    if not matches(kind, parent, values):
+        check_create(kind, values)
+        try:
+            return Made(await _run(context, kind, "create", parent, Sources(values), is_listed(kind, values)))
+        except JobFailedError as error:
+            if error.cause is not Cause.ALREADY_EXISTS:
+                raise
+        parent = await context.require(parent.uid)
+    on_existing()
+    return Made(parent, adopted=True)
+
+
+async def take_over(
+    context: OperationContext, kind: SubresourceKind, parent: Instance, wanted: Values, sent: Values
+) -> Instance:
+    """Brings an item that this run did not make to the configuration. What cannot be read is taken to be `sent`."""
+    held = observed(kind, item_in(kind, parent, wanted), sent)
+    unequal = [leaf for leaf in differing(kind.leaves.values(), wanted, held) if leaf.path in held]
+    if fixed := [leaf for leaf in unequal if kind.forces_replacement(leaf) or leaf.path in kind.info.distinct_by]:
+        raise RefusedError(
+            f"the existing {kind.name} does not match",
+            "An adoption never changes these values:\n"
+            f"{comparison(fixed, wanted, held)}\n\nWrite the cloud's values, and apply again.",
+        )
+    return await update(context, kind, parent, wanted, held)
+
+
+async def update(
+    context: OperationContext, kind: SubresourceKind, parent: Instance, wanted: Values, remembered: Values
+) -> Instance:
+    """Sends `wanted`. Every other value keeps what the parent shows, or else what is remembered."""
+    key = remembered | wanted
+    wanted = {path: key[path] for path in kind.key if path in key} | wanted
+    item = item_in(kind, parent, key)
+    if not classify(kind, wanted, observed(kind, item, remembered)).modified:
+        return parent
+    _check_alone(kind, parent, key)
+    return await _run(context, kind, "modify", parent, Sources(wanted, item, remembered))
+
+
+async def delete(
+    context: OperationContext,
+    kind: SubresourceKind,
+    parent: Instance,
+    values: Values,
+    *,
+    was_listed: bool,
+    skip_missing: bool,
+) -> None:
+    """`was_listed` is False for an item that its parent has never shown."""
+    gone = Note("it was already gone", f"Instance {parent.uid} has no such {kind.name}, so nothing was deleted.")
+    found = matches(kind, parent, values)
+    if found == [] and was_listed:
+        context.notes.append(gone)
+        return
+    _check_alone(kind, parent, values)
+    present = values | {path: found[0][path] for path in kind.key} if found else values
+    try:
+        after = await _run(
+            context, kind, "delete", parent, Sources(present), lambda now: not matches(kind, now, values)
+        )
+    except JobFailedError as error:
+        is_excused = skip_missing and error.cause is Cause.NOT_FOUND
+        if not is_excused or matches(kind, await context.require(parent.uid), values):
+            raise
+        context.notes.append(gone)
+        return
+    if matches(kind, after, values):
+        detail = f"The job has succeeded, but instance {parent.uid} still lists it. Look in the personal cabinet."
+        raise RefusedError(f"the {kind.name} is still there", f"{detail}\n\n{context.progress.job.facts}")
+
+
+def item_in(kind: SubresourceKind, parent: Instance, values: Values) -> Values:
+    """What the parent shows of the item, which may be nothing."""
+    return next(iter(matches(kind, parent, values) or ()), {})
+
+
+def is_listed(kind: SubresourceKind, values: Values) -> Callable[[Instance], bool]:
+    return lambda parent: matches(kind, parent, values) != []
+
+
+async def _run(
+    context: OperationContext,
+    kind: SubresourceKind,
+    role: Role,
+    parent: Instance,
+    sources: Sources,
+    shows_success: Callable[[Instance], bool] | None = None,
+) -> Instance:
+    operation = kind.operations[role]
+    order = Order(operation.name, lambda _, form: payload_for(operation, form, sources))
+    # A parent that lists nothing proves nothing.
+    can_tell = matches(kind, parent, dict(sources.wanted)) is not None
+    return await context.run(parent, order, shows_success if can_tell else None)
+
+
+def _check_alone(kind: SubresourceKind, parent: Instance, values: Values) -> None:
+    if len(matches(kind, parent, values) or ()) > 1:
+        raise RefusedError(
+            f"other {kind.collection} have the same name",
+            f"The platform changes or deletes everything called {quoted(import_key(kind, values))} at once, and this "
+            "resource stands for only a part of that. Remove the others in the personal cabinet first. To leave them "
+            "all in place, apply keep_on_destroy = true and remove this resource.",
+        )

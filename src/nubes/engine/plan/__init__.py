@@ -1,0 +1,1 @@
+"""Pure decisions. Nothing here sends a request."""

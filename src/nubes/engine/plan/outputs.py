@@ -1,0 +1,89 @@
+"""An instance's outputs, with no secret outside the attributes that are marked sensitive."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from typing import Any
+
+from nubes.api.models import Instance, Status
+from nubes.catalog.model import Service
+from nubes.common.secrets import is_distinctive, masked, passwords_in
+from nubes.values.basics import MASK, as_text, decode_json, lookup
+from nubes.values.secret_params import masked_echoes, masked_params, parsed_params
+
+_MASTER = "internalConnect.master"
+
+
+def status_of(instance: Instance) -> Status:
+    """A passing job does not change what the instance is, and must not show as drift."""
+    return instance.status if instance.status is Status.CREATING else instance.at_rest().status
+
+
+def outputs_of(service: Service | None, instance: Instance, secrets: Mapping[str, str]) -> dict[str, Any]:
+    """The output attributes, by name.
+
+    Do not give `state_params_secrets` to `Redactor.add`: it holds all of `json_env`, ordinary words too.
+    `Redactor.add_values` learns the secrets among the same values.
+    """
+    passwords = passwords_in([*secrets.items(), *instance.out.items()])
+    # A password that a person chose may be a part of every host's name.
+    passwords.update(filter(is_distinctive, passwords_in(instance.params.items())))
+    params = masked(masked_params(service, instance.params), passwords)
+    out = masked(masked_echoes(service, instance.out), passwords)
+    shown = _flat(out)
+    if shown.get(_MASTER, "").endswith(".svc."):
+        shown[_MASTER] += _text(lookup(instance.params, "resourceRealm"))
+    return {
+        "state_params": {key: _text(value) for key, value in params.items()},
+        "state_params_flat": _flat(params),
+        "state_params_secrets": _hidden(parsed_params(service, instance.params), params),
+        "state_out": {key: _text(value) for key, value in out.items()},
+        "state_out_flat": shown,
+        "state_out_secrets": {key: text.strip() for key, text in _hidden(instance.out, out).items()},
+        "vault_secrets": dict(secrets),
+        "vault_url": _text(instance.vault.get("url")) or None,
+        "vault_user_path": _text(instance.vault.get("userPath")) or None,
+        "vault_fields": instance.vault_fields,
+    }
+
+
+def password_in(users: str, username: str) -> str | None:
+    """From the secret "users", which holds an account for each name, or one password alone."""
+    accounts = _opened(users)
+    if isinstance(accounts, list):
+        accounts = {as_text(lookup(account, "username", lookup(account, "name"))): account for account in accounts}
+    if isinstance(accounts, dict):
+        accounts = lookup(lookup(accounts, username.strip(), accounts), "password")
+    password = as_text(accounts) if type(accounts) in (str, int) else ""
+    return None if password in ("", MASK) else password
+
+
+def _hidden(whole: Any, shown: Any) -> dict[str, str]:
+    """The leaves that masking took out, by their flat keys. What the platform itself masks is not among them."""
+    visible = dict(_leaves(shown))
+    return {key: text for key, text in _leaves(whole) if text not in (visible.get(key), MASK)}
+
+
+def _opened(text: str) -> Any:
+    with suppress(ValueError):
+        if isinstance(content := decode_json(text), dict | list | None):
+            return content
+    return text
+
+
+def _flat(value: Any) -> dict[str, str]:
+    return {key: text.strip() for key, text in _leaves(value)}
+
+
+def _leaves(value: Any, path: str = "") -> Iterator[tuple[str, str]]:
+    if isinstance(value, dict):
+        for key, member in value.items():
+            yield from _leaves(member, f"{path}.{key}" if path else key)
+    elif isinstance(value, list):
+        for position, member in enumerate(value):
+            yield from _leaves(member, f"{path}[{position}]")
+    else:
+        yield path, as_text(value)
+
+
+def _text(value: Any) -> str:
+    return as_text(value).strip()

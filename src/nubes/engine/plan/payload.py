@@ -1,0 +1,205 @@
+"""The full form of an operation. A modify resets all that it is not sent, so every gap is filled."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from nubes.api.errors import RefusedError
+from nubes.api.models import FormParam
+from nubes.api.operations import Form
+from nubes.api.runner import Payload
+from nubes.catalog.model import Operation, Param
+from nubes.catalog.resource_types import Kind
+from nubes.engine.plan.merging import MergedEntry, merged_entries, merged_map
+from nubes.values.basics import MASK, Values, as_text, is_empty, is_masked, lookup
+from nubes.values.codec import default_of, make_default, parse, wire_text, wire_value
+from nubes.values.entries import entries_of
+from nubes.values.masks import completed, without_masks
+
+_ABSENT = object()
+
+
+@dataclass(frozen=True)
+class Sources:
+    """Where a value comes from, in this order, before its default. Each is keyed by parameter code.
+
+    Where `remembered` has the prior value of a wanted list or free map, only what differs from it is changed.
+    """
+
+    wanted: Mapping[str, Any]
+    live: Mapping[str, Any] = field(default_factory=dict)
+    remembered: Mapping[str, Any] = field(default_factory=dict)
+
+
+def nested(values: Values) -> dict[str, Any]:
+    """From leaf paths to parameters."""
+    params: dict[str, Any] = {}
+    for path, value in values.items():
+        code, _, member = path.partition(".")
+        params[code] = params.get(code, {}) | {member: value} if member else value
+    return params
+
+
+def with_random_defaults(kind: Kind, wanted: Values, made_before: Values) -> Values:
+    """They are made once for a create, and used again if it has to be repeated."""
+    random = (leaf for leaf in kind.leaves.values() if leaf.param.random_default is not None and "create" in leaf.specs)
+    return {leaf.path: made_before.get(leaf.path) or make_default(leaf.param) for leaf in random} | wanted
+
+
+def payload_for(operation: Operation, form: Form, sources: Sources) -> Payload:
+    """Return the text to send for each parameter. The same sources always give the same payload."""
+    filler = _Filler(sources, is_instance_create=(operation.kind, operation.action) == ("instance", "create"))
+    form_params = {form_param.code: form_param for form_param in form}
+    payload: Payload = {}
+    for param in operation.params:
+        form_param = lookup(form_params, param.code)
+        if form_param is None and lookup(sources.wanted, param.code) is None:
+            continue  # this stand no longer has it
+        value = filler.known_param(param, form_param)
+        if value is not None and not (param.unmanaged_when_empty and is_empty(value)):
+            payload[param.code] = wire_text(param, value)
+    for form_param in form:
+        if operation.param(form_param.code) is None and (text := filler.newer_param(form_param)) is not None:
+            payload[form_param.code] = text
+    return payload
+
+
+def lost_secrets(operation: Operation, sources: Sources) -> list[str]:
+    """The values whose mask proves that they are set, and that no source can give. The operation resets them."""
+    lost = []
+    for param in operation.params:
+        holders = (sources.live, sources.wanted, without_masks(dict(sources.remembered)))
+        whole = [parse(param, lookup(holder, param.code)) for holder in holders]
+        parts = {param.code: whole}
+        for member in param.fields if param.is_object else ():
+            parts[f"{param.code}.{member.code}"] = [lookup(value, member.code) for value in whole]
+        lost += [path for path, values in parts.items() if values == [MASK, None, None]]
+    return lost
+
+
+@dataclass(frozen=True)
+class _Filler:
+    """Chooses each value of one payload, in its wire form. None means that it is not sent."""
+
+    sources: Sources
+    # Jobs have failed on a text key that a create left out, so working clients send "". [CONFIDENCE: 85%]
+    is_instance_create: bool
+
+    def known_param(self, param: Param, form_param: FormParam | None) -> Any:
+        wanted, live = lookup(self.sources.wanted, param.code), _live(param, self.sources.live)
+        remembered = without_masks(parse(param, lookup(self.sources.remembered, param.code)))
+        if param.is_object and isinstance(wanted, dict | None):
+            return self._object(param, wanted, live, remembered, form_param.field_codes if form_param else [])
+        value = self._value(param, wanted, live, remembered)
+        is_blank = value is None and self.is_instance_create and param.is_text and not param.required
+        return "" if is_blank else value
+
+    def newer_param(self, form_param: FormParam) -> str | None:
+        """The platform's catalogue can be ahead of ours, and what we do not know must keep its value too."""
+        live, default = lookup(self.sources.live, form_param.code), form_param.default_value
+        if live not in (None, "") and not is_masked(live):
+            return repr(live) if isinstance(live, float) else as_text(live)
+        if form_param.is_required:
+            return as_text(default) if default else None
+        is_blank = live == "" or (self.is_instance_create and not default)
+        return "" if is_blank and (form_param.data_type or "string") == "string" else None
+
+    def _value(self, param: Param, wanted: Any, live: Any, remembered: Any) -> Any:
+        if wanted is None or (param.unmanaged_when_empty and is_empty(wanted)):
+            return _unchanged(param, live, remembered)
+        if param.fields and isinstance(wanted, list) and all(isinstance(entry, dict) for entry in wanted):
+            return self._list(param, [] if is_empty(wanted) else wanted, live, remembered)
+        if param.is_free_map and all(isinstance(value, dict) for value in (wanted, live, remembered)):
+            return _unless_masked(param.code, merged_map(wanted, remembered, live))
+        return wire_value(param, wanted)
+
+    def _object(self, param: Param, wanted: Any, live: Any, remembered: Any, form_codes: list[str]) -> Values | None:
+        fields = self._fields(param, wanted, live, remembered)
+        is_whole = all(member.code in fields for member in param.fields if member.required)
+        is_unused = wanted is None and not param.required and not isinstance(live, dict)
+        if is_unused and not is_whole:
+            return None
+        if self.is_instance_create and (fields or not is_unused):
+            fields |= {member.code: "" for member in param.fields if member.is_text and member.code not in fields}
+        newer = _newer_fields(param, live)
+        if form_codes:
+            # The form takes no others, such as those that only a create takes.
+            newer = {code: value for code in form_codes if (value := lookup(newer, code)) is not None}
+        return fields | newer
+
+    def _list(self, param: Param, wanted: list[Values], live: Any, remembered: Any) -> Any:
+        if remembered is None and self.sources.remembered and is_masked(live):
+            remembered = []  # the state cannot hold such entries, so no plan has shown that they go
+        entries = merged_entries(param, wanted, remembered, live, dict(self.sources.live))
+        sent = [self._entry(param, entry) for entry in entries]
+        _name_new_entries(param, sent, entries_of(live))
+        return sent or wire_value(param, [])
+
+    def _entry(self, param: Param, entry: MergedEntry) -> Any:
+        if entry.wanted is None:
+            return wire_value(param, _unless_masked(param.code, [entry.live]), verbatim=True)[0]
+        if entry.live:
+            # The default must not take the place of a value that is set and hidden.
+            known = completed(param, entry.live, entry.prior or {})
+            unwritten = [member.code for member in param.fields if entry.wanted.get(member.code) is None]
+            _unless_masked(param.code, [{code: known.get(code) for code in unwritten}])
+        return self._fields(param, entry.wanted, entry.live, entry.prior) | _newer_fields(param, entry.live)
+
+    def _fields(self, param: Param, wanted: Any, live: Any, remembered: Any) -> Values:
+        fields = {
+            member.code: self._value(
+                member, lookup(wanted, member.code), _live(member, live), lookup(remembered, member.code)
+            )
+            for member in param.fields
+        }
+        return {code: value for code, value in fields.items() if value is not None}
+
+
+def _live(param: Param, holder: Any) -> Any:
+    raw = lookup(holder, param.code, _ABSENT)
+    return _ABSENT if raw is _ABSENT or param.unreadable else parse(param, raw)
+
+
+def _unchanged(param: Param, live: Any, remembered: Any) -> Any:
+    """Return what to send for a value that nobody asks to change."""
+    if live is _ABSENT or live == MASK:
+        known = default_of(param) if remembered is None else remembered
+        return None if known is None else wire_value(param, known)
+    if param.is_json or live not in (None, ""):
+        return wire_value(param, _unless_masked(param.code, completed(param, live, remembered)), verbatim=True)
+    if param.required or not param.is_text:
+        return None if param.default is None else wire_value(param, default_of(param))
+    # Left out, an empty text would turn into the default.
+    return "" if live == "" or param.default else None
+
+
+def _unless_masked(code: str, value: Any) -> Any:
+    if not is_masked(value):
+        return value
+    holders = value if isinstance(value, list) else [value]
+    keys = {key for holder in holders if isinstance(holder, dict) for key in holder if is_masked(holder[key])}
+    raise RefusedError(
+        f"{code} cannot be sent back as it is",
+        f"The operation replaces it whole, and the platform hides a part of it: {', '.join(sorted(keys)) or MASK}. "
+        "Write its whole value in the configuration, with all that the cloud has, and apply again.",
+    )
+
+
+def _newer_fields(param: Param, live: Any) -> Values:
+    """Return the live fields that our catalogue lacks."""
+    if not isinstance(live, dict):
+        return {}
+    unknown = {code: value for code, value in live.items() if param.field(code) is None}
+    return {code: value for code, value in unknown.items() if value is not None and not is_masked(value)}
+
+
+def _name_new_entries(param: Param, entries: list[Values], live: list[Values]) -> None:
+    """Give a key to each entry that leaves it to chance. A digest, unlike a draw, is the same on a second try."""
+    key = param.key_field
+    if key is None or key.random_default is None:
+        return
+    for position, entry in enumerate(entries):
+        if is_empty(entry.get(key.code)):
+            seed = as_text([position, [other.get(key.code) for other in live]])
+            entry[key.code] = key.random_default + hashlib.sha256(seed.encode()).hexdigest()[:8]

@@ -1,1 +1,0 @@
-"""What to do with an instance, as pure decisions, and the reconcilers that carry them out."""

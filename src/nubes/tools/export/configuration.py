@@ -1,0 +1,97 @@
+"""Turns what was found into configuration: ids become references, and secrets become variables."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+from nubes.catalog.model import Param
+from nubes.catalog.names import TYPE_PREFIX
+from nubes.catalog.resource_types import ChildKind, Leaf, ModifierKind, SubresourceKind
+from nubes.hcl.writing import Expression
+from nubes.tools.export.discovery import Found, is_secret
+from nubes.tools.export.links import Links
+from nubes.tools.export.resource_block import Resource
+from nubes.values.basics import is_empty, is_uuid
+from nubes.values.codec import writable
+
+
+@dataclass(frozen=True, slots=True)
+class Variable:
+    name: str
+    leaf: Leaf
+    required: bool
+    secret: bool
+
+
+@dataclass
+class Exported:
+    resource: Resource
+    import_id: str
+    variables: list[Variable] = field(default_factory=list)
+
+
+def configure(found: list[Found], links: Links, variables_in_use: Iterable[str] = ()) -> list[Exported]:
+    writer = _Writer(links, variables_in_use)
+    exported = [writer.export(each) for each in found]
+    # The order comes last, since it must not run against any reference.
+    for each, written in zip(found, exported, strict=True):
+        if dependencies := links.depends_on(each):
+            written.resource.flags["depends_on"] = [Expression(address) for address in dependencies]
+    return exported
+
+
+class _Writer:
+    def __init__(self, links: Links, variables_in_use: Iterable[str]) -> None:
+        self._links = links
+        self._variable_names = set(variables_in_use)
+
+    def export(self, found: Found) -> Exported:
+        kind = found.kind
+        identity: dict[str, object] = {"resource_name": found.instance.name}
+        if isinstance(kind, ChildKind):
+            identity = {kind.parent_attribute: self._links.instance_id(found, found.instance.uid) or found.instance.uid}
+        resource = Resource(kind, found.label, identity, {}, remarks=found.remarks, protected=_holds_data(found))
+        exported = Exported(resource, found.import_id)
+        for path, leaf in kind.leaves.items():
+            if path in found.ceded or leaf.specs.keys() == {"delete"}:
+                continue
+            value = found.values.get(path)
+            secret = is_secret(leaf, value)
+            needed = leaf.required and (secret or value is None)
+            if needed or leaf.param.unreadable or (secret and not is_empty(value)):
+                variable = Variable(self._variable_name(found, leaf), leaf, leaf.required, secret)
+                exported.variables.append(variable)
+                resource.values[path] = Expression(f"var.{variable.name}")
+            elif leaf.required or _is_worth_writing(leaf, value):
+                resource.values[path] = self._linked(found, leaf.param, writable(leaf.param, value))
+        return exported
+
+    def _linked(self, found: Found, param: Param, value: Any) -> Any:
+        if isinstance(value, list):
+            return [self._linked(found, param, entry) for entry in value]
+        if isinstance(value, dict):
+            return {key: self._linked(found, param.field(key) or param, member) for key, member in value.items()}
+        if param.names_item:
+            return self._links.item_key(found, param.names_item, value) or value
+        if not is_uuid(value):
+            return value
+        uid = value.strip().lower()
+        return self._links.instance_id(found, uid) or (uid if param.ref else value)
+
+    def _variable_name(self, found: Found, leaf: Leaf) -> str:
+        name = "_".join([found.kind.type_name.removeprefix(TYPE_PREFIX), found.label, *leaf.attribute])
+        while name in self._variable_names:
+            name += "_"
+        self._variable_names.add(name)
+        return name
+
+
+def _holds_data(found: Found) -> bool:
+    if isinstance(found.kind, SubresourceKind):
+        return found.kind.info.holds_data
+    return not isinstance(found.kind, ModifierKind) and found.kind.service.service.holds_data
+
+
+def _is_worth_writing(leaf: Leaf, value: Any) -> bool:
+    """An empty access list says "open to all", which a reader should see. Other empty values say nothing."""
+    return not is_empty(value) or (value == [] and leaf.param.default == "[]")

@@ -1,0 +1,66 @@
+"""Finds the order that the platform needs where no parameter gives it, from the catalogue's `create_after`."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, TypeVar
+
+from nubes.api.models import Instance
+from nubes.catalog.catalog import Catalog
+from nubes.catalog.resource_types import InstanceKind, Kind, ModifierKind
+from nubes.values.attributes import from_params
+from nubes.values.basics import is_uuid
+
+_Node = TypeVar("_Node")
+
+
+def create_after(kind: Kind) -> tuple[str, ...]:
+    if isinstance(kind, ModifierKind):
+        return kind.definition.create_after
+    return kind.service.service.create_after if isinstance(kind, InstanceKind) else ()
+
+
+def linking_services(catalog: Catalog, exported: set[int]) -> set[int]:
+    """The services whose instances must be read to order those of `exported`: a vDC links an Edge to its org."""
+    ordered = [kind for kind in catalog.kinds.values() if kind.service.id in exported and create_after(kind)]
+    earlier = {
+        catalog.kinds[name].service.id for kind in ordered for name in create_after(kind) if name in catalog.kinds
+    }
+    refers_to = {
+        service_id: {leaf.param.ref for leaf in kind.leaves.values() if leaf.param.ref}
+        for service_id, kind in catalog.instances.items()
+    }
+    return earlier | reachable(refers_to, earlier | {kind.service.id for kind in ordered})
+
+
+def relatives(catalog: Catalog, instances: Mapping[str, Instance]) -> dict[str, set[str]]:
+    """For each instance: itself, those that it refers to and those that refer to it, directly or through others."""
+    refers_to = {
+        uid: set(uuids_in(from_params(kind, instance.params)))
+        for uid, instance in instances.items()
+        if (kind := catalog.instances.get(instance.service_id or 0))
+    }
+    related: dict[str, set[str]] = defaultdict(set)
+    for uid in instances:
+        for above in reachable(refers_to, [uid]) | {uid}:
+            related[uid].add(above)
+            related[above].add(uid)
+    return related
+
+
+def reachable(graph: Mapping[_Node, Iterable[_Node]], starts: Iterable[_Node]) -> set[_Node]:
+    """The nodes that one or more edges lead to."""
+    found: set[_Node] = set()
+    waiting = list(starts)
+    while waiting:
+        new = set(graph.get(waiting.pop(), ())) - found
+        found |= new
+        waiting += new
+    return found
+
+
+def uuids_in(value: Any) -> Iterator[str]:
+    if isinstance(value, dict | list):
+        for member in value.values() if isinstance(value, dict) else value:
+            yield from uuids_in(member)
+    elif is_uuid(value):
+        yield value.strip().lower()

@@ -1,0 +1,240 @@
+"""Works out which cloud objects the folder already manages, from its state and its files."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from nubes.api.models import Row
+from nubes.catalog.catalog import Catalog
+from nubes.catalog.resource_types import ChildKind, InstanceKind, Kind, Leaf, ModifierKind, SubresourceKind
+from nubes.engine.plan.subresource_lookup import values_of_key
+from nubes.hcl.writing import Expression
+from nubes.tools.export.addresses import Address, address_text, after_moves, parse_address, without_indexes
+from nubes.tools.export.folder import Folder
+from nubes.tools.export.state import StateEntry
+from nubes.values.attributes import from_attributes
+from nubes.values.basics import UUID, Values, is_empty, is_uuid, name_key
+from nubes.values.codec import parse
+
+_CHILD_ID = re.compile(rf"({UUID.pattern}):\w+(?::(.*))?", re.IGNORECASE | re.DOTALL)
+_LONGEST_CHAIN = 8
+
+
+@dataclass(frozen=True)
+class Owner:
+    """A resource of the folder that stands for a cloud object."""
+
+    address: Address
+    key: Values = field(default_factory=dict)  # of a subresource
+    is_declared: bool = True  # it has a block, and belongs to the selected workspace
+    is_bound: bool = True  # the state or an import ties it to the object, so that its id is known at plan
+    arguments: dict[str, Any] | None = None  # None where its block cannot be read
+    other_workspace: str | None = None
+
+    @property
+    def is_in_root(self) -> bool:
+        return len(self.address) == 2
+
+    @property
+    def reference(self) -> str | None:
+        """What a new block can read attributes from. An unknown one would plan a change to the imported object."""
+        return address_text(self.address) if self.is_declared and self.is_bound and self.is_in_root else None
+
+    @property
+    def dependency(self) -> str | None:
+        """What a new block can name in depends_on: the resource, or the module that holds it."""
+        return address_text(without_indexes(self.address[:2])) if self.is_declared else None
+
+    def sets(self, leaf: Leaf) -> bool:
+        """Whether its block manages this value, or may do so."""
+        if self.arguments is None:
+            return self.is_declared
+        value = self.arguments.get(leaf.attribute[0])
+        if leaf.param.unmanaged_when_empty and not isinstance(value, Expression | None):
+            return not is_empty(parse(leaf.param, value))
+        return value is not None
+
+
+class Owners:
+    def __init__(self, catalog: Catalog, rows: list[Row], folder: Folder, state: Sequence[StateEntry] = ()) -> None:
+        self.unidentified: list[Address] = []  # blocks of which neither the state nor the files tell the object
+        self.undeclared: list[Address] = []  # in the state, with no block
+        self._kinds = catalog.kinds
+        self._folder = folder
+        self._state = [entry for entry in state if entry.address[-2].name in self._kinds]
+        self._live = {row.uid: catalog.instances.get(row.service_id or 0) for row in rows}
+        self._by_name: dict[tuple[int | None, str], list[str]] = defaultdict(list)
+        for row in rows:
+            self._by_name[row.service_id, name_key(row.name)].append(row.uid)
+        self._owners: dict[tuple[str, str], list[Owner]] = defaultdict(list)
+        self._instance_uids: dict[Address, list[str]] = {}
+        self._identified: set[Address] = set()
+        self._in_state: set[Address] = set()
+        self._add_state()
+        self._add_imports()
+        self._add_blocks()
+
+    def of(self, type_name: str, uid: str) -> list[Owner]:
+        """The resources of this type that stand for the instance, or live on it. The most usable comes first."""
+        found = self._owners.get((type_name, uid), [])
+        return sorted(found, key=lambda owner: (not owner.reference, not owner.is_declared))
+
+    def of_instance(self, uid: str) -> Owner | None:
+        kind = self._live.get(uid)
+        return next(iter(self.of(kind.type_name, uid)), None) if kind else None
+
+    def labels_in_use(self) -> set[tuple[str, str]]:
+        """Types and labels of the root module. A new block there would inherit a state entry, a move or a removal."""
+        folder = self._folder
+        addresses = [*folder.resources, *folder.removals, *(entry.address for entry in self._state)]
+        addresses += [target for target, _ in folder.imports] + [end for move in folder.moves for end in move]
+        return {(address[0].name, address[1].name) for address in addresses if len(address) == 2}
+
+    def _add_state(self) -> None:
+        for entry in self._state:
+            kind, attributes = self._kinds[entry.address[-2].name], entry.attributes
+            address = after_moves(entry.address, self._folder.moves)
+            owner = self._owner(address, _key_in_state(kind, attributes), entry)
+            self._add(kind, self._uids_in_state(kind, entry), owner)
+            if not entry.other_workspace:
+                self._in_state.add(address)
+            block = without_indexes(address)
+            is_removed = any(block[: len(removal)] == removal for removal in self._folder.removals)
+            if not (owner.is_declared or entry.other_workspace or is_removed):
+                self.undeclared.append(address)
+
+    def _uids_in_state(self, kind: Kind, entry: StateEntry) -> list[str]:
+        # Another workspace may use the same names in another account.
+        if entry.instance_uid in self._live or entry.other_workspace:
+            return [entry.instance_uid]
+        # If the instance was made anew in the cabinet, the resource still claims its name.
+        name = kind.parent_attribute if isinstance(kind, ChildKind) else "resource_name"
+        return self._uids(kind, entry.attributes.get(name))
+
+    def _add_imports(self) -> None:
+        blocks_in_state = set(self._identified)
+        for address, import_id in self._folder.imports:
+            kind = self._kinds.get(address[-2].name) if len(address) > 1 else None
+            if kind and isinstance(import_id, str):
+                target, key = _split_import_id(kind, import_id)
+                owner = self._owner(address, key)
+                if address in self._in_state:
+                    # Terraform ignores this import, so the address may stand for another object.
+                    owner = replace(owner, is_bound=False)
+                self._add(kind, self._uids(kind, target), owner)
+            elif kind and without_indexes(address) not in blocks_in_state:
+                self.unidentified.append(address)
+
+    def _add_blocks(self) -> None:
+        blocks = [(address, self._kinds.get(address[-2].name)) for address in self._folder.resources]
+        # Instances come first, since the others name them as their parents.
+        for address, kind in sorted(blocks, key=lambda block: not isinstance(block[1], InstanceKind)):
+            if isinstance(kind, InstanceKind | ModifierKind | SubresourceKind):
+                self._add_block(address, kind)
+
+    def _add_block(self, address: Address, kind: Kind) -> None:
+        """A block claims what it names even before an apply: it would adopt that, or fail over it."""
+        if isinstance(kind, InstanceKind) and self._instance_uids.get(address):
+            return  # its name may be that of several instances, and which one it means is known
+        target = self._argument(address, kind.parent_attribute if isinstance(kind, ChildKind) else "resource_name")
+        written = {leaf: self._argument(address, kind.leaves[leaf].name) for leaf in _key_paths(kind)}
+        if target is None or None in written.values():
+            if address not in self._identified and address not in self.unidentified:
+                self.unidentified.append(address)
+            return
+        key = {path: parse(kind.leaves[path].param, value) for path, value in written.items()}
+        owner = Owner(address, key, is_bound=False, arguments=self._folder.resources[address])
+        self._add(kind, self._uids(kind, target), owner)
+
+    def _argument(self, address: Address, name: str, steps_left: int = _LONGEST_CHAIN) -> Any:
+        """The constant that an argument has, through references to other resources too. None if it is not known."""
+        value = self._folder.resources.get(address, {}).get(name)
+        if not isinstance(value, Expression):
+            return None if _is_computed(value) else value
+        reference = parse_address(value.text)
+        if len(reference) != 3 or not steps_left:
+            return None
+        other, attribute = address[:-2] + reference[:2], reference[2].name
+        if attribute != "id":
+            return self._argument(other, attribute, steps_left - 1)
+        uids = self._instance_uids.get(other, [])
+        return uids[0] if len(uids) == 1 else self._argument(other, "resource_name", steps_left - 1)
+
+    def _uids(self, kind: Kind, target: object) -> list[str]:
+        if not isinstance(target, str):
+            return []
+        named = self._by_name.get((kind.service.id, name_key(target)), [])
+        return [target.strip().lower()] if is_uuid(target) and not named else named
+
+    def _pinned(self, leaf: Leaf, value: Any) -> Any:
+        """A key that refers to an instance may be written as its name, where the parent lists the UUID."""
+        named = (
+            self._by_name.get((leaf.param.ref, name_key(value))) if leaf.param.ref and isinstance(value, str) else None
+        )
+        return named[0] if named else value
+
+    def _owner(self, address: Address, key: Values, entry: StateEntry | None = None) -> Owner:
+        block, workspace = without_indexes(address), entry.other_workspace if entry else None
+        arguments = self._folder.resources.get(block)
+        is_unread = any(block[: len(module)] == module for module in self._folder.unread_modules)
+        is_declared = (arguments is not None or is_unread) and not workspace
+        is_bound = arguments is not None and _fits_repetition(address, arguments)
+        if entry:
+            is_bound = is_bound and entry.instance_uid in self._live and not entry.is_doomed
+        return Owner(address, key, is_declared, is_bound, arguments, workspace)
+
+    def _add(self, kind: Kind, uids: list[str], owner: Owner) -> None:
+        owner = replace(owner, key={path: self._pinned(kind.leaves[path], each) for path, each in owner.key.items()})
+        for uid in uids:
+            self._owners[kind.type_name, uid].append(owner)
+        if not owner.other_workspace:
+            self._identified.add(without_indexes(owner.address))
+            if isinstance(kind, InstanceKind):
+                self._instance_uids.setdefault(owner.address, uids)
+
+
+def unidentified_in(catalog: Catalog, folder: Folder) -> Iterator[Address]:
+    """The blocks and modules whose objects only the state can tell."""
+    yield from Owners(catalog, [], folder).unidentified
+    yield from folder.unread_modules
+
+
+def _key_paths(kind: Kind) -> tuple[str, ...]:
+    return kind.key if isinstance(kind, SubresourceKind) else ()
+
+
+def _key_in_state(kind: Kind, attributes: dict[str, Any]) -> Values:
+    """From the attributes, since the Go provider's ids hold only a hash."""
+    paths = _key_paths(kind)
+    if not paths:
+        return {}
+    values = from_attributes(kind, attributes)
+    return {path: values.get(path) for path in paths}
+
+
+def _split_import_id(kind: Kind, import_id: str) -> tuple[str, Values]:
+    """The instance's UUID or name, and a subresource's key."""
+    if isinstance(kind, ModifierKind):
+        return import_id.removesuffix(f":{kind.name}"), {}
+    if not isinstance(kind, SubresourceKind):
+        return import_id, {}
+    parent, _, key = import_id.partition("/")
+    if own_id := _CHILD_ID.fullmatch(import_id):
+        parent, key = own_id[1], own_id[2] or ""
+    return parent, values_of_key(kind, key) or {}
+
+
+def _fits_repetition(address: Address, arguments: dict[str, Any]) -> bool:
+    """False if the block has gained or lost count or for_each, so that the address is no longer valid."""
+    index = address[-1].key
+    if "for_each" in arguments:
+        return isinstance(index, str)
+    return isinstance(index, int) if "count" in arguments else index is None
+
+
+def _is_computed(value: Any) -> bool:
+    if isinstance(value, dict | list):
+        return any(map(_is_computed, value.values() if isinstance(value, dict) else value))
+    return isinstance(value, Expression)

@@ -1,0 +1,52 @@
+"""A resource of this provider as a block of configuration."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from nubes.catalog.resource_types import Kind, Leaf
+from nubes.hcl.writing import Block, Comment, Expression, as_json, literal
+from nubes.values.basics import Values
+from nubes.values.codec import to_terraform
+
+
+@dataclass
+class Resource:
+    kind: Kind
+    label: str
+    identity: dict[str, object]  # resource_name, or the parent's attribute
+    values: Values  # an Expression may stand for a value, or for any part of a JSON one
+    flags: dict[str, object] = field(default_factory=dict)  # further arguments, such as depends_on
+    remarks: list[str] = field(default_factory=list)
+    protected: bool = False
+
+    @property
+    def address(self) -> str:
+        return f"{self.kind.type_name}.{self.label}"
+
+    def attribute(self, name: str) -> Expression:
+        return Expression(f"{self.address}.{name}")
+
+    def parts(self) -> Iterator[Block | Comment]:
+        arguments: dict[str, Any] = dict(self.identity)
+        for leaf in self.kind.leaves.values():
+            if leaf.path in self.values:
+                holder = arguments.setdefault(leaf.attribute[0], {}) if len(leaf.attribute) > 1 else arguments
+                holder[leaf.attribute[-1]] = _argument(leaf, self.values[leaf.path])
+        long = [name for name, value in arguments.items() if "\n" in literal(value)]
+        paragraphs = [{name: arguments.pop(name)} for name in long]
+        body: list[dict[str, object] | Block] = [arguments, *paragraphs, self.flags]
+        if self.protected:
+            body.append(Block("lifecycle", body=[{"prevent_destroy": True}]))
+        yield from map(Comment, self.remarks)
+        yield Block("resource", [self.kind.type_name, self.label], body)
+
+
+def requirements(source: str) -> Block:
+    return Block("terraform", body=[Block("required_providers", body=[{"nubes": {"source": source}}])])
+
+
+def _argument(leaf: Leaf, value: Any) -> object:
+    if isinstance(value, Expression):
+        return value
+    return as_json(value) if leaf.param.is_json and not isinstance(value, str) else to_terraform(leaf.param, value)

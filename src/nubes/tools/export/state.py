@@ -1,0 +1,143 @@
+"""Reads a folder's state through Terraform or OpenTofu, so that any backend works. It changes nothing there."""
+
+import os
+import shutil
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from nubes.tools.export.addresses import Address, Step, parse_address
+from nubes.tools.export.errors import ExportError
+
+_TIMEOUT_SECONDS = 300
+_LOCAL_STATE = ("terraform.tfstate", "terraform.tfstate.d")
+
+
+@dataclass(frozen=True)
+class StateEntry:
+    """One object of a managed resource."""
+
+    address: Address
+    attributes: dict[str, Any]
+    is_doomed: bool = False  # tainted or deposed, so the next apply does not keep its id
+    other_workspace: str | None = None  # None in the selected workspace
+
+    @property
+    def instance_uid(self) -> str:
+        """The UUID of the instance or of the parent, with which every id starts, the Go provider's too."""
+        return str(self.attributes.get("id")).partition(":")[0].lower()
+
+
+class _Instance(msgspec.Struct):
+    attributes: dict[str, Any] = {}
+    index_key: int | str | None = None
+    status: str = ""
+    deposed: str = ""
+
+
+class _Resource(msgspec.Struct):
+    mode: str
+    type: str
+    name: str
+    module: str = ""
+    instances: list[_Instance] = []
+
+
+class _State(msgspec.Struct):
+    # Required, since a state that is still encrypted has none and must not pass for an empty one.
+    resources: list[_Resource] | None
+
+
+class _CommandError(Exception):
+    pass
+
+
+def has_state(folder: Path) -> bool:
+    """Whether the folder is initialised, or holds a local state."""
+    names = (os.environ.get("TF_DATA_DIR") or ".terraform", *_LOCAL_STATE)
+    return folder.is_dir() and any((folder / name).exists() for name in names)
+
+
+def read_state(folder: Path) -> list[StateEntry]:
+    """The entries of every workspace. Raises ExportError if one cannot be read."""
+    complaints = []
+    for program in _programs(folder):
+        try:
+            return _read_workspaces(program, folder)
+        except _CommandError as error:
+            complaints.append(f"{program.name} said: {error}")
+    if complaints:
+        remedy = "Run `terraform init` there, and see that `terraform state pull` works. Then export again."
+    else:
+        remedy = "Neither terraform nor tofu is on PATH. Add the one that you use there, then export again."
+    cause = f"The state of {folder} cannot be read, so export cannot tell what is already managed."
+    raise ExportError("\n\n".join([f"{cause} {remedy}", *complaints]))
+
+
+def entries_of(state: bytes, other_workspace: str | None = None) -> list[StateEntry]:
+    """Takes the output of `state pull`, which is empty before the first apply."""
+    resources = msgspec.json.decode(state, type=_State).resources if state.strip() else []
+    return [
+        StateEntry(
+            (*parse_address(resource.module), Step(resource.type), Step(resource.name, each.index_key)),
+            each.attributes,
+            bool(each.status or each.deposed),
+            other_workspace,
+        )
+        for resource in resources or []
+        if resource.mode == "managed"
+        for each in resource.instances
+    ]
+
+
+def _programs(folder: Path) -> list[Path]:
+    """The one that wrote the lock file comes first."""
+    lock = folder / ".terraform.lock.hcl"
+    names = ("tofu", "terraform") if lock.is_file() and b"tofu init" in lock.read_bytes() else ("terraform", "tofu")
+    return [Path(found).absolute() for found in map(shutil.which, names) if found]
+
+
+def _read_workspaces(program: Path, folder: Path) -> list[StateEntry]:
+    # Unlike `show -json`, this needs no schema, so it also reads a state that another provider version wrote.
+    try:
+        entries = entries_of(_run(program, folder, "state", "pull"))
+        for name in _other_workspaces(program, folder):
+            entries += entries_of(_run(program, folder, "state", "pull", workspace=name), name)
+    except msgspec.DecodeError as error:
+        raise _CommandError(f"something that is not a state ({error}).") from None
+    return entries
+
+
+def _other_workspaces(program: Path, folder: Path) -> list[str]:
+    try:
+        lines = _run(program, folder, "workspace", "list").decode(errors="replace").splitlines()
+    except _CommandError as error:
+        if "not supported" in str(error):  # a backend with one state, such as http
+            return []
+        raise
+    # The selected one is marked with a star in place of the indent.
+    return [line.strip() for line in lines if line.startswith("  ") and line.strip()]
+
+
+def _run(program: Path, folder: Path, *arguments: str, workspace: str | None = None) -> bytes:
+    environment = os.environ | {"CHECKPOINT_DISABLE": "1"} | ({"TF_WORKSPACE": workspace} if workspace else {})
+    try:
+        done = subprocess.run(
+            [program, *arguments, "-no-color"],
+            cwd=folder,
+            env=environment,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=_TIMEOUT_SECONDS,
+        )
+    except subprocess.TimeoutExpired:
+        raise _CommandError(f"nothing within {_TIMEOUT_SECONDS} seconds, which is the limit.") from None
+    except OSError as error:
+        raise _CommandError(f"{error.strerror}.") from None
+    if done.returncode != 0:
+        # Never stdout: that is the state, with its secrets.
+        raise _CommandError(done.stderr.decode(errors="replace").strip())
+    return done.stdout

@@ -1,0 +1,160 @@
+"""Turns the fixes of findings into new file contents, or into advice on where a person must edit."""
+
+import difflib
+import os
+import shutil
+import tempfile
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from nubes.advisor.findings import Fix
+from nubes.advisor.plan_file.contents import Block, Plan
+from nubes.advisor.reports.document import Location
+from nubes.advisor.resources import Resource
+from nubes.hcl.editing import ComputedError, NotEditableError, set_attribute
+from nubes.hcl.sources import Sources, Written
+from nubes.values.basics import as_text
+from nubes.values.codec import parse
+
+
+@dataclass(frozen=True)
+class Rewrite:
+    file: Path
+    old: bytes
+    new: bytes
+
+    def diff(self) -> Iterator[str]:
+        old, new = (content.decode("utf-8-sig", "replace").replace("\r\n", "\n") for content in (self.old, self.new))
+        name = str(self.file)
+        return difflib.unified_diff(old.split("\n"), new.split("\n"), name, name, n=2, lineterm="")
+
+    def save(self) -> None:
+        """All of it or nothing. Raises OSError, and NotEditableError if the file has changed since it was read."""
+        target = self.file.resolve()
+        if target.read_bytes() != self.old:
+            raise NotEditableError("it changed while the diff was shown. Run the command again")
+        if not os.access(target, os.W_OK):
+            raise NotEditableError("it is read-only")
+        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".nubes-") as folder:
+            draft = Path(folder) / target.name
+            draft.write_bytes(self.new)
+            shutil.copymode(target, draft)
+            draft.replace(target)
+
+
+@dataclass
+class Proposal:
+    rewrites: list[Rewrite] = field(default_factory=list)
+    by_hand: list[tuple[Fix, str]] = field(default_factory=list)  # with the reason, and where to edit
+
+
+class Fixer:
+    def __init__(self, plan: Plan, sources: Sources) -> None:
+        self._plan = plan
+        self._sources = sources
+
+    def locate(self, resource: Resource, attribute: Sequence[str]) -> Location | None:
+        written = self._written(resource, attribute)
+        return Location(str(written.file), written.place(attribute).line) if written else None
+
+    def propose(self, fixes: Iterable[Fix]) -> Proposal:
+        grouped: defaultdict[tuple[Block, tuple[str, ...]], list[Fix]] = defaultdict(list)
+        for fix in dict.fromkeys(fixes):
+            grouped[self._plan.blocks[fix.resource], fix.attribute].append(fix)
+        sizes = Counter(block for resource, block in self._plan.blocks.items() if resource.action != "destroy")
+        proposal = Proposal()
+        texts: dict[Written, bytes] = {}
+        for (block, attribute), group in grouped.items():
+            written = self._written(group[0].resource, attribute)
+            try:
+                if written is None:
+                    raise NotEditableError("no .tf file here declares it. Name the configuration's folder with --dir")
+                # A value that comes from a variable is the more useful thing to hear, so the edit is tried first.
+                edited = _edited(texts.get(written, written.block.text or b""), written, group)
+                self._check_ownership(block, written, attribute)
+                _check_reach(group, sizes[block])
+                texts[written] = edited
+            except NotEditableError as error:
+                reason = self._explained(error, block, written)
+                proposal.by_hand += [(fix, reason) for fix in group]
+        proposal.rewrites = _rewrites(texts)
+        return proposal
+
+    def _written(self, resource: Resource, attribute: Sequence[str]) -> Written | None:
+        block = self._plan.blocks.get(resource)
+        header = ("resource", block.type, block.name) if block else ()
+        return self._sources.find(block.calls, header, next(iter(attribute), None)) if block else None
+
+    def _check_ownership(self, block: Block, written: Written, attribute: Sequence[str]) -> None:
+        if not block.calls:
+            return
+        module, place = f'it is in the module "{block.calls[-1]}"', written.place(attribute)
+        if self._sources.is_downloaded(written.file):
+            raise NotEditableError(f"{module}, and {place} is only a downloaded copy. Edit the module at its source")
+        raise NotEditableError(f"{module}, which others may use. Edit {place}")
+
+    def _explained(self, error: NotEditableError, block: Block, written: Written | None) -> str:
+        if not written or not isinstance(error, ComputedError):
+            return str(error)
+        origins = self._sources.origins(block.calls, written, error.expression)
+        return f"{error}. Edit {' or '.join(origins)}" if origins else str(error)
+
+
+def _edited(text: bytes, written: Written, group: Sequence[Fix]) -> bytes:
+    resource, attribute = group[0].resource, group[0].attribute
+    # There is no leaf for an attribute of the provider's own, such as desired_state.
+    leaf = next((leaf for leaf in resource.kind.leaves.values() if leaf.attribute == attribute), None)
+    old = new = resource.values.get(leaf.path) if leaf else resource.attributes.get(attribute[0])
+    for inside, value in _wanted(fix for fix in group if fix.resource is resource).items():
+        new = _with(new, inside, parse(leaf.param, value) if leaf and not inside else value)
+    newline = "\r\n" if b"\r\n" in written.source else "\n"
+    return set_attribute(text, attribute, old, new, is_json=bool(leaf and leaf.param.is_json), newline=newline)
+
+
+def _check_reach(group: Sequence[Fix], instances: int) -> None:
+    """An edit must change the resources that need it, and no others."""
+    by_resource: defaultdict[Resource, list[Fix]] = defaultdict(list)
+    for fix in group:
+        by_resource[fix.resource].append(fix)
+    wishes = [_wanted(own) for own in by_resource.values()]
+    if len(wishes) < instances or any(wish != wishes[0] for wish in wishes):
+        raise NotEditableError(f"its block makes {instances} resources, and they do not all need this value")
+
+
+def _wanted(fixes: Iterable[Fix]) -> dict[tuple[str | int, ...], Any]:
+    """Where two findings ask for different amounts, the larger one satisfies both."""
+    wanted: dict[tuple[str | int, ...], Any] = {}
+    for fix in fixes:
+        rivals = (wanted.get(fix.inside, fix.value), fix.value)
+        if rivals[0] != rivals[1] and not all(as_text(rival).isdecimal() for rival in rivals):
+            raise NotEditableError("two findings ask for different values")
+        wanted[fix.inside] = fix.value if rivals[0] == rivals[1] else max(rivals, key=int)
+    return wanted
+
+
+def _with(whole: Any, inside: Sequence[str | int], value: Any) -> Any:
+    if not inside:
+        return value
+    step, *rest = inside
+    if isinstance(whole, list) and isinstance(step, int) and step < len(whole):
+        return [*whole[:step], _with(whole[step], rest, value), *whole[step + 1 :]]
+    if isinstance(whole, dict) and isinstance(step, str):
+        return whole | {step: _with(whole.get(step), rest, value)}
+    raise NotEditableError("the plan does not have the rest of the value")
+
+
+def _rewrites(texts: dict[Written, bytes]) -> list[Rewrite]:
+    by_file: defaultdict[Path, list[Written]] = defaultdict(list)
+    for written in texts:
+        by_file[written.file].append(written)
+    rewrites = []
+    for file, blocks in sorted(by_file.items()):
+        source, pieces, position = blocks[0].source, [], 0
+        for written in sorted(blocks, key=lambda written: written.block.start_byte):
+            pieces += [source[position : written.block.start_byte], texts[written]]
+            position = written.block.end_byte
+        rewrites.append(Rewrite(file, source, b"".join([*pieces, source[position:]])))
+    return [rewrite for rewrite in rewrites if rewrite.new != rewrite.old]

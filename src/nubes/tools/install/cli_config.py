@@ -1,0 +1,131 @@
+"""Whether the user's Terraform CLI configuration lets `init` see a mirror, and what to add if not. Reads only."""
+
+import json
+import os
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from nubes.common.files import FileError, read_text
+from nubes.common.limits import CLI_CONFIG
+from nubes.tools.install.mirror import Address, default_folder
+
+# These files are HCL 1 or JSON, which HCL 2 parsers refuse. The few flat blocks that matter read alike in both.
+_STRING = r'"(?:[^"\\\n]|\\.)*"'
+_STRING_OR_COMMENT = re.compile(rf"({_STRING})|#[^\n]*|//[^\n]*|/\*.*?\*/", re.DOTALL)
+_METHOD = re.compile(
+    r"\b(filesystem_mirror|network_mirror|oci_mirror|direct|dev_overrides)\"?[\s:=\[]*"
+    rf"\{{((?:{_STRING}|[^{{}}\"])*)\}}"
+)
+_LOCAL_FOLDER = Path("terraform.d/plugins")
+
+
+@dataclass(frozen=True)
+class _Method:
+    """One block inside `provider_installation`."""
+
+    kind: str
+    body: str
+
+    def strings(self, key: str) -> list[str]:
+        found = re.search(rf'\b{key}"?\s*[:=]\s*(\[[^\]]*\]|{_STRING})', self.body)
+        return [text[1:-1] for text in re.findall(_STRING, found[1])] if found else []
+
+    def covers(self, address: Address) -> bool:
+        included = any(_matches(pattern, address) for pattern in self.strings("include") or ["*/*/*"])
+        return included and not any(_matches(pattern, address) for pattern in self.strings("exclude"))
+
+    def serves(self, mirror: Path) -> bool:
+        return self.kind == "filesystem_mirror" and mirror.resolve() in [
+            Path(path).resolve() for path in self.strings("path")
+        ]
+
+
+def config_files() -> list[Path]:
+    """The files that Terraform or OpenTofu would read now."""
+    if chosen := os.environ.get("TF_CLI_CONFIG_FILE") or os.environ.get("TERRAFORM_CONFIG"):
+        candidates = [Path(chosen)]
+    else:
+        home = Path.home()
+        candidates = [home / ".terraformrc", home / ".tofurc"]
+        candidates += sorted((home / ".terraform.d").glob("*.tfrc"))
+        candidates += sorted((home / ".terraform.d").glob("*.tfrc.json"))
+        if xdg := os.environ.get("XDG_CONFIG_HOME"):
+            candidates.append(Path(xdg) / "opentofu" / "tofurc")
+    return [path for path in candidates if path.is_file() and os.access(path, os.R_OK)]
+
+
+def mirror_folders() -> list[Path]:
+    """Every folder that may hold a mirror for `init`: the usual ones, and those that the configuration names."""
+    methods: list[_Method] = []
+    for path in config_files():
+        # `obstacles` reports a file that cannot be used.
+        with suppress(FileError):
+            methods += [_Method(*found) for found in _METHOD.findall(_without_comments(path))]
+    named = [Path(path) for method in methods if method.kind == "filesystem_mirror" for path in method.strings("path")]
+    return list(dict.fromkeys(folder.resolve() for folder in (*named, default_folder(), _LOCAL_FOLDER)))
+
+
+def obstacles(mirror: Path, address: Address) -> list[str]:
+    """What keeps a plain `init` from taking `address` from `mirror`, each with its remedy. Empty if nothing does."""
+    try:
+        texts = {path: _without_comments(path) for path in config_files()}
+    except FileError as error:
+        return [f"Whether `init` will see {mirror} was not checked. {error}"]
+    explicit = {path: text for path, text in texts.items() if "provider_installation" in text}
+    if explicit:
+        return [found for path, text in explicit.items() for found in _in_file(path, text, mirror, address)]
+    if mirror.resolve() in (default_folder().resolve(), _LOCAL_FOLDER.resolve()):
+        return []
+    return [
+        f"Terraform does not look in {mirror} unasked. Give that folder to `terraform init -plugin-dir`, "
+        f"or add this to ~/.terraformrc:\n\n{config_text(mirror, address)}"
+    ]
+
+
+def config_text(mirror: Path, address: Address) -> str:
+    """A whole CLI configuration: this provider from `mirror`, and all others as usual."""
+    direct = f"  direct {{\n    exclude = {_patterns(address)}\n  }}"
+    return f"provider_installation {{\n{_mirror_block(mirror, address)}\n{direct}\n}}\n"
+
+
+def _in_file(path: Path, text: str, mirror: Path, address: Address) -> list[str]:
+    methods = [_Method(kind, body) for kind, body in _METHOD.findall(text)]
+    found = []
+    if not any(method.serves(mirror) and method.covers(address) for method in methods):
+        found.append(
+            f"{path} has a provider_installation block, which hides {mirror}. "
+            f"Add this inside that block:\n\n{_mirror_block(mirror, address)}\n"
+        )
+    for method in methods:
+        if method.kind == "dev_overrides":
+            if any(_matches(text[1:-1], address) for text in re.findall(_STRING, method.body)):
+                found.append(f"{path} names {address} under dev_overrides, which wins over a mirror. Remove that line.")
+        elif method.kind != "filesystem_mirror" and method.covers(address):
+            found.append(
+                f"The {method.kind} block of {path} makes `init` ask the network for {address}. "
+                f"Add to that block, or to the list that it has:\n\n    exclude = {_patterns(address)}\n"
+            )
+    return found
+
+
+def _without_comments(path: Path) -> str:
+    return _STRING_OR_COMMENT.sub(lambda match: match[1] or "", read_text(path, CLI_CONFIG))
+
+
+def _matches(pattern: str, address: Address) -> bool:
+    parts = pattern.lower().split("/")
+    if len(parts) == 2:
+        parts.insert(0, "registry.terraform.io")
+    wanted = str(address).split("/")
+    return len(parts) == 3 and all(part in ("*", name) for part, name in zip(parts, wanted, strict=True))
+
+
+def _mirror_block(mirror: Path, address: Address) -> str:
+    path = json.dumps(str(mirror.absolute()), ensure_ascii=False)
+    return f"  filesystem_mirror {{\n    path    = {path}\n    include = {_patterns(address)}\n  }}"
+
+
+def _patterns(address: Address) -> str:
+    return json.dumps([str(spelling) for spelling in address.spellings()])

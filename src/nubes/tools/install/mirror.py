@@ -1,0 +1,136 @@
+"""An unpacked filesystem mirror, from which `terraform init` takes the provider offline."""
+
+import os
+import re
+import shutil
+import sys
+import sysconfig
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from nubes.tools.install import InstallError
+
+DEFAULT_ADDRESS = "terraform.local/nubes/nubes"
+PLUGIN_NAME = "terraform-provider-nubes"
+POINTER_NAME = "plugin-path"
+PLATFORMS = ("darwin_amd64", "darwin_arm64", "linux_amd64", "linux_arm64")
+
+# Lock files hold the hash of these bytes, so changing one of them breaks `terraform init` for every user.
+LAUNCHER = f"""\
+#!/bin/sh
+# Written by `nubes install`. Do not edit: lock files hold this file's hash.
+trap '' INT
+pointer="${{0%/*}}/../{POINTER_NAME}"
+if [ -r "$pointer" ] && IFS= read -r plugin < "$pointer" && [ -x "$plugin" ]; then
+    exec "$plugin" "$@"
+fi
+if command -v {PLUGIN_NAME} > /dev/null; then
+    exec {PLUGIN_NAME} "$@"
+fi
+echo "{PLUGIN_NAME} has been moved or removed. Install the package and run 'nubes install' again."
+exit 1
+""".encode()
+
+_TERRAFORM_REGISTRY = "registry.terraform.io"
+_OPENTOFU_REGISTRY = "registry.opentofu.org"
+_LABEL = r"[a-z0-9]+(?:-[a-z0-9]+)*"
+_ADDRESS = re.compile(rf"(?:({_LABEL}(?:\.{_LABEL})*(?::[0-9]+)?)/)?({_LABEL})/({_LABEL})")
+_VERSION = re.compile(r"[0-9]+\.[0-9]+\.[0-9]+(-[0-9A-Za-z]+([.-][0-9A-Za-z]+)*)?")
+
+
+@dataclass(frozen=True)
+class Address:
+    host: str
+    namespace: str
+    type: str
+
+    @classmethod
+    def parse(cls, text: str) -> "Address":
+        match = _ADDRESS.fullmatch(text.strip().lower())
+        if not match:
+            raise InstallError(
+                f"{text!r} is not a provider address. Write it as in `required_providers`, such as {DEFAULT_ADDRESS}."
+            )
+        return cls(match[1] or _TERRAFORM_REGISTRY, match[2], match[3])
+
+    def __str__(self) -> str:
+        return f"{self.host}/{self.namespace}/{self.type}"
+
+    def spellings(self) -> list["Address"]:
+        """Terraform and OpenTofu each complete a source that has no host with their own registry."""
+        if self.host == _TERRAFORM_REGISTRY:
+            return [self, replace(self, host=_OPENTOFU_REGISTRY)]
+        return [self]
+
+
+@dataclass(frozen=True)
+class Installed:
+    """One version in a mirror. `plugin` is what its launcher would start, or None if it would find nothing."""
+
+    mirror: Path
+    address: Address
+    version: str
+    plugin: Path | None
+
+
+def default_folder() -> Path:
+    """Where both Terraform and OpenTofu look unasked."""
+    return Path.home() / ".terraform.d" / "plugins"
+
+
+def find_plugin() -> Path:
+    """The plugin of the installation that is running now."""
+    folders = [str(Path(sys.argv[0]).resolve().parent), sysconfig.get_path("scripts"), *os.get_exec_path()]
+    found = shutil.which(PLUGIN_NAME, path=os.pathsep.join(folders))
+    if found is None:
+        raise InstallError(f"{PLUGIN_NAME} is neither beside `nubes` nor on PATH. Install the package again with pip.")
+    return Path(found).absolute()
+
+
+def install(mirror: Path, address: Address, version: str, plugin: Path) -> None:
+    """Every platform gets the same launcher, so one lock file holds on all of them."""
+    if not _VERSION.fullmatch(version):
+        raise InstallError(f"{version!r} is not a provider version. Write three numbers, such as 1.2.3.")
+    folders = [mirror / str(spelling) / version for spelling in address.spellings()]
+    launchers = [
+        folder / platform / f"terraform-provider-{address.type}_v{version}"
+        for folder in folders
+        for platform in PLATFORMS
+    ]
+    try:
+        for launcher in launchers:
+            _refuse_other_provider(launcher.parent)
+        for launcher in launchers:
+            _write(launcher, LAUNCHER, 0o755)
+        for folder in folders:
+            _write(folder / POINTER_NAME, os.fsencode(plugin) + b"\n", 0o644)
+    except OSError as error:
+        raise InstallError(f"Cannot write to {mirror}: {error.strerror}. Choose another folder with --dir.") from error
+
+
+def installed(mirror: Path) -> list[Installed]:
+    """What `install` has written there, under any address."""
+    pointers = sorted(mirror.glob(f"*/*/*/*/{POINTER_NAME}"))
+    return [Installed(mirror, Address(*path.parts[-5:-2]), path.parent.name, _follow(path)) for path in pointers]
+
+
+def _follow(pointer: Path) -> Path | None:
+    found = shutil.which(os.fsdecode(pointer.read_bytes()).rstrip("\n")) or shutil.which(PLUGIN_NAME)
+    return Path(found) if found else None
+
+
+def _refuse_other_provider(package: Path) -> None:
+    for path in package.glob("*"):
+        if not path.is_file() or path.read_bytes() != LAUNCHER:
+            raise InstallError(
+                f"{package} already holds {path.name}, which `nubes install` did not write. "
+                "Move that folder away, or choose another --version or --dir."
+            )
+
+
+def _write(path: Path, content: bytes, mode: int) -> None:
+    # An unchanged file is left alone, since a running Terraform may be reading it.
+    if not path.exists() or path.read_bytes() != content:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content)
+    path.chmod(mode)

@@ -1,0 +1,177 @@
+"""The account as one document. It is public and versioned: docs/inventory.md says what may change."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+
+from nubes.api.account import Account
+from nubes.api.models import Instance, Row, Status
+from nubes.catalog.catalog import Catalog
+from nubes.catalog.resource_types import InstanceKind, Kind
+from nubes.common.secrets import masked, passwords_in
+from nubes.values.attributes import from_params
+from nubes.values.basics import MASK, UUID, Values, as_text, is_empty, is_uuid, name_key
+from nubes.values.references import references
+
+# Each total sums products of parameters, in whichever service has them. "a[].b" is the sum of b over a's entries.
+_TOTALS: dict[str, list[tuple[str, ...]]] = {
+    "vdc_cpu": [("cpuAllocated",)],
+    "vdc_memory_gb": [("memAllocated",)],
+    "vdc_storage_gb": [("storageConfig[].size",)],
+    "vm_cpu": [("vmCpu",)],
+    "vm_memory_gb": [("vmRam",)],
+    "vm_extra_disk_gb": [("vmDisk",)],
+    "allocated_ips": [("vIPConfigure[].count",)],
+    "pod_cpu_millicores": [
+        ("clusterConfiguration.cpu", "clusterConfiguration.replicas"),
+        ("resourceCPU", "resourceInstances"),
+    ],
+    "pod_memory_mb": [
+        ("clusterConfiguration.memory", "clusterConfiguration.replicas"),
+        ("resourceMemory", "resourceInstances"),
+    ],
+}
+
+
+class Reference(Struct, frozen=True):
+    """A parameter that names another instance."""
+
+    attribute: Annotated[str, Meta(description="The Terraform attribute, with a dot before a field.")]
+    id: Annotated[str, Meta(description="The UUID that it holds.")]
+    name: Annotated[str | None, Meta(description="Null if the account has no such instance.")]
+
+
+class Entry(Struct, frozen=True, kw_only=True):
+    """An instance that is not deleted."""
+
+    id: Annotated[str, Meta(description="The UUID, in lower case.")]
+    name: str
+    service: Annotated[str, Meta(description="The service's name, or its id if the catalogue lacks it.")]
+    service_id: int | None
+    resource_type: Annotated[str | None, Meta(description="Null if the catalogue lacks the service.")]
+    status: Status
+    status_raw: Annotated[str, Meta(description="The platform's own words.")]
+    created: Annotated[str | None, Meta(description="As the platform writes it.")]
+    realm: str | None
+    parent: Annotated[str | None, Meta(description="The UUID of the instance that this one was created on.")]
+    references: list[Reference]
+    params: Annotated[dict[str, Any], Meta(description=f"By Terraform attribute. A secret reads {MASK}.")]
+    error: Annotated[str | None, Meta(description="Why the instance could not be read. Only the listing is shown.")]
+
+
+class Counts(Struct, frozen=True):
+    """Services and statuses with no instance are left out."""
+
+    instances: int
+    by_service: dict[str, int]
+    by_status: dict[str, int]
+
+
+class Inventory(Struct, frozen=True, kw_only=True):
+    """A Nubes account, without secrets."""
+
+    format_version: Literal[1]
+    complete: Annotated[bool, Meta(description="False if an instance could not be read, so that totals are low.")]
+    counts: Counts
+    totals: Annotated[dict[str, int], Meta(description=f"Ordered capacity: {', '.join(_TOTALS)}.")]
+    instances: Annotated[list[Entry], Meta(description="By service, then name.")]
+
+
+def json_schema() -> dict[str, Any]:
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema"} | msgspec.json.schema(Inventory)
+
+
+def build_inventory(catalog: Catalog, account: Account) -> Inventory:
+    """It holds no time stamp, so that an unchanged account gives the same bytes."""
+    names = {row.uid: row.name for row in account.rows}
+    totals = dict.fromkeys(_TOTALS, 0)
+    entries: dict[str, Entry] = {}
+    foundations: dict[str, list[str]] = {}
+    for row in account.rows:
+        kind, instance = kind_of(catalog, row), account.instances.get(row.uid)
+        values = from_params(kind, instance.params) if kind and instance else {}
+        for total, products in _TOTALS.items():
+            totals[total] += sum(_product(values, *product) for product in products)
+        found = list(references(kind, values)) if kind else []
+        foundations[row.uid] = [one.target.lower() for one in found if one.leaf.create_only]
+        entries[row.uid] = _entry(row, kind, values, account, names)
+
+    placed = [
+        msgspec.structs.replace(entry, parent=_parent(uid, foundations, entries)) for uid, entry in entries.items()
+    ]
+    placed.sort(key=lambda entry: (entry.service, name_key(entry.name), entry.id))
+    by_status = Counter(sorted(entry.status.value for entry in placed))
+    counts = Counts(len(placed), dict(Counter(entry.service for entry in placed)), dict(by_status))
+    return Inventory(format_version=1, complete=not account.failures, counts=counts, totals=totals, instances=placed)
+
+
+def kind_of(catalog: Catalog, row: Row | Instance) -> InstanceKind | None:
+    return catalog.instances.get(row.service_id or 0)
+
+
+def service_name(kind: Kind | None, row: Row | Instance) -> str:
+    return kind.service.name if kind else str(row.service_id or "unknown")
+
+
+def realm_in(kind: Kind, values: Values) -> str | None:
+    return next((as_text(value) for path, value in values.items() if value and kind.leaves[path].param.realm), None)
+
+
+def public_params(kind: Kind, values: Values, passwords: Collection[str] = ()) -> dict[str, Any]:
+    """Known values by Terraform attribute. Only what the catalogue describes gets here, and so can be judged."""
+    params: dict[str, Any] = {}
+    for path, value in values.items():
+        leaf = kind.leaves[path]
+        holder = params.setdefault(leaf.attribute[0], {}) if len(leaf.attribute) > 1 else params
+        hidden = leaf.sensitive and not is_empty(value)
+        holder[leaf.attribute[-1]] = MASK if hidden else masked(value, passwords, leaf.param.code)
+    return params
+
+
+def _entry(row: Row, kind: InstanceKind | None, values: Values, account: Account, names: Mapping[str, str]) -> Entry:
+    instance, failure = account.instances.get(row.uid), account.failures.get(row.uid)
+    passwords = passwords_in([*values.items(), *instance.out.items()]) if instance else set()
+    return Entry(
+        id=row.uid,
+        name=row.name,
+        service=service_name(kind, row),
+        service_id=row.service_id,
+        resource_type=kind.type_name if kind else None,
+        status=(instance or row).status,
+        status_raw=(instance or row).status_raw,
+        created=row.instance_config_dt_created,
+        realm=realm_in(kind, values) if kind else None,
+        parent=None,
+        references=list(dict.fromkeys(_references(row, kind, values, names))) if kind else [],
+        params=public_params(kind, values, passwords) if kind else {},
+        error=failure.summary if failure else None,
+    )
+
+
+def _references(row: Row, kind: Kind, values: Values, names: Mapping[str, str]) -> Iterator[Reference]:
+    for found in references(kind, values):
+        if is_uuid(found.target):
+            yield Reference(found.leaf.name, found.target.lower(), names.get(found.target.lower()))
+    # Some parameters hold an instance's UUID though the platform does not declare them as references.
+    for path, value in values.items():
+        for uid in UUID.findall(as_text(value).lower()) if isinstance(value, str | list | dict) else ():
+            if uid in names and uid != row.uid:
+                yield Reference(kind.leaves[path].name, uid, names[uid])
+
+
+def _parent(uid: str, foundations: Mapping[str, list[str]], entries: Mapping[str, Entry]) -> str | None:
+    """The nearest of the references that cannot change: a cluster's Edge, rather than the vDC under both."""
+    candidates = [other for other in foundations[uid] if other in entries and other != uid]
+    further = {beneath for other in candidates for beneath in foundations[other]}
+    return next((other for other in candidates if other not in further), None)
+
+
+def _product(values: Values, amount: str, times: str | None = None) -> int:
+    path, _, field = amount.partition("[].")
+    value = values.get(path)
+    parts = [entry.get(field) for entry in value if isinstance(entry, dict)] if isinstance(value, list) else [value]
+    factor = values.get(times or "")
+    return sum(part for part in parts if type(part) is int) * (factor if type(factor) is int else 1)

@@ -1,0 +1,165 @@
+"""Reads what the platform says about its services. It sends only GETs."""
+
+import asyncio
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field, replace
+
+from msgspec import Struct
+
+from nubes.api.client import Client
+from nubes.api.errors import BadReplyError, RequestError, has_status
+from nubes.api.models import Offer, Row, unwrap
+from nubes.catalog.model import Operation, Service
+from nubes.tools.sync.differences import ReportedOperation, ReportedService
+from nubes.tools.sync.forms import plain_text, reported_params, with_random_defaults
+from nubes.values.basics import lookup
+
+Progress = Callable[[int, int | None], None]
+
+_SERVICES_AT_ONCE = 6
+
+
+@dataclass
+class Discovered:
+    services: dict[int, ReportedService] = field(default_factory=dict)
+    absent: set[int] = field(default_factory=set)  # the platform says that it has no such service
+    failures: dict[int, str] = field(default_factory=dict)  # why a service, or a part of it, was not read
+    lists_operations: bool = False
+
+
+class _Outline(Struct, frozen=True, rename="camel"):
+    operations: tuple[Offer, ...]
+    svc_short: str | None = None
+
+
+async def discover(
+    client: Client, known: Mapping[int, Service], wanted: Collection[int], progress: Progress
+) -> Discovered:
+    """The known services, the account's and the `wanted`. Raises RequestError if the account cannot be listed."""
+    rows = await client.instances.listing()
+    ids = sorted({*known, *wanted, *(row.service_id for row in rows if row.service_id is not None)})
+    reader = _Reader(client, rows, known)
+    outlines = await asyncio.gather(*map(reader.outline, ids))
+    reader.found.lists_operations = any(isinstance(outline, _Outline) for outline in outlines)
+    reads = [reader.read(id_, outline) for id_, outline in zip(ids, outlines, strict=True)]
+    for done, read in enumerate(asyncio.as_completed(reads), start=1):
+        await read
+        progress(done, len(ids))
+    return reader.found
+
+
+class _Reader:
+    def __init__(self, client: Client, rows: list[Row], known: Mapping[int, Service]) -> None:
+        self.found = Discovered()
+        self._client = client
+        self._rows = rows
+        self._known = known
+        self._turn = asyncio.Semaphore(_SERVICES_AT_ONCE)
+
+    async def outline(self, service_id: int) -> _Outline | RequestError:
+        """[UNCERTAINTY] This request has been seen only on the legacy URL."""
+        path = f"/services/{service_id}"
+        async with self._turn:
+            try:
+                return unwrap((await self._client.transport.get(path)).content, "svc", _Outline, f"GET {path}")
+            except RequestError as error:
+                return error
+
+    async def read(self, service_id: int, outline: _Outline | RequestError) -> None:
+        async with self._turn:
+            if isinstance(outline, _Outline):
+                ids = {plain_text(offer.operation): offer.svc_operation_id for offer in outline.operations}
+                await self._read_forms(service_id, outline.svc_short, ids, {}, offered=frozenset(ids))
+            elif self.found.lists_operations and has_status(outline, 404):
+                self.found.absent.add(service_id)
+            else:
+                await self._read_without_outline(service_id)
+
+    async def _read_without_outline(self, service_id: int) -> None:
+        known = self._known.get(service_id)
+        rows = [row for row in self._rows if row.service_id == service_id]
+        try:
+            seen = await self._ids_in_account(rows)
+        except RequestError as error:
+            self._fail(service_id, error)
+            return
+        guessed = {ours.name: ours for ours in known.platform_operations if ours.name not in seen} if known else {}
+        if not seen and not guessed:
+            self.found.failures[service_id] = "the API does not list its operations, and no instance shows them"
+            return
+        ids = {name: ours.id for name, ours in guessed.items()} | seen
+        await self._read_forms(service_id, rows[0].svc if rows else None, ids, guessed, offered=None)
+
+    async def _ids_in_account(self, rows: list[Row]) -> dict[str, int | None]:
+        """What an instance offers depends on its status, and create shows only as somebody's last operation."""
+        ids: dict[str, int | None] = {}
+        for row in {row.status: row for row in rows}.values():
+            instance = await self._client.instances.read(row.uid)
+            offers = instance.available_operations or () if instance else ()
+            ids |= {plain_text(offer.operation): offer.svc_operation_id for offer in offers}
+        created = (row.last_operation_uid for row in rows if row.last_operation == "create" and row.last_operation_uid)
+        if uid := next(created, None):
+            ids["create"] = (await self._client.operations.read(uid.lower())).svc_operation_id
+        return {name: id_ for name, id_ in ids.items() if id_ is not None}
+
+    async def _read_forms(
+        self,
+        service_id: int,
+        name: str | None,
+        ids: Mapping[str, int | None],
+        guessed: Mapping[str, Operation],
+        offered: frozenset[str] | None,
+    ) -> None:
+        operations = []
+        for operation_name, operation_id in ids.items():
+            try:
+                if operation_id is None:
+                    raise RequestError(f"the id of {operation_name} is not known")
+                operation = await self._form(operation_id, operation_name)
+                if operation_name in guessed and not _resembles(operation, guessed[operation_name]):
+                    raise RequestError(f"operation {operation_id} seems to belong to another service on this stand")
+                if _has_new_default(operation, self._known.get(service_id)):
+                    again = await self._form(operation_id, operation_name)
+                    operation = replace(operation, params=with_random_defaults(operation.params, again.params))
+                operations.append(operation)
+            except RequestError as error:
+                self._fail(service_id, error)
+        if operations:
+            unread = tuple(sorted(ids.keys() - {operation.name for operation in operations}))
+            title = plain_text(name) or None
+            self.found.services[service_id] = ReportedService(service_id, title, tuple(operations), unread, offered)
+        else:
+            self.found.failures.setdefault(service_id, "the platform lists no operation for it")
+
+    async def _form(self, operation_id: int, name: str) -> ReportedOperation:
+        path = f"/instanceOperations/default/{operation_id}"
+        try:
+            reply = await self._client.transport.get(path)
+        except RequestError as error:
+            if not has_status(error, 404, 500):
+                raise
+            path = f"/serviceOperation/{operation_id}"
+            reply = await self._client.transport.get(path)
+        form = lookup(reply.content, "svcOperation")
+        if not isinstance(form, dict) or "cfsParams" not in form:
+            raise BadReplyError("the Nubes API sent an unexpected reply", f"GET {path}: it holds no form.")
+        if plain_text(form.get("operation") or name) != name:
+            raise RequestError(f"operation {operation_id} is not {name} on this stand")
+        return ReportedOperation(operation_id, name, reported_params(form, f"GET {path}"))
+
+    def _fail(self, service_id: int, error: RequestError) -> None:
+        cause = error.detail.partition("\n")[0]
+        self.found.failures.setdefault(service_id, f"{error.summary} ({cause})" if cause else error.summary)
+
+
+def _resembles(live: ReportedOperation, ours: Operation) -> bool:
+    """A form does not name its service, and stands number their operations differently."""
+    shared = sum(ours.param(param.code) is not None for param in live.params)
+    return 2 * shared > max(len(live.params), len(ours.params)) or not (live.params or ours.params)
+
+
+def _has_new_default(live: ReportedOperation, known: Service | None) -> bool:
+    ours = known.operation(live.name) if known else None
+    defaults = {None, *(param.default for _, param in (ours.walk() if ours else ()))}
+    params = (each for param in live.params for each in (param, *(param.fields or ())))
+    return any(param.facts.get("default") not in defaults for param in params)

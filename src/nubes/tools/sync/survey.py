@@ -1,0 +1,88 @@
+"""Sets each of the platform's services beside the catalogue in force."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from msgspec.structs import replace
+
+from nubes.api.client import Client
+from nubes.catalog.catalog import Catalog
+from nubes.catalog.loading.loader import Sources, catalog_files, read_sources, shipped_files, with_user_sources
+from nubes.catalog.loading.shipped import shipped_services
+from nubes.catalog.model import Service
+from nubes.catalog.names import TYPE_PREFIX
+from nubes.tools.sync.differences import Change, compare
+from nubes.tools.sync.discovery import Discovered, Progress, discover
+
+
+@dataclass(frozen=True)
+class Baseline:
+    user: Sources
+    facts: dict[int, Service]  # with no correction applied
+    catalog: Catalog
+
+    @classmethod
+    def load(cls, places: Iterable[Path]) -> "Baseline":
+        """Raises CatalogError."""
+        user = read_sources(catalog_files(places))
+        sources = read_sources(shipped_files()).services | user.services
+        facts = {service_id: service for service_id, (_, service) in sources.items()}
+        return cls(user, facts, Catalog(with_user_sources(shipped_services(), user)))
+
+
+@dataclass(frozen=True)
+class Outcome:
+    id: int
+    name: str | None
+    state: Literal["same", "changed", "new", "absent", "unread"]
+    facts: Service | None = None  # up to date
+    changes: tuple[Change, ...] = ()
+    not_checked: str | None = None
+
+    @property
+    def title(self) -> str:
+        return f"{self.id} {self.name}" if self.name else str(self.id)
+
+    @property
+    def notable_changes(self) -> list[Change]:
+        return [change for change in self.changes if not change.harmless]
+
+
+@dataclass(frozen=True)
+class Survey:
+    outcomes: list[Outcome]
+    lists_operations: bool
+
+    def having(self, *states: str) -> list[Outcome]:
+        return [outcome for outcome in self.outcomes if outcome.state in states]
+
+
+async def take_survey(client: Client, baseline: Baseline, wanted: Collection[int], progress: Progress) -> Survey:
+    found = await discover(client, baseline.facts, wanted, progress)
+    ids = sorted({*found.services, *found.absent, *found.failures})
+    taken = set(baseline.catalog.kinds)
+    return Survey([_outcome(service_id, found, baseline, taken) for service_id in ids], found.lists_operations)
+
+
+def _outcome(service_id: int, found: Discovered, baseline: Baseline, taken: set[str]) -> Outcome:
+    known, reported = baseline.facts.get(service_id), found.services.get(service_id)
+    failure = found.failures.get(service_id)
+    if reported is None:
+        name = known.name if known else None
+        return Outcome(service_id, name, "absent" if service_id in found.absent else "unread", not_checked=failure)
+    comparison = compare(reported, known, baseline.catalog.services.get(service_id))
+    facts = comparison.facts if known else _with_free_name(comparison.facts, taken)
+    not_checked = f"{', '.join(reported.unread)}: {failure}" if reported.unread else None
+    changes = tuple(comparison.changes)
+    if known is None:
+        return Outcome(service_id, facts.name, "new", facts, changes, not_checked)
+    return Outcome(service_id, facts.name, "changed" if changes else "same", facts, changes, not_checked)
+
+
+def _with_free_name(service: Service, taken: set[str]) -> Service:
+    if TYPE_PREFIX + service.name in taken:
+        service = replace(service, service=replace(service.service, name=f"{service.name}_{service.id}"))
+    taken.add(TYPE_PREFIX + service.name)
+    return service

@@ -1,0 +1,121 @@
+"""A configuration as data that edits can change, and its text."""
+
+import json
+from dataclasses import dataclass, field
+
+from tests.e2e.generated.resources import TEMPLATES
+
+# Whatever is computed from this resource is unknown in each plan that changes it.
+CLOCK = "terraform_data.clock"
+
+
+@dataclass(eq=False)
+class Block:
+    template_name: str
+    label: str
+    # One name, or with `repeat` one for each instance.
+    names: list
+    arguments: dict
+    parent: "Block | None" = None
+    # How it refers to its parent: by "id", by "name", by an id that is known "late", or through a "data" source.
+    reference: str = "id"
+    repeat: str | None = None  # "count" or "for_each"
+    late: list = field(default_factory=list)
+    ignored: list = field(default_factory=list)
+    create_before_destroy: bool = False
+    replaced_by_clock: bool = False
+    # How many steps in a row ended with an error about it.
+    failures: int = 0
+
+    @property
+    def template(self):
+        return TEMPLATES[self.template_name]
+
+    @property
+    def address(self):
+        return f"{self.template.type}.{self.label}"
+
+    @property
+    def addresses(self):
+        """The address of each instance, by its name."""
+        if self.repeat == "count":
+            return {name: f"{self.address}[{index}]" for index, name in enumerate(self.names)}
+        if self.repeat == "for_each":
+            return {name: f'{self.address}["{name}"]' for name in self.names}
+        return {self.names[0]: self.address}
+
+
+@dataclass
+class Configuration:
+    blocks: list = field(default_factory=list)
+    # Blocks that were taken out, and whose objects may still be in the cloud.
+    dropped: list = field(default_factory=list)
+    clock: int = 0
+
+    def children(self, parent):
+        return [block for block in self.blocks if block.parent is parent]
+
+    def text(self):
+        clock = hcl_block('resource "terraform_data" "clock"', f"input = {self.clock}")
+        return "\n".join([clock, *map(_resource, self.blocks)])
+
+
+def hcl_block(head, *lines):
+    body = "".join(f"  {line}\n" for text in lines for line in text.splitlines())
+    return f"{head} {{\n{body}}}\n"
+
+
+def failing_dependant(block, number):
+    """A resource that is planned without error, and fails at apply once `block` is done."""
+    provisioner = hcl_block('provisioner "local-exec"', 'command = "exit 1"')
+    return hcl_block(f'resource "terraform_data" "fails{number}"', f"depends_on = [{block.address}]", provisioner)
+
+
+def _resource(block):
+    template, lines, source = block.template, [], ""
+    name = block.names[0]
+    if block.repeat == "count":
+        lines.append(f"count = {len(block.names)}")
+        name = f"${{{json.dumps(block.names)}[count.index]}}"
+    elif block.repeat == "for_each":
+        lines.append(f"for_each = toset({json.dumps(block.names)})")
+        name = "${each.key}"
+
+    values = ({template.named_by: "NAME"} if template.named_by else {}) | template.constant | block.arguments
+    objects = {}
+    for path, value in values.items():
+        expression = f"jsonencode({json.dumps(value)})" if isinstance(value, list) else json.dumps(value)
+        expression = expression.replace("NAME", name) if path not in block.arguments else expression
+        if path in block.late:
+            expression = _late(expression)
+        attribute, _, member = path.partition(".")
+        if member:
+            objects.setdefault(attribute, []).append(f"{member} = {expression}")
+        else:
+            lines.append(f"{attribute} = {expression}")
+    lines += [f"{attribute} = {{ {', '.join(members)} }}" for attribute, members in objects.items()]
+
+    if parent := block.parent:
+        references = {
+            "id": f"{parent.address}.id",
+            "name": f"{parent.address}.resource_name",
+            "late": _late(f"{parent.address}.id"),
+            "data": f"data.nubes_instance.{block.label}.id",
+        }
+        lines.append(f"{template.parent[0]} = {references[block.reference]}")
+        if block.reference == "data":
+            head = f'data "nubes_instance" "{block.label}"'
+            source = hcl_block(head, f"id = {parent.address}.id", f"depends_on = [{CLOCK}]")
+
+    lifecycle = [f"ignore_changes = [{', '.join(block.ignored)}]"] if block.ignored else []
+    if block.create_before_destroy:
+        lifecycle.append("create_before_destroy = true")
+    if block.replaced_by_clock:
+        lifecycle.append(f"replace_triggered_by = [{CLOCK}]")
+    if lifecycle:
+        lines.append(hcl_block("lifecycle", *lifecycle))
+    return source + hcl_block(f'resource "{template.type}" "{block.label}"', *lines)
+
+
+def _late(expression):
+    return f"[{expression}][{CLOCK}.output * 0]"

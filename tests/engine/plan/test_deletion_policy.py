@@ -1,0 +1,78 @@
+import itertools
+
+import pytest
+
+from nubes.catalog.resource_types import InstanceKind
+from nubes.engine.plan.deletion_policy import APPLY_FIRST, fate_of, forecast, outcome
+
+FLAGS = list(itertools.product([None, False, True], repeat=2))
+
+
+def fate(kind, keep=None, suspend=None):
+    return fate_of(kind, {"keep_on_destroy": keep, "suspend_on_destroy": suspend})
+
+
+@pytest.mark.parametrize(
+    ("keep", "suspend", "with_suspend", "with_broken_suspend"),
+    [
+        (None, None, "suspend", "keep"),
+        (None, True, "suspend", "keep"),
+        (None, False, "keep", "keep"),
+        (False, None, "suspend", "keep"),
+        (False, True, "suspend", "keep"),
+        (False, False, "delete", "delete"),
+        (True, None, "keep", "keep"),
+        (True, True, "keep", "keep"),
+        (True, False, "keep", "keep"),
+    ],
+)
+def test_the_destroy_table(kinds, keep, suspend, with_suspend, with_broken_suspend):
+    assert fate(kinds["postgres"], keep, suspend).action == with_suspend
+    assert fate(kinds["rabbitmq"], keep, suspend).action == with_broken_suspend
+
+
+@pytest.mark.parametrize(
+    ("name", "action"),
+    [
+        ("vc_nsxt", "delete"),
+        ("vc_mgmt_sthutrval_cluster", "keep"),
+        ("postgres_database", "delete"),
+        ("postgres_backup", "keep"),
+        ("vc_nsxt_snat", "delete"),
+        ("s3_quota", "keep"),
+    ],
+)
+def test_without_suspend_one_flag_decides(kinds, name, action):
+    assert [fate(kinds[name], keep).action for keep in (None, False, True)] == [action, action, "keep"]
+
+
+def test_no_service_that_can_be_frozen_is_deleted_unless_both_flags_are_false(kinds):
+    freezable = [kind for kind in kinds.values() if isinstance(kind, InstanceKind) and kind.offers("suspend")]
+
+    assert {flags for kind in freezable for flags in FLAGS if fate(kind, *flags).action == "delete"} == {(False, False)}
+
+
+def test_advice_to_write_a_flag_says_to_apply_it_first(kinds):
+    fates = [(kind, fate(kind, *flags)) for kind in kinds.values() for flags in FLAGS]
+    notes = [note for pair in fates for note in (forecast(*pair), outcome(*pair)) if note]
+    advice = [note.detail for note in notes if "set keep_on_destroy" in note.detail or "write " in note.detail]
+
+    assert advice
+    assert all(APPLY_FIRST in detail for detail in advice)
+
+
+@pytest.mark.parametrize(
+    ("name", "flags", "words"),
+    [
+        ("vc_vdc", (), "billed: its virtual machines, which keep running"),
+        ("vc_vdc", (False, False), "only 14 days after the suspend"),
+        ("vc_nsxt", (True,), "goes on being billed"),
+        ("vc_org_ip_allocation", (True,), "goes on being billed"),
+        ("s3bucket", (), "its data will be lost"),
+        ("vc_nsxt_network", (), "resets need_enable_avi"),
+    ],
+)
+def test_the_forecast_says_what_it_costs(kinds, name, flags, words):
+    note = forecast(kinds[name], fate(kinds[name], *flags))
+
+    assert words in f"{note.summary} {note.detail}"

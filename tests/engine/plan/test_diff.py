@@ -1,0 +1,105 @@
+import pytest
+
+from nubes.engine.plan.diff import classify, fires
+from nubes.engine.plan.input_checks import change_problems, create_problems
+from nubes.values.basics import UNKNOWN
+
+POOL, DNS = "routedNetConfiguration.ipAddrPool", "routedNetConfiguration.mainDns"
+
+
+def sorted_as(changes):
+    return {leaf.path: group for group, leaves in vars(changes).items() for leaf in leaves}
+
+
+@pytest.mark.parametrize(
+    ("name", "path", "wanted", "held", "group"),
+    [
+        ("vc_vdc", "cpuAllocated", 80, "80", None),
+        ("vc_vdc", "cpuAllocated", 81, 80, "modified"),
+        ("vc_vdc", "cpuAllocated", UNKNOWN, 80, "modified"),
+        ("vc_vdc", "providerVdc", "b", "a", "fixed"),
+        ("vc_vdc", "providerVdc", "A", "a", "fixed"),
+        ("vc_vdc", "providerVdc", UNKNOWN, "a", "doubtful"),
+        ("vc_vdc", "suffixName", "new", None, "fixed"),
+        ("vc_nsxt", DNS, "1.1.1.1", "8.8.8.8", "modified"),
+        ("vc_nsxt", POOL, "10.0.1.0/24", "10.0.2.0/24", "fixed"),
+        ("vc_nsxt", "qosProfile", "gold", None, "modified"),
+        ("vc_nsxt", "qosProfile", "", "gold", "modified"),
+        ("vc_nsxt", "ipSpaceName", "internet", None, "modified"),
+        ("vc_nsxt", "ipSpaceName", "", None, None),
+        ("postgres", "startupConfiguration.resourceRealm", "b", "a", "fixed"),
+        ("postgres", "mtlsConfiguration.refreshCert", False, None, None),
+        ("postgres", "mtlsConfiguration.refreshCert", True, None, "modified"),
+        ("zones_v2", "records", [], [{"recordName": "www"}], None),
+        ("vc_vm_v3", "imageVm", "b", "a", "fixed"),
+    ],
+)
+def test_what_a_difference_takes(kinds, name, path, wanted, held, group):
+    changes = classify(kinds[name], {path: wanted}, {} if held is None else {path: held})
+
+    assert sorted_as(changes) == ({path: group} if group else {})
+
+
+def test_what_is_omitted_is_no_change(kinds):
+    assert sorted_as(classify(kinds["vc_vdc"], {}, {"cpuAllocated": 5, "providerVdc": "a"})) == {}
+
+
+def test_only_the_first_value_of_a_hidden_leaf_is_recorded(kinds):
+    def changes(held):
+        return sorted_as(classify(kinds["pgadmin"], {"password": "new"}, held, unrecorded={"password"}))
+
+    assert changes({}) == {"password": "recorded"}
+    assert changes({"password": "old"}) == {"password": "fixed"}
+
+
+def test_a_redeploy_frees_only_the_values_that_it_takes(kinds):
+    vm = kinds["vc_vm_v3"]
+    wanted, held = (dict.fromkeys(("imageVm", "vappUid", "ipSpaceName"), value) for value in "ab")
+
+    changes = classify(vm, wanted, held, redeploy=vm.service.operation("redeploy"))
+
+    assert sorted_as(changes) == {"imageVm": "redeployed", "vappUid": "fixed", "ipSpaceName": "modified"}
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "adopted", "redeploys", "reconciles"),
+    [
+        (None, None, False, False, False),
+        ("a", "a", False, False, False),
+        (None, "a", False, True, True),
+        ("a", "b", False, True, True),
+        ("a", UNKNOWN, False, True, True),
+        ("a", None, False, False, True),
+        (None, "a", True, False, False),
+        ("a", "b", True, True, True),
+    ],
+)
+def test_when_a_trigger_fires(before, after, adopted, redeploys, reconciles):
+    triggers = ("git_revision", "reconcile_trigger")
+
+    assert [fires(name, before, after, triggers if adopted else ()) for name in triggers] == [redeploys, reconciles]
+
+
+def test_a_create_names_all_that_it_lacks(kinds):
+    found = create_problems(kinds["vc_vdc"], {"storageConfig": [{"size": 5}], "cpuAllocated": UNKNOWN})
+
+    assert [problem.where for _, problem in found] == ["organization_uid", "storage_config[0].name"]
+
+
+@pytest.mark.parametrize(
+    ("written", "places"),
+    [
+        ('[{"name": "old"}]', []),
+        ('[{"name": "new", "count": 1}, {"name": "old"}]', []),
+        ('[{"name": "new"}]', ["vip_configure[0].count"]),
+        ('[{"name": "old", "count": -1}]', ["vip_configure[0].count"]),
+        ("[", ["vip_configure"]),
+        (UNKNOWN, []),
+    ],
+)
+def test_only_an_entry_that_exists_may_leave_out_a_required_key(kinds, written, places):
+    leaf = kinds["vc_org_ip_allocation"].leaves["vIPConfigure"]
+
+    found = change_problems(leaf, written, {"vIPConfigure": [{"name": "old", "count": 3}]})
+
+    assert [problem.where for problem in found] == places
