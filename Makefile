@@ -26,7 +26,7 @@ bench: .venv/.dev ## Measure requests, time and memory against the targets
 fuzz: .venv/.dev ## Run 500 generated applies and the property tests, on new random inputs
 	NUBES_FUZZ_SEED=$${NUBES_FUZZ_SEED:-$$(date +%s)} NUBES_FUZZ_APPLIES=$${NUBES_FUZZ_APPLIES:-500} \
 		$(BIN)/pytest -n auto --dist worksteal --timeout 0 --hypothesis-profile fuzz \
-		tests/e2e/generated tests/properties $(ARGS)
+		tests/e2e/generated tests/values/test_properties.py tests/faults/test_random_input.py $(ARGS)
 
 lint: .venv/.dev ## Check style, types and the direction of imports
 	$(BIN)/ruff check .

@@ -17,4 +17,4 @@ class AddData(BuildHookInterface):
         build_data["artifacts"].append("/src/nubes/catalog/data/compiled.json")
         if version != "editable":
             for file in Path(self.root, "examples", "stand").glob("*.tf"):
-                build_data["force_include"][str(file)] = f"nubes/demo/stand/{file.name}"
+                build_data["force_include"][str(file)] = f"nubes/tools/demo/stand/{file.name}"

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from bench.lab import LATENCY
 from nubes.api.client import Client
-from nubes.api.runner import Order
+from nubes.api.runner import OperationRequest
 from nubes.api.settings import Connection
 from nubes.emulator.core import Emulator
 from nubes.emulator.transport import EmulatorTransport
@@ -39,7 +39,7 @@ async def notice(job_seconds: float) -> Noticing:
     connection = Connection(endpoint="http://127.0.0.1/api/v1/svc", token=emulator.token)
     async with Client(connection, clock=clock, network=EmulatorTransport(emulator, clock.sleep)) as client:
         context = OperationContext(client, emulator.control.instance(uid).service_id, seconds=2 * job_seconds + 60)
-        await context.run(await context.require(uid), Order("suspend"))
+        await context.run(await context.require(uid), OperationRequest("suspend"))
     requests = emulator.control.requests()
     started = next(request.time for request in requests if request.path.endswith("/run"))
     polls = [request.time for request in requests if request.path == f"/instanceOperations/{context.progress.job.uid}"]

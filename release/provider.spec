@@ -18,7 +18,7 @@ def is_needed(name):
 
 analysis = Analysis(
     [shutil.which("terraform-provider-nubes", path=sysconfig.get_path("scripts"))],
-    datas=collect_data_files("nubes", excludes=["demo"]),
+    datas=collect_data_files("nubes", excludes=["tools/demo"]),
     hiddenimports=collect_submodules("nubes.advisor.rules"),
     # httpx and others import these only for command lines of their own.
     excludes=[*TOOLS, "click", "openai", "pygments", "rich", "setuptools", "tkinter"],

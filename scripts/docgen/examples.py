@@ -10,7 +10,7 @@ import yaml
 from nubes.catalog.catalog import Catalog
 from nubes.catalog.constraints import lowest
 from nubes.catalog.names import TYPE_PREFIX
-from nubes.catalog.resource_types import ActionKind, ChildKind, Kind, Leaf, ModifierKind
+from nubes.catalog.resource_types import AttributeSpec, ChildType, ModifierType, OperationType, ResourceType
 from nubes.engine.apply.operations import SERVICE_OPERATION
 from nubes.hcl.writing import Expression, document
 from nubes.tools.export.resource_block import Resource
@@ -24,9 +24,9 @@ class Examples:
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
         # All resource types: those of the catalogue, and nubes_service_operation.
-        self.kinds = catalog.kinds | {SERVICE_OPERATION.type_name: SERVICE_OPERATION}
+        self.resource_types = catalog.resource_types | {SERVICE_OPERATION.type_name: SERVICE_OPERATION}
         recipes = yaml.safe_load(_RECIPES.read_text(encoding="utf-8"))
-        addresses = [*(f"{type_name}.example" for type_name in self.kinds), *recipes]
+        addresses = [*(f"{type_name}.example" for type_name in self.resource_types), *recipes]
         self.resources = {address: self._build(address, recipes.get(address, {})) for address in addresses}
 
     def of(self, type_name: str) -> list[Resource]:
@@ -41,28 +41,32 @@ class Examples:
 
     def _build(self, address: str, recipe: dict[str, Any]) -> Resource:
         type_name, label = address.split(".")
-        kind = self.kinds[type_name]
-        values = {leaf.path: self._value(leaf) for leaf in kind.leaves.values() if _is_needed(kind, leaf)}
-        resource = Resource(kind, label, self._identity(kind, label), values)
-        leaves = {leaf.name: leaf for leaf in kind.leaves.values()}
+        resource_type = self.resource_types[type_name]
+        values = {
+            spec.path: self._value(spec)
+            for spec in resource_type.attributes.values()
+            if _is_needed(resource_type, spec)
+        }
+        resource = Resource(resource_type, label, self._identity(resource_type, label), values)
+        specs = {spec.name: spec for spec in resource_type.attributes.values()}
         for name, written in recipe.items():
             value = _with_expressions(written)
-            if name in leaves:
-                values[leaves[name].path] = value
+            if name in specs:
+                values[specs[name].path] = value
             else:
                 (resource.identity if name in resource.identity else resource.flags)[name] = value
         return resource
 
-    def _identity(self, kind: Kind, label: str) -> dict[str, object]:
-        if not isinstance(kind, ChildKind):
-            return {"resource_name": f"{label}-{kind.service.name.replace('_', '-')}"}
-        if kind is SERVICE_OPERATION:
-            return dict.fromkeys((kind.parent_attribute, "operation", "run_id"))
-        parent = {kind.parent_attribute: self._id_of(kind.service.id)}
-        return {**parent, "run_id": "1"} if isinstance(kind, ActionKind) else {**parent}
+    def _identity(self, resource_type: ResourceType, label: str) -> dict[str, object]:
+        if not isinstance(resource_type, ChildType):
+            return {"resource_name": f"{label}-{resource_type.service.name.replace('_', '-')}"}
+        if resource_type is SERVICE_OPERATION:
+            return dict.fromkeys((resource_type.parent_attribute, "operation", "run_id"))
+        parent = {resource_type.parent_attribute: self._id_of(resource_type.service.id)}
+        return {**parent, "run_id": "1"} if isinstance(resource_type, OperationType) else {**parent}
 
-    def _value(self, leaf: Leaf) -> Any:
-        param = leaf.param
+    def _value(self, spec: AttributeSpec) -> Any:
+        param = spec.param
         if param.ref is not None:
             return self._id_of(param.ref)
         if text := param.example or next(iter(param.values), None):
@@ -87,11 +91,11 @@ def render(resources: Iterable[Resource]) -> str:
     return document(part for resource in resources for part in resource.parts())
 
 
-def _is_needed(kind: Kind, leaf: Leaf) -> bool:
-    param = leaf.param
-    if isinstance(kind, ModifierKind):
-        return leaf.required or param.example is not None
-    return "create" in leaf.specs and bool(param.if_omitted or (param.required and not param.has_default))
+def _is_needed(resource_type: ResourceType, spec: AttributeSpec) -> bool:
+    param = spec.param
+    if isinstance(resource_type, ModifierType):
+        return spec.required or param.example is not None
+    return "create" in spec.by_role and bool(param.if_omitted or (param.required and not param.has_default))
 
 
 def _with_expressions(value: Any) -> Any:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from nubes.catalog.catalog import load_catalog
 from nubes.catalog.names import TYPE_PREFIX
-from nubes.catalog.resource_types import ActionKind, ChildKind, Kind
+from nubes.catalog.resource_types import ChildType, OperationType, ResourceType
 from nubes.plugin.schema import Attribute, Nested, Schema
 from nubes.provider.provider import NubesProvider
 from scripts.docgen import lifecycle, parameters
@@ -42,8 +42,8 @@ class _Reference:
     def pages(self) -> Iterator[tuple[str, str]]:
         yield "index.md", self._index()
         for name, schema in self._schemas.items():
-            kind = self._catalog.kinds.get(name)
-            content = self._resource(kind, schema) if kind else self._any_operation(name, schema)
+            resource_type = self._catalog.resource_types.get(name)
+            content = self._resource(resource_type, schema) if resource_type else self._any_operation(name, schema)
             yield f"resources/{name.removeprefix(TYPE_PREFIX)}.md", content
         for name, source in self._provider.data_sources.items():
             schema = source.schema
@@ -52,12 +52,16 @@ class _Reference:
             yield f"data-sources/{name.removeprefix(TYPE_PREFIX)}.md", content
 
     def _may_share(self, name: str) -> bool:
-        parents = (kind.parent_attribute for kind in self._catalog.kinds.values() if isinstance(kind, ChildKind))
+        parents = (
+            resource_type.parent_attribute
+            for resource_type in self._catalog.resource_types.values()
+            if isinstance(resource_type, ChildType)
+        )
         return name not in (*_NEVER_SHARED, *parents)
 
     def _beside_parameters(self, type_name: str) -> dict[str, Attribute]:
-        kind = self._catalog.kinds.get(type_name)
-        taken = {leaf.attribute[0] for leaf in kind.leaves.values()} if kind else set()
+        resource_type = self._catalog.resource_types.get(type_name)
+        taken = {spec.attribute[0] for spec in resource_type.attributes.values()} if resource_type else set()
         return {name: each for name, each in self._schemas[type_name].attributes.items() if name not in taken}
 
     def _index(self) -> str:
@@ -79,33 +83,43 @@ class _Reference:
         return page("Nubes provider", "", (_HERE / "index.md.in").read_text(encoding="utf-8").format(**parts).strip())
 
     def _services(self) -> Iterator[list[str]]:
-        for kind in sorted(self._catalog.instances.values(), key=lambda kind: kind.service.service.english.casefold()):
-            children = ", ".join(resource_link(name, "resources/") for name in self._children(kind))
-            yield [text(kind.service.service.english), resource_link(kind.type_name, "resources/"), children]
+        for resource_type in sorted(
+            self._catalog.instances.values(), key=lambda resource_type: resource_type.service.service.english.casefold()
+        ):
+            children = ", ".join(resource_link(name, "resources/") for name in self._children(resource_type))
+            yield [
+                text(resource_type.service.service.english),
+                resource_link(resource_type.type_name, "resources/"),
+                children,
+            ]
 
-    def _children(self, parent: Kind) -> list[str]:
-        kinds = self._catalog.kinds.values()
-        return [kind.type_name for kind in kinds if isinstance(kind, ChildKind) and kind.service is parent.service]
+    def _children(self, parent: ResourceType) -> list[str]:
+        kinds = self._catalog.resource_types.values()
+        return [
+            resource_type.type_name
+            for resource_type in kinds
+            if isinstance(resource_type, ChildType) and resource_type.service is parent.service
+        ]
 
-    def _resource(self, kind: Kind, schema: Schema) -> str:
-        info, examples = kind.service.service, self._examples.of(kind.type_name)
+    def _resource(self, resource_type: ResourceType, schema: Schema) -> str:
+        info, examples = resource_type.service.service, self._examples.of(resource_type.type_name)
         head = self._catalog.instances[info.id]
-        if kind is head:
+        if resource_type is head:
             family = f"Service {info.id}, «{text(info.title)}» in the personal cabinet."
-            if children := self._children(kind):
+            if children := self._children(resource_type):
                 family += f" See also {', '.join(map(resource_link, children))}."
         else:
             family = f"It lives on a {resource_link(head.type_name)}."
-        instance_name = next(each.identity["resource_name"] for each in examples if each.kind is head)
-        others = self._beside_parameters(kind.type_name)
+        instance_name = next(each.identity["resource_name"] for each in examples if each.resource_type is head)
+        others = self._beside_parameters(resource_type.type_name)
         own = [(name, each) for name, each in others.items() if not self._is_shared(name, each)]
         rows = [
-            *(_beside_row(kind, name, each) for name, each in own if each.required),
-            *parameters.rows(self._catalog, kind),
-            *(_beside_row(kind, name, each) for name, each in own if each.optional),
+            *(_beside_row(resource_type, name, each) for name, each in own if each.required),
+            *parameters.rows(self._catalog, resource_type),
+            *(_beside_row(resource_type, name, each) for name, each in own if each.optional),
         ]
         return page(
-            f"{kind.type_name} (resource)",
+            f"{resource_type.type_name} (resource)",
             info.english,
             f"{sentence(schema.description)} {family}".strip(),
             section("Example", fenced("terraform", render(examples))),
@@ -115,8 +129,8 @@ class _Reference:
                 self._shared_line(others, inputs=True),
             ),
             self._outputs(others),
-            section("Destroy", lifecycle.destroy(kind)),
-            section("Import", lifecycle.import_(kind, str(instance_name))),
+            section("Destroy", lifecycle.destroy(resource_type)),
+            section("Import", lifecycle.import_(resource_type, str(instance_name))),
         )
 
     def _any_operation(self, name: str, schema: Schema) -> str:
@@ -159,13 +173,13 @@ def _is_input(attribute: Attribute) -> bool:
     return attribute.required or attribute.optional
 
 
-def _beside_row(kind: Kind, name: str, attribute: Attribute) -> list[str]:
+def _beside_row(resource_type: ResourceType, name: str, attribute: Attribute) -> list[str]:
     if not attribute.required:
         change = ""
-    elif isinstance(kind, ActionKind):
+    elif isinstance(resource_type, OperationType):
         change = "runs again"
     else:
-        change = "replaces" if isinstance(kind, ChildKind) else "**create-only**"
+        change = "replaces" if isinstance(resource_type, ChildType) else "**create-only**"
     return [code(name), _type(attribute), "**required**" if attribute.required else "", change, attribute.description]
 
 

@@ -5,22 +5,35 @@ from collections.abc import Iterator
 from nubes.catalog.catalog import Catalog
 from nubes.catalog.constraints import lowest
 from nubes.catalog.model import Param
-from nubes.catalog.resource_types import ActionKind, InstanceKind, Kind, Leaf, ModifierKind, SubresourceKind
+from nubes.catalog.resource_types import (
+    AttributeSpec,
+    InstanceType,
+    ModifierType,
+    OperationType,
+    ResourceType,
+    SubresourceType,
+)
 from scripts.docgen.markdown import code, codes, resource_link, sentence, text
 
 _JSON_SHAPES = {"json": "JSON", "array": "JSON list", "array-map-fixed": "JSON list"}
 
 
-def rows(catalog: Catalog, kind: Kind) -> Iterator[list[str]]:
+def rows(catalog: Catalog, resource_type: ResourceType) -> Iterator[list[str]]:
     """Each leaf, and after a JSON one the keys that it may hold."""
-    for leaf in kind.leaves.values():
-        param = leaf.param
-        notes = [sentence(param.about), _limits_by_operation(leaf), *_habits(catalog, kind, param)]
-        type_ = _type(param) + (", sensitive" if leaf.sensitive else "")
-        yield [code(leaf.name), type_, _default(kind, leaf), _change(kind, leaf), " ".join(filter(None, notes))]
+    for spec in resource_type.attributes.values():
+        param = spec.param
+        notes = [sentence(param.about), _limits_by_operation(spec), *_habits(catalog, resource_type, param)]
+        type_ = _type(param) + (", sensitive" if spec.sensitive else "")
+        yield [
+            code(spec.name),
+            type_,
+            _default(resource_type, spec),
+            _change(resource_type, spec),
+            " ".join(filter(None, notes)),
+        ]
         for field in param.fields:
-            name = f"{leaf.name}{'[]' if param.is_list else ''}.{field.code}"
-            notes = [sentence(field.about), _limits(field), *_habits(catalog, kind, field)]
+            name = f"{spec.name}{'[]' if param.is_list else ''}.{field.code}"
+            notes = [sentence(field.about), _limits(field), *_habits(catalog, resource_type, field)]
             default = _value(field) or ("**required**" if field.required else "")
             yield [f"↳ {code(name)}", _type(field), default, "", " ".join(filter(None, notes))]
 
@@ -31,14 +44,14 @@ def _type(param: Param) -> str:
     return "bool" if param.type == "boolean" else "number" if param.is_integer else "string"
 
 
-def _default(kind: Kind, leaf: Leaf) -> str:
-    param = leaf.param
-    if leaf.required:
+def _default(resource_type: ResourceType, spec: AttributeSpec) -> str:
+    param = spec.param
+    if spec.required:
         return "**required**"
-    if isinstance(kind, ModifierKind) or "create" not in leaf.specs:
+    if isinstance(resource_type, ModifierType) or "create" not in spec.by_role:
         return ""
     if param.name_of:
-        return f"the name of {code(kind.leaves[param.name_of].name)}"
+        return f"the name of {code(resource_type.attributes[param.name_of].name)}"
     if param.if_omitted == "warn":
         return _value(param) or "advised"
     return _value(param) or ("**required** to create" if param.required or param.if_omitted else "")
@@ -50,21 +63,21 @@ def _value(param: Param) -> str:
     return code(param.default) if param.default else ""
 
 
-def _change(kind: Kind, leaf: Leaf) -> str:
-    if isinstance(kind, ActionKind):
+def _change(resource_type: ResourceType, spec: AttributeSpec) -> str:
+    if isinstance(resource_type, OperationType):
         return "runs again"
-    if isinstance(kind, SubresourceKind) and kind.forces_replacement(leaf):
+    if isinstance(resource_type, SubresourceType) and resource_type.forces_replacement(spec):
         return "replaces"
-    if leaf.specs.keys() == {"delete"}:
+    if spec.by_role.keys() == {"delete"}:
         return "for destroy"
-    if not leaf.create_only:
-        return "can only grow" if leaf.param.grow_only else "in place"
-    redeploy = kind.service.operation("redeploy") if isinstance(kind, InstanceKind) else None
-    return "with `git_revision`" if redeploy and leaf.path in dict(redeploy.walk()) else "**create-only**"
+    if not spec.create_only:
+        return "can only grow" if spec.param.grow_only else "in place"
+    redeploy = resource_type.service.operation("redeploy") if isinstance(resource_type, InstanceType) else None
+    return "with `git_revision`" if redeploy and spec.path in dict(redeploy.walk()) else "**create-only**"
 
 
-def _limits_by_operation(leaf: Leaf) -> str:
-    first, later = _limits(leaf.param), _limits(leaf.specs.get("modify", leaf.param))
+def _limits_by_operation(spec: AttributeSpec) -> str:
+    first, later = _limits(spec.param), _limits(spec.by_role.get("modify", spec.param))
     return first if not later or sorted(later) == sorted(first) else f"{first} On a change: {later}".strip()
 
 
@@ -84,7 +97,7 @@ def _limits(param: Param) -> str:
     return " ".join(limits)
 
 
-def _habits(catalog: Catalog, kind: Kind, param: Param) -> Iterator[str]:
+def _habits(catalog: Catalog, resource_type: ResourceType, param: Param) -> Iterator[str]:
     if param.ref in catalog.instances:
         yield f"The UUID or the name of a {resource_link(catalog.instances[param.ref].type_name)}."
     if param.realm:
@@ -101,5 +114,5 @@ def _habits(catalog: Catalog, kind: Kind, param: Param) -> Iterator[str]:
         yield f"Empty means {code(param.empty_means)}."
     if param.unmanaged_when_empty:
         yield "Empty, it is not managed."
-    if switch := kind.leaves.get(param.minimum_while or ""):
+    if switch := resource_type.attributes.get(param.minimum_while or ""):
         yield f"A minimum while {code(switch.name)} is true."

@@ -6,7 +6,7 @@ import httpx
 
 from nubes.api.backoff import Deadline
 from nubes.api.client import Client
-from nubes.api.runner import Order
+from nubes.api.runner import OperationRequest
 from nubes.api.settings import Arguments, Connection
 from nubes.api.waiting import Job
 from nubes.emulator.core import Emulator
@@ -42,7 +42,7 @@ class Platform:
         client = Client(connection(self.emulator.token, "5s"), clock=self.clock, network=self.network)
         deadline = Deadline(self.clock, 3600)
         instance = await client.waiter.idle(uid, deadline)
-        order = Order(operation, None if payload is None else lambda *_: payload, catalog_id=catalog_id)
+        order = OperationRequest(operation, None if payload is None else lambda *_: payload, catalog_id=catalog_id)
         await client.runner.run(instance, instance.service_id, order, job or Job(), deadline)
 
     def run(self, *arguments, **options):

@@ -64,16 +64,16 @@ def edited(old, new):
 
 
 def test_a_new_service_and_its_modifier(load, catalog):
-    kinds = load(SERVICE).kinds
-    assert kinds.keys() - catalog.kinds.keys() == {"nubes_cache", "nubes_cache_network"}
+    kinds = load(SERVICE).resource_types
+    assert kinds.keys() - catalog.resource_types.keys() == {"nubes_cache", "nubes_cache_network"}
     modifier = kinds["nubes_cache_network"]
     assert modifier.parent_attribute == "cache_id"
-    assert modifier.leaves["nodeCount"].param.max == 3
+    assert modifier.attributes["nodeCount"].param.max == 3
 
 
 def test_modifier_defaults(load):
     text = edited("  delete_strategy: inverse\n  idempotency: check_before_run\n" + INVERSE, "")
-    definition = load(text).kinds["nubes_cache_network"].definition
+    definition = load(text).resource_types["nubes_cache_network"].definition
     assert (definition.delete_strategy, definition.idempotency) == ("noop_warn", "none")
 
 
@@ -187,26 +187,28 @@ def test_the_users_corrections_come_after_ours(load):
         modifiers:
         - {kind: modifier, modifier: snat, action: modify, delete_strategy: error, params: [{code: ipSpaceName}]}
         """
-    ).kinds
-    leaves = kinds["nubes_vc_nsxt"].leaves
-    assert [spec.max for spec in leaves["virtualServicesCount"].specs.values()] == [4, 8]
-    assert not leaves["qosProfile"].param.unreadable
-    assert leaves["routedNetConfiguration.ipAddrPool"].create_only
+    ).resource_types
+    specs = kinds["nubes_vc_nsxt"].attributes
+    assert [spec.max for spec in specs["virtualServicesCount"].by_role.values()] == [4, 8]
+    assert not specs["qosProfile"].param.unreadable
+    assert specs["routedNetConfiguration.ipAddrPool"].create_only
     assert kinds["nubes_vc_nsxt_snat"].definition.delete_strategy == "error"
 
 
 def test_a_replaced_service_keeps_the_corrections_that_still_fit(load):
     lines = (DATA / "services/22_vc_nsxt.yaml").read_text(encoding="utf-8").splitlines()
-    kinds = load("\n".join(line for line in lines if "qosProfile" not in line)).kinds
-    assert "qosProfile" not in kinds["nubes_vc_nsxt"].leaves
-    assert kinds["nubes_vc_nsxt"].leaves["ipSpaceName"].param.absent_until_set
+    kinds = load("\n".join(line for line in lines if "qosProfile" not in line)).resource_types
+    assert "qosProfile" not in kinds["nubes_vc_nsxt"].attributes
+    assert kinds["nubes_vc_nsxt"].attributes["ipSpaceName"].param.absent_until_set
     assert "nubes_vc_nsxt_snat" in kinds
     assert "nubes_vc_nsxt_network" not in kinds
 
 
 def test_a_new_service_gets_the_corrections_for_every_service(load):
-    leaf = load(edited('code: logging, default: "off"', "code: jsonEnv, type: map")).instances[900].leaves["jsonEnv"]
-    assert leaf.sensitive
+    spec = (
+        load(edited('code: logging, default: "off"', "code: jsonEnv, type: map")).instances[900].attributes["jsonEnv"]
+    )
+    assert spec.sensitive
 
 
 def test_the_path_takes_files_and_folders_and_the_last_wins(tmp_path, monkeypatch):

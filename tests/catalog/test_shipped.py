@@ -12,7 +12,7 @@ from nubes.catalog.constraints import violation
 from nubes.catalog.lint.slow_patterns import slow_input
 from nubes.catalog.lint.warnings import lint, value_problem
 from nubes.catalog.loading import loader, shipped
-from nubes.catalog.resource_types import SubresourceKind
+from nubes.catalog.resource_types import SubresourceType
 
 
 def all_params(catalog):
@@ -33,8 +33,8 @@ def test_lint_finds_the_dirt_that_the_corrections_remove(uncorrected):
 
 
 def test_every_type_can_be_created_from_defaults_examples_and_references(catalog):
-    for kind in catalog.kinds.values():
-        needed = [leaf.param for leaf in kind.leaves.values() if leaf.required]
+    for kind in catalog.resource_types.values():
+        needed = [spec.param for spec in kind.attributes.values() if spec.required]
         if create := kind.operations.get("create"):
             needed += [param for _, param in create.walk() if param.required]
         for param in needed:
@@ -44,8 +44,8 @@ def test_every_type_can_be_created_from_defaults_examples_and_references(catalog
 
 
 def test_every_service_and_subresource_is_described(catalog):
-    for kind in catalog.kinds.values():
-        assert kind.info.about if isinstance(kind, SubresourceKind) else kind.service.service.about, kind.type_name
+    for kind in catalog.resource_types.values():
+        assert kind.info.about if isinstance(kind, SubresourceType) else kind.service.service.about, kind.type_name
 
 
 def test_no_sample_is_left_as_a_default(catalog):
@@ -75,15 +75,15 @@ def test_a_secret_is_sensitive_in_every_operation(catalog):
 
 def test_domains_are_unique_and_realms_are_open(catalog):
     for kind in catalog.instances.values():
-        for leaf in kind.leaves.values():
-            if leaf.param.code == "domain":
-                assert leaf.param.unique_scope == "provider", kind.type_name
-            if leaf.param.code == "resourceRealm":
-                assert (leaf.param.realm, leaf.param.values) == (True, ())
+        for spec in kind.attributes.values():
+            if spec.param.code == "domain":
+                assert spec.param.unique_scope == "provider", kind.type_name
+            if spec.param.code == "resourceRealm":
+                assert (spec.param.realm, spec.param.values) == (True, ())
 
 
 def test_whatever_has_a_disk_holds_data(catalog):
-    with_disk = [kind for kind in catalog.instances.values() if any("disk" in path.lower() for path in kind.leaves)]
+    with_disk = [kind for kind in catalog.instances.values() if any("disk" in path.lower() for path in kind.attributes)]
     assert len(with_disk) == 17
     assert [kind.type_name for kind in with_disk if not kind.service.service.holds_data] == []
 
@@ -97,7 +97,7 @@ def test_restores_lose_data_and_so_does_a_redeploy_of_what_holds_some(catalog):
 
 
 def test_an_adoption_keeps_a_records_type(catalog):
-    assert catalog.kinds["nubes_zones_v2_record"].info.distinct_by == ("recordType",)
+    assert catalog.resource_types["nubes_zones_v2_record"].info.distinct_by == ("recordType",)
 
 
 def test_every_list_of_objects_has_a_key_unless_no_field_tells_its_entries_apart(catalog):
@@ -106,11 +106,11 @@ def test_every_list_of_objects_has_a_key_unless_no_field_tells_its_entries_apart
 
 
 def test_an_entry_has_the_same_defaults_in_a_modify_as_in_a_create(catalog):
-    for kind in catalog.kinds.values():
-        for leaf in kind.leaves.values():
-            if leaf.param.is_list and {"create", "modify"} <= leaf.specs.keys():
-                for field in leaf.specs["modify"].fields:
-                    assert field.default == leaf.param.field(field.code).default, f"{leaf.path}.{field.code}"
+    for kind in catalog.resource_types.values():
+        for spec in kind.attributes.values():
+            if spec.param.is_list and {"create", "modify"} <= spec.by_role.keys():
+                for field in spec.by_role["modify"].fields:
+                    assert field.default == spec.param.field(field.code).default, f"{spec.path}.{field.code}"
 
 
 def test_no_pattern_backtracks(catalog):
@@ -141,7 +141,7 @@ def test_backtracking_is_found(pattern):
     ],
 )
 def test_cron(catalog, text, valid):
-    problem = violation(catalog.kinds["nubes_postgres"].leaves["backupConfiguration.schedule"].param, text)
+    problem = violation(catalog.resource_types["nubes_postgres"].attributes["backupConfiguration.schedule"].param, text)
     assert problem is None if valid else "a cron expression" in problem
 
 
@@ -149,7 +149,7 @@ def test_cron(catalog, text, valid):
     ("text", "valid"), [("[]", True), ('[ "192.0.2.1", "10.0.0.0/8" ]', True), ('["any"]', False), ("[1]", False)]
 )
 def test_vm_access_list(catalog, text, valid):
-    for spec in catalog.kinds["nubes_vc_vm_v3"].leaves["accessIpList"].specs.values():
+    for spec in catalog.resource_types["nubes_vc_vm_v3"].attributes["accessIpList"].by_role.values():
         assert (value_problem(spec, text) is None) == valid
 
 
@@ -176,7 +176,7 @@ def test_the_compiled_form_equals_the_yaml_and_loads_without_it(data_copy):
 def test_an_edit_is_not_masked_by_the_compiled_form(data_copy):
     file = data_copy / "services/13_s3bucket.yaml"
     file.write_bytes(file.read_bytes().replace(b"default: HOT", b"default: COLD"))
-    assert load_catalog([]).kinds["nubes_s3bucket"].leaves["placement"].param.default == "COLD"
+    assert load_catalog([]).resource_types["nubes_s3bucket"].attributes["placement"].param.default == "COLD"
 
 
 def test_a_damaged_compiled_form_is_ignored(data_copy, catalog):

@@ -78,7 +78,7 @@ def test_text_without_a_credential_stays(text):
 
 def having_seen(type_name, **values):
     redactor = Redactor()
-    redactor.add_values(CATALOG.kinds[f"nubes_{type_name}"], values)
+    redactor.add_values(CATALOG.resource_types[f"nubes_{type_name}"], values)
     return redactor
 
 

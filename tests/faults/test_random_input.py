@@ -16,7 +16,7 @@ from nubes.api.replies import error_text, platform_text, printable, retry_after
 from nubes.api.vault import vault_value
 from nubes.catalog.catalog import load_catalog
 from nubes.catalog.model import CatalogError
-from nubes.catalog.resource_types import SubresourceKind
+from nubes.catalog.resource_types import SubresourceType
 from nubes.common.files import FileError
 from nubes.common.limits import RULE_FILE
 from nubes.common.secrets import Redactor
@@ -30,16 +30,16 @@ from nubes.values.basics import as_text
 from nubes.values.durations import format_duration, parse_duration
 
 CATALOG = load_catalog([])
-SUBRESOURCES = [kind for kind in CATALOG.kinds.values() if isinstance(kind, SubresourceKind)]
+SUBRESOURCES = [kind for kind in CATALOG.resource_types.values() if isinstance(kind, SubresourceType)]
 SERVICE_FILES = sorted((files("nubes.catalog") / "data" / "services").iterdir(), key=lambda file: file.name)
 
 text = st.text(st.characters(codec="utf-8"))
 
 
 def trees(keys):
-    leaves = st.none() | st.booleans() | st.integers(-(10**20), 10**20) | st.floats(-1e9, 1e9) | keys | text
+    specs = st.none() | st.booleans() | st.integers(-(10**20), 10**20) | st.floats(-1e9, 1e9) | keys | text
     return st.recursive(
-        leaves, lambda inner: st.lists(inner, max_size=3) | st.dictionaries(keys | text, inner, max_size=3)
+        specs, lambda inner: st.lists(inner, max_size=3) | st.dictionaries(keys | text, inner, max_size=3)
     )
 
 
@@ -98,7 +98,7 @@ def test_the_key_of_an_import_id_reads_back(kind, key):
 
 @given(st.sampled_from(SUBRESOURCES), st.data())
 def test_any_collection_gives_keyed_items_or_cannot_tell(kind, data):
-    collection = data.draw(trees(st.sampled_from(["name", "email", "record", *kind.leaves])))
+    collection = data.draw(trees(st.sampled_from(["name", "email", "record", *kind.attributes])))
     parent = Instance(instance_uid="uid", explained_status="running", state={"out": {kind.collection: collection}})
     for item in items_of(kind, parent) or ():
         assert all(as_text(item[path]).strip() for path in kind.key)
@@ -127,7 +127,7 @@ def test_a_damaged_catalogue_file_gives_schemas_or_is_refused_by_name(file, data
         except CatalogError as error:
             assert ".yaml" in str(error) or "your catalogue file" in str(error)  # noqa: PT017
         else:
-            assert all("id" in schema_of(kind).attributes for kind in catalog.kinds.values())
+            assert all("id" in schema_of(kind).attributes for kind in catalog.resource_types.values())
 
 
 @given(

@@ -1,6 +1,5 @@
 """Every fault at every request of every flow, and proof that the sweep can fail."""
 
-
 import pytest
 
 from nubes.api.errors import RequestError

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from nubes.catalog.resource_types import SubresourceKind
+from nubes.catalog.resource_types import SubresourceType
 from nubes.hcl.writing import Expression
 from scripts.docgen.examples import Examples, render
 from tests.e2e.conformance.rules import CATALOG
@@ -370,7 +370,7 @@ def test_every_kind_lives_under_each_reading_of_the_platform(cloud, terraform, s
     cloud.control.delete("zone")
     cloud.control.set_switches(**switches)
     resources = Examples(CATALOG).resources
-    own = {name: each for name, each in resources.items() if isinstance(each.kind, SubresourceKind)}
+    own = {name: each for name, each in resources.items() if isinstance(each.resource_type, SubresourceType)}
     for each in own.values():
         each.flags["keep_on_destroy"] = False
     terraform.write(render(resources.values()))
@@ -383,7 +383,9 @@ def test_every_kind_lives_under_each_reading_of_the_platform(cloud, terraform, s
     terraform.write(render(resources.values()))
     assert len(terraform.apply().changes) == 3
     assert jobs(cloud) == ["create_database", "delete_database", "modify_record", "modify_topic"]
-    assert all(terraform.resource(name)["password"] for name, each in own.items() if each.kind.generates_password)
+    assert all(
+        terraform.resource(name)["password"] for name, each in own.items() if each.resource_type.generates_password
+    )
 
     terraform.destroy(*(f"-target={name}" for name in own))
     left = {

@@ -83,7 +83,7 @@ def errors(tmp_path_factory, default_binary, mirror):
     terraform.write(render(resources.values()))
     for case, (type_name, name, value, *_) in (BAD | GOOD).items():
         example = resources[f"nubes_{type_name}.example"]
-        (path,) = (leaf.path for leaf in example.kind.leaves.values() if leaf.name == name)
+        (path,) = (spec.path for spec in example.resource_type.attributes.values() if spec.name == name)
         changed = replace(example, label=case.replace(" ", "_"), values=example.values | {path: value})
         terraform.write(render([changed]), f"{case}.tf")
     found = {case: [] for case in (*BAD, *GOOD, "main")}

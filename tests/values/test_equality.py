@@ -8,14 +8,14 @@ from nubes.values.codec import parse, to_wire
 from nubes.values.equality import differing, satisfies
 from nubes.values.masks import completed
 
-KINDS = load_catalog([]).kinds
+KINDS = load_catalog([]).resource_types
 UID = "0a1b2c3d-0000-4000-8000-00000000000a"
 WORKERS = "k8s_sthutrval_cluster:workerConfiguration"
 
 
 def param(where):
     type_name, path = where.split(":")
-    return KINDS[f"nubes_{type_name}"].leaves[path].param
+    return KINDS[f"nubes_{type_name}"].attributes[path].param
 
 
 @pytest.mark.parametrize(
@@ -71,8 +71,8 @@ def test_satisfies(where, wanted, held, expected):
 @pytest.mark.parametrize(("autoscale", "live", "drifts"), [(True, 30, False), (True, 5, True), (False, 30, True)])
 def test_a_disk_is_a_minimum_only_while_it_autoscales(autoscale, live, drifts):
     disk, switch = "clusterConfiguration.disk", "autoscaleConfiguration.enabled"
-    leaves = KINDS["nubes_postgres"].leaves.values()
-    assert bool(differing(leaves, {disk: 10, switch: autoscale}, {disk: live, switch: autoscale})) is drifts
+    specs = KINDS["nubes_postgres"].attributes.values()
+    assert bool(differing(specs, {disk: 10, switch: autoscale}, {disk: live, switch: autoscale})) is drifts
 
 
 @pytest.mark.parametrize(
@@ -89,7 +89,7 @@ def test_a_disk_is_a_minimum_only_while_it_autoscales(autoscale, live, drifts):
 )
 def test_a_record_name_is_relative_to_its_zone(one, other, equal):
     wanted, held = {"records": [{"recordName": one}]}, {"zoneName": "example.com", "records": [{"recordName": other}]}
-    assert (differing(KINDS["nubes_zones_v2"].leaves.values(), wanted, held) == []) is equal
+    assert (differing(KINDS["nubes_zones_v2"].attributes.values(), wanted, held) == []) is equal
 
 
 @pytest.mark.parametrize(
@@ -122,7 +122,7 @@ def test_a_record_value_compares_by_its_type(record_type, one, other, equal):
     }
     for type_name, form in forms.items():
         held = form(other) | {"recordType": record_type}
-        assert (differing(KINDS[type_name].leaves.values(), form(one), held) == []) is equal, type_name
+        assert (differing(KINDS[type_name].attributes.values(), form(one), held) == []) is equal, type_name
 
 
 def test_masked_parts_are_completed_and_the_rest_stays_live():

@@ -13,7 +13,7 @@ from nubes.values.codec import parse, to_terraform, to_wire
 from nubes.values.equality import same, satisfies
 from nubes.values.validation import problems_in_any_role
 
-LEAVES = [(kind, leaf) for kind in load_catalog([]).kinds.values() for leaf in kind.leaves.values()]
+LEAVES = [(kind, spec) for kind in load_catalog([]).resource_types.values() for spec in kind.attributes.values()]
 FREE = Param(code="jsonEnv", type="map")
 
 words = st.text(st.characters(codec="utf-8", exclude_categories=["Cs", "Cc"]), max_size=12).filter(lambda t: t != MASK)
@@ -48,29 +48,29 @@ def respelled(value):
 
 @given(leaves_with_values)
 def test_a_value_survives_terraform(example):
-    (_, leaf), value = example
-    assert parse(leaf.param, to_terraform(leaf.param, value)) == value
+    (_, spec), value = example
+    assert parse(spec.param, to_terraform(spec.param, value)) == value
 
 
 @given(leaves_with_values)
 def test_what_was_sent_satisfies_what_was_wanted(example):
-    (_, leaf), value = example
-    assert satisfies(leaf.param, value, parse(leaf.param, to_wire(leaf.param, value)))
+    (_, spec), value = example
+    assert satisfies(spec.param, value, parse(spec.param, to_wire(spec.param, value)))
 
 
 @given(leaves_with_values)
 def test_an_echo_in_another_spelling_is_no_drift(example):
-    (kind, leaf), value = example
-    assume(not any(each.is_free_map or each.is_password or each.dns_type for each in (leaf.param, *leaf.param.fields)))
-    live = {leaf.path: parse(leaf.param, respelled(value))}
-    assert leaf.path not in drift(kind, live, {leaf.path: value})
+    (kind, spec), value = example
+    assume(not any(each.is_free_map or each.is_password or each.dns_type for each in (spec.param, *spec.param.fields)))
+    live = {spec.path: parse(spec.param, respelled(value))}
+    assert spec.path not in drift(kind, live, {spec.path: value})
 
 
 @given(leaves_with_values)
 def test_drift_is_reported_once(example):
-    (kind, leaf), value = example
-    state = {path: found for path, found in drift(kind, {leaf.path: value}, {}).items() if found is not None}
-    again = drift(kind, {leaf.path: value}, state)
+    (kind, spec), value = example
+    state = {path: found for path, found in drift(kind, {spec.path: value}, {}).items() if found is not None}
+    again = drift(kind, {spec.path: value}, state)
     assert {path: found for path, found in again.items() if found is not None} == {}
 
 
@@ -106,7 +106,7 @@ def test_the_layout_of_json_text_means_nothing(env, indent, ending):
 
 @given(st.sampled_from(LEAVES), words | trees.map(json.dumps))
 def test_any_text_is_accepted_or_explained(pair, text):
-    _, leaf = pair
-    for problem in problems_in_any_role(leaf, text):
-        assert problem.where.startswith(leaf.name)
+    _, spec = pair
+    for problem in problems_in_any_role(spec, text):
+        assert problem.where.startswith(spec.name)
         assert problem.text

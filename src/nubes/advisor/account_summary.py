@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 
 from nubes.advisor.cloud import Listing
-from nubes.api.models import Row, Status
+from nubes.api.models import InstanceSummary, Status
 from nubes.catalog.catalog import Catalog
 from nubes.engine.plan.display import quoted
 
@@ -12,9 +12,9 @@ _WORTH_NAMING = {Status.SUSPENDED: "Suspended", Status.NOT_CREATED: "Drafts, whi
 
 
 def summarize(catalog: Catalog, listing: Listing) -> str:
-    def type_of(row: Row) -> str:
-        kind = catalog.instances.get(row.service_id or 0)
-        return kind.type_name if kind else f"service {row.service_id}"
+    def type_of(row: InstanceSummary) -> str:
+        resource_type = catalog.instances.get(row.service_id or 0)
+        return resource_type.type_name if resource_type else f"service {row.service_id}"
 
     rows = listing.by_uid.values()
     if not rows:

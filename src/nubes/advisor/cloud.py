@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from nubes.advisor.findings import NotChecked
 from nubes.api.errors import NubesError, StoppedError
-from nubes.api.models import Instance, Row, Status
+from nubes.api.models import Instance, InstanceSummary, Status
 from nubes.api.settings import Arguments
 from nubes.engine.plan.display import one_line
 from nubes.values.basics import is_uuid, name_key
@@ -24,24 +24,24 @@ _GIVE_UP_AFTER = 8
 class Listing:
     """The account's listing, indexed."""
 
-    def __init__(self, rows: Iterable[Row]) -> None:
-        self.by_uid: dict[str, Row] = {}  # without the deleted ones
-        self._by_service: defaultdict[int | None, list[Row]] = defaultdict(list)
-        self._by_name: defaultdict[tuple[int | None, str], list[Row]] = defaultdict(list)
+    def __init__(self, rows: Iterable[InstanceSummary]) -> None:
+        self.by_uid: dict[str, InstanceSummary] = {}  # without the deleted ones
+        self._by_service: defaultdict[int | None, list[InstanceSummary]] = defaultdict(list)
+        self._by_name: defaultdict[tuple[int | None, str], list[InstanceSummary]] = defaultdict(list)
         for row in rows:
             self._by_name[row.service_id, name_key(row.name)].append(row)
             if row.status is not Status.DELETED:
                 self.by_uid[row.uid] = row
                 self._by_service[row.service_id].append(row)
 
-    def of(self, service_id: int) -> list[Row]:
+    def of(self, service_id: int) -> list[InstanceSummary]:
         return self._by_service.get(service_id, [])
 
-    def namesakes(self, service_id: int, name: str) -> list[Row]:
+    def namesakes(self, service_id: int, name: str) -> list[InstanceSummary]:
         """Deleted ones too."""
         return self._by_name.get((service_id, name_key(name)), [])
 
-    def named(self, service_id: int, name: str) -> list[Row]:
+    def named(self, service_id: int, name: str) -> list[InstanceSummary]:
         return [row for row in self.namesakes(service_id, name) if row.uid in self.by_uid]
 
 
@@ -74,7 +74,7 @@ class Cloud:
             raise NotChecked(f"{failure}: the platform names none for service {service_id}.", failure)
         return realms
 
-    async def last_operation_end(self, row: Row) -> datetime | None:
+    async def last_operation_end(self, row: InstanceSummary) -> datetime | None:
         if not is_uuid(row.last_operation_uid):
             return None
         uid = str(row.last_operation_uid).lower()

@@ -60,10 +60,10 @@ class Engine:
         return found
 
     def _rules_for(self, resource: Resource) -> Iterable[Rule]:
-        kind = resource.kind
-        if kind.type_name not in self._rules_by_type:
-            self._rules_by_type[kind.type_name] = [rule for rule in self._rules if rule.on(kind)]
-        for rule in self._rules_by_type[kind.type_name]:
+        resource_type = resource.resource_type
+        if resource_type.type_name not in self._rules_by_type:
+            self._rules_by_type[resource_type.type_name] = [rule for rule in self._rules if rule.on(resource_type)]
+        for rule in self._rules_by_type[resource_type.type_name]:
             if resource.action in rule.actions and self.snapshot.concerns(resource, *_watched(rule, resource)):
                 yield rule
 
@@ -80,7 +80,7 @@ def _fresh(found: Iterable[_Keyed], reported: dict[Hashable, int]) -> list[Findi
 
 
 def _watched(rule: Rule, resource: Resource) -> Iterable[str]:
-    return rule.watches or resource.kind.leaves or ("",)
+    return rule.watches or resource.resource_type.attributes or ("",)
 
 
 def _finding(rule: Rule, resource: Resource, problem: Problem) -> Finding:

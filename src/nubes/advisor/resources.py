@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, Self, TypeAlias
 
-from nubes.api.models import Row
-from nubes.catalog.resource_types import ChildKind, InstanceKind, Kind, SubresourceKind
+from nubes.api.models import InstanceSummary
+from nubes.catalog.resource_types import ChildType, InstanceType, ResourceType, SubresourceType
 from nubes.engine.plan.display import one_line, quoted
 from nubes.values.attributes import from_attributes, get_attribute
 from nubes.values.basics import UNKNOWN, Values, is_known
@@ -17,7 +17,7 @@ Attributes: TypeAlias = Mapping[str, Any]
 
 @dataclass(eq=False, kw_only=True)
 class Resource:
-    kind: Kind
+    resource_type: ResourceType
     action: Action
     # As Terraform holds them, with UNKNOWN. They can hold secrets. For a destroy they are the prior state.
     attributes: Attributes = field(repr=False)
@@ -27,14 +27,14 @@ class Resource:
     address: str | None = None
     # For a top-level attribute, the resources that its expression refers to.
     links: dict[str, list["Resource"]] = field(default_factory=dict, repr=False)
-    row: Row | None = None
+    row: InstanceSummary | None = None
     # A create that takes up this configuration's own unfinished instance.
     reattaching: bool = False
 
     @classmethod
     def planned(
         cls,
-        kind: Kind,
+        resource_type: ResourceType,
         prior: Attributes | None,
         planned: Attributes | None,
         *,
@@ -51,23 +51,32 @@ class Resource:
         else:
             action = "unchanged" if planned == prior else "update"
         attributes = planned or prior or {}
-        return cls(kind=kind, action=action, attributes=attributes, prior=prior, written=written, address=address)
+        return cls(
+            resource_type=resource_type,
+            action=action,
+            attributes=attributes,
+            prior=prior,
+            written=written,
+            address=address,
+        )
 
     @classmethod
-    def live(cls, kind: InstanceKind, row: Row) -> Self:
-        return cls(kind=kind, action="live", attributes={"id": row.uid, "resource_name": row.name}, row=row)
+    def live(cls, resource_type: InstanceType, row: InstanceSummary) -> Self:
+        return cls(
+            resource_type=resource_type, action="live", attributes={"id": row.uid, "resource_name": row.name}, row=row
+        )
 
     @cached_property
     def values(self) -> Values:
-        return from_attributes(self.kind, self.attributes)
+        return from_attributes(self.resource_type, self.attributes)
 
     @cached_property
     def before(self) -> Values:
-        return from_attributes(self.kind, self.prior or {})
+        return from_attributes(self.resource_type, self.prior or {})
 
     @property
     def is_instance(self) -> bool:
-        return isinstance(self.kind, InstanceKind)
+        return isinstance(self.resource_type, InstanceType)
 
     @property
     def is_new(self) -> bool:
@@ -97,14 +106,18 @@ class Resource:
         """How to call it in a message: its address, or else its type and name."""
         if self.address:
             return one_line(self.address)
-        if not isinstance(self.kind, ChildKind):
-            return f"{self.kind.type_name} {quoted(self.name) if self.name else '(name known after apply)'}"
-        words = [self.kind.type_name]
-        if isinstance(self.kind, SubresourceKind):
-            key = [self.values.get(path) for path in self.kind.key if not self.kind.leaves[path].sensitive]
+        if not isinstance(self.resource_type, ChildType):
+            return f"{self.resource_type.type_name} {quoted(self.name) if self.name else '(name known after apply)'}"
+        words = [self.resource_type.type_name]
+        if isinstance(self.resource_type, SubresourceType):
+            key = [
+                self.values.get(path)
+                for path in self.resource_type.key
+                if not self.resource_type.attributes[path].sensitive
+            ]
             words += [quoted(part) for part in key if part is not None and is_known(part)]
-        linked = [parent.name for parent in self.links.get(self.kind.parent_attribute, ())]
-        parent = linked[0] if len(linked) == 1 else self.attributes.get(self.kind.parent_attribute)
+        linked = [parent.name for parent in self.links.get(self.resource_type.parent_attribute, ())]
+        parent = linked[0] if len(linked) == 1 else self.attributes.get(self.resource_type.parent_attribute)
         return " ".join([*words, f"on {quoted(parent)}"] if isinstance(parent, str) else words)
 
     def sets(self, path: str) -> bool:
@@ -117,5 +130,5 @@ class Resource:
         return self.is_changing and (self.action != "update" or self.values.get(path) != self.before.get(path))
 
 
-def written_in(kind: Kind, config: Attributes) -> frozenset[str]:
-    return frozenset(path for path, leaf in kind.leaves.items() if get_attribute(config, leaf) is not None)
+def written_in(resource_type: ResourceType, config: Attributes) -> frozenset[str]:
+    return frozenset(path for path, spec in resource_type.attributes.items() if get_attribute(config, spec) is not None)

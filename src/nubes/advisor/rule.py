@@ -7,7 +7,7 @@ from typing import TypeAlias
 from nubes.advisor.findings import Fix, Severity
 from nubes.advisor.resources import Action, Resource
 from nubes.advisor.snapshot import Snapshot
-from nubes.catalog.resource_types import Kind
+from nubes.catalog.resource_types import ResourceType
 
 NEW: tuple[Action, ...] = ("create", "replace")
 PLANNED: tuple[Action, ...] = (*NEW, "update", "unchanged")
@@ -40,7 +40,7 @@ class Rule:
     confidence: int
     uncertain: bool = False
     about: str
-    on: Callable[[Kind], bool]
+    on: Callable[[ResourceType], bool]
     actions: tuple[Action, ...] = STAYING
     watches: tuple[str, ...] = ()  # the leaves that an update must change to wake it; none means any
     # A built-in error foretells a failed apply, so it is a warning where nothing is applied. A policy stays an error.
@@ -54,7 +54,7 @@ def rule(
     confidence: int,
     about: str,
     *,
-    on: Callable[[Kind], bool],
+    on: Callable[[ResourceType], bool],
     actions: tuple[Action, ...] = STAYING,
     watches: tuple[str, ...] = (),
     uncertain: bool = False,

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 from nubes.advisor.cloud import Cloud
 from nubes.advisor.findings import Fix, NotChecked
 from nubes.advisor.resources import Resource
-from nubes.api.models import Row, Status
+from nubes.api.models import InstanceSummary, Status
 from nubes.catalog.catalog import Catalog
-from nubes.catalog.resource_types import ChildKind, Leaf, ModifierKind
-from nubes.engine.plan.deletion_policy import fate_of
+from nubes.catalog.resource_types import AttributeSpec, ChildType, ModifierType
+from nubes.engine.plan.deletion_policy import deletion_policy_of
 from nubes.engine.plan.display import one_line
 from nubes.values.attributes import from_params, get_attribute
 from nubes.values.basics import MASK, UNKNOWN, Values, as_text, is_empty, is_known, is_uuid, name_key
@@ -25,18 +25,18 @@ class Setting(NamedTuple):
 
     value: Any
     owner: Resource
-    leaf: Leaf
+    spec: AttributeSpec
 
     def __str__(self) -> str:
         shown = "not set" if self.value is None else one_line(as_text(self.value))
-        return f"{self.leaf.name} is {shown} on {self.owner.label}"
+        return f"{self.spec.name} is {shown} on {self.owner.label}"
 
     @property
     def is_editable(self) -> bool:
         return self.owner.action not in ("live", "destroy")
 
     def fix(self, value: bool | int | str, *inside: str | int) -> tuple[Fix, ...]:
-        return (Fix(self.owner, self.leaf.attribute, value, inside),) if self.is_editable else ()
+        return (Fix(self.owner, self.spec.attribute, value, inside),) if self.is_editable else ()
 
 
 class Snapshot:
@@ -77,11 +77,11 @@ class Snapshot:
     def new_instances(self, service_id: int) -> list[Resource]:
         return self._new.get(service_id, [])
 
-    async def twin(self, resource: Resource) -> Row | None:
+    async def twin(self, resource: Resource) -> InstanceSummary | None:
         """The instance that already has the name of one that the plan creates."""
         if not resource.is_new or resource.name is None:
             return None
-        rows = (await self.cloud.listing()).named(resource.kind.service.id, resource.name)
+        rows = (await self.cloud.listing()).named(resource.resource_type.service.id, resource.name)
         return rows[0] if len(rows) == 1 else None
 
     async def existing_uid(self, instance: Resource) -> str | None:
@@ -106,12 +106,12 @@ class Snapshot:
         """Before the apply. None for an instance that the apply makes."""
         if instance.action == "create":
             twin = await self.twin(instance)
-            return Resource.live(self.catalog.instances[instance.kind.service.id], twin) if twin else None
+            return Resource.live(self.catalog.instances[instance.resource_type.service.id], twin) if twin else None
         if instance.action in ("update", "destroy"):
-            return Resource.planned(instance.kind, instance.prior, instance.prior, address=instance.address)
+            return Resource.planned(instance.resource_type, instance.prior, instance.prior, address=instance.address)
         return None if instance.is_new else instance
 
-    def standing_for(self, row: Row) -> Resource:
+    def standing_for(self, row: InstanceSummary) -> Resource:
         """The planned resource that manages or adopts this instance, or else the instance as it is."""
         service_id = row.service_id or 0
         takers = [resource for resource in self.planned_namesakes(service_id, row.name) if resource.is_new]
@@ -126,7 +126,7 @@ class Snapshot:
         if instance.row:
             return instance.row.status
         if instance.action == "destroy":
-            action = fate_of(instance.kind, instance.attributes).action
+            action = deletion_policy_of(instance.resource_type, instance.attributes).action
             if action != "keep":
                 return Status.DELETED if action == "delete" else Status.SUSPENDED
         held = instance.prior if instance.prior and not instance.is_new else {}
@@ -140,7 +140,7 @@ class Snapshot:
         if is_uuid(target):
             uid = target.strip().lower()
             if uid in self._by_uid:
-                return [self._by_uid[uid]] if self._by_uid[uid].kind.service.id == service_id else []
+                return [self._by_uid[uid]] if self._by_uid[uid].resource_type.service.id == service_id else []
             row = (await self.cloud.listing()).by_uid.get(uid)
             rows = [row] if row and row.service_id == service_id else []
         elif planned := self.planned_namesakes(service_id, target):
@@ -155,18 +155,18 @@ class Snapshot:
 
     async def follow(self, resource: Resource, path: str) -> Resource | None:
         """The target of a reference. None where it is not set or matches nothing, which has a rule of its own."""
-        leaf = self._leaf(resource, path)
-        assert leaf.param.ref is not None, f"{path} is no reference"
+        spec = self._leaf(resource, path)
+        assert spec.param.ref is not None, f"{path} is no reference"
         if resource.values.get(path) is UNKNOWN and (resource.written is None or resource.sets(path)):
-            return self._unknown_target(resource, leaf.attribute[0], leaf.param.ref)
-        return await self._only(leaf.param.ref, (await self.own_setting(resource, path)).value)
+            return self._unknown_target(resource, spec.attribute[0], spec.param.ref)
+        return await self._only(spec.param.ref, (await self.own_setting(resource, path)).value)
 
     async def parent(self, child: Resource) -> Resource | None:
-        assert isinstance(child.kind, ChildKind)
-        target = child.attributes.get(child.kind.parent_attribute)
+        assert isinstance(child.resource_type, ChildType)
+        target = child.attributes.get(child.resource_type.parent_attribute)
         if target is UNKNOWN:
-            return self._unknown_target(child, child.kind.parent_attribute, child.kind.service.id)
-        return await self._only(child.kind.service.id, target)
+            return self._unknown_target(child, child.resource_type.parent_attribute, child.resource_type.service.id)
+        return await self._only(child.resource_type.service.id, target)
 
     async def instance_of(self, resource: Resource) -> Resource | None:
         return resource if resource.is_instance else await self.parent(resource)
@@ -176,20 +176,20 @@ class Snapshot:
         seen = self._candidates.get(resource, {}).get(service_id, 0)
         return self.new_instances(service_id)[: min(seen, 2)]
 
-    async def children(self, instance: Resource, kind: ChildKind) -> list[Resource]:
+    async def children(self, instance: Resource, resource_type: ChildType) -> list[Resource]:
         """The planned resources of one type on an instance."""
-        if instance.is_new and self._children.get((kind.type_name, UNKNOWN)):
+        if instance.is_new and self._children.get((resource_type.type_name, UNKNOWN)):
             raise self._ambiguity("several new instances could be")
         handles = {instance, await self.identity(instance), name_key(instance.name or "")}
-        found = [child for handle in handles for child in self._children.get((kind.type_name, handle), ())]
+        found = [child for handle in handles for child in self._children.get((resource_type.type_name, handle), ())]
         return sorted(found, key=lambda child: child.label) if len(found) > 1 else found
 
     async def modifiers(self, instance: Resource, path: str) -> list[Resource]:
         """Those that set this field of an instance, or undo it as they are destroyed."""
         found = []
-        for kind in self._modifier_kinds(instance.kind.service.id):
-            if path in kind.leaves:
-                found += [child for child in await self.children(instance, kind) if _decides(child, path)]
+        for resource_type in self._modifier_kinds(instance.resource_type.service.id):
+            if path in resource_type.attributes:
+                found += [child for child in await self.children(instance, resource_type) if _decides(child, path)]
         return found
 
     # Values.
@@ -200,31 +200,31 @@ class Snapshot:
         for modifier in sorted(modifiers, key=lambda one: one.action == "destroy"):
             if modifier.action != "destroy":
                 return await self.own_setting(modifier, path)
-            assert isinstance(modifier.kind, ModifierKind)
-            for undo in modifier.kind.definition.delete_params:
+            assert isinstance(modifier.resource_type, ModifierType)
+            for undo in modifier.resource_type.definition.delete_params:
                 if undo.code == path and undo.value is not None:
-                    leaf = modifier.kind.leaves[path]
-                    return Setting(parse(leaf.param, undo.value), modifier, leaf)
+                    spec = modifier.resource_type.attributes[path]
+                    return Setting(parse(spec.param, undo.value), modifier, spec)
         return await self.own_setting(resource, path)
 
     async def value(self, resource: Resource, path: str) -> Any:
         return (await self.setting(resource, path)).value
 
     async def own_setting(self, resource: Resource, path: str) -> Setting:
-        leaf = self._leaf(resource, path)
+        spec = self._leaf(resource, path)
         value = resource.values.get(path)
         if resource.action == "live":
             value = (await self.live_values(resource)).get(path)
         elif not is_known(value) and (resource.sets(path) or (resource.written is None and not resource.adopts)):
-            raise NotChecked(f"{leaf.name} of {resource.kind.type_name} is unknown until apply.")
+            raise NotChecked(f"{spec.name} of {resource.resource_type.type_name} is unknown until apply.")
         elif value is UNKNOWN and not resource.is_new:
             value = resource.before.get(path)
         elif value in (None, UNKNOWN) and resource.is_new:
             adopted = await self.live_values(resource) if resource.adopts and resource.is_instance else {}
-            value = adopted.get(path) if adopted else default_of(leaf.param)
-        if value == MASK or (resource.action == "live" and leaf.param.unreadable):
-            raise NotChecked(f"The platform hides {leaf.name} of {resource.kind.type_name}.")
-        return Setting(value, resource, leaf)
+            value = adopted.get(path) if adopted else default_of(spec.param)
+        if value == MASK or (resource.action == "live" and spec.param.unreadable):
+            raise NotChecked(f"The platform hides {spec.name} of {resource.resource_type.type_name}.")
+        return Setting(value, resource, spec)
 
     async def live_values(self, instance: Resource) -> Values:
         """As the cloud has them now. Empty for an instance that is not there yet."""
@@ -232,13 +232,13 @@ class Snapshot:
         if uid is None:
             return {}
         if uid not in self._live_values:
-            self._live_values[uid] = from_params(instance.kind, (await self.cloud.instance(uid)).params)
+            self._live_values[uid] = from_params(instance.resource_type, (await self.cloud.instance(uid)).params)
         return self._live_values[uid]
 
-    def _leaf(self, resource: Resource, path: str) -> Leaf:
-        if path not in resource.kind.leaves:
-            raise NotChecked(f"The catalogue has no {path} in {resource.kind.type_name}.")
-        return resource.kind.leaves[path]
+    def _leaf(self, resource: Resource, path: str) -> AttributeSpec:
+        if path not in resource.resource_type.attributes:
+            raise NotChecked(f"The catalogue has no {path} in {resource.resource_type.type_name}.")
+        return resource.resource_type.attributes[path]
 
     async def _only(self, service_id: int, target: Any) -> Resource | None:
         found = await self.find(service_id, target) if isinstance(target, str) and not is_empty(target) else []
@@ -246,7 +246,7 @@ class Snapshot:
 
     def _unknown_target(self, resource: Resource, attribute: str, service_id: int) -> Resource:
         linked = resource.links.get(attribute, ())
-        found = [one for one in linked if one.is_instance and one.kind.service.id == service_id]
+        found = [one for one in linked if one.is_instance and one.resource_type.service.id == service_id]
         found = found or self.candidates(resource, service_id)
         if len(found) == 1:
             return found[0]
@@ -256,17 +256,23 @@ class Snapshot:
         way_out = "" if self.complete else f" {_ASK_ADVISE}"
         return NotChecked(f"A reference is unknown until apply, and {reason} its target.{way_out}")
 
-    def _modifier_kinds(self, service_id: int) -> list[ModifierKind]:
-        if (ModifierKind, service_id) not in self.memos:
-            kinds = (kind for kind in self.catalog.kinds.values() if isinstance(kind, ModifierKind))
-            self.memos[ModifierKind, service_id] = [kind for kind in kinds if kind.service.id == service_id]
-        found: list[ModifierKind] = self.memos[ModifierKind, service_id]
+    def _modifier_kinds(self, service_id: int) -> list[ModifierType]:
+        if (ModifierType, service_id) not in self.memos:
+            kinds = (
+                resource_type
+                for resource_type in self.catalog.resource_types.values()
+                if isinstance(resource_type, ModifierType)
+            )
+            self.memos[ModifierType, service_id] = [
+                resource_type for resource_type in kinds if resource_type.service.id == service_id
+            ]
+        found: list[ModifierType] = self.memos[ModifierType, service_id]
         return found
 
     def _index(self, resource: Resource) -> None:
         if not resource.is_instance:
             return
-        service_id = resource.kind.service.id
+        service_id = resource.resource_type.service.id
         if resource.name is not None:
             namesakes = self._by_name[service_id, name_key(resource.name)]
             if resource.action == "replace" and not self.complete:
@@ -279,30 +285,34 @@ class Snapshot:
             self._by_uid[resource.uid] = resource
 
     def _attach(self, resource: Resource) -> None:
-        kind = resource.kind
-        parent = resource.attributes.get(kind.parent_attribute) if isinstance(kind, ChildKind) else None
+        resource_type = resource.resource_type
+        parent = (
+            resource.attributes.get(resource_type.parent_attribute) if isinstance(resource_type, ChildType) else None
+        )
         if parent is UNKNOWN or (resource.is_changing and _has_unknown_input(resource)):
             # What comes later cannot be a target, so the candidates are counted now.
             self._candidates[resource] = {service_id: len(new) for service_id, new in self._new.items()}
-        if not isinstance(kind, ChildKind) or parent is None:
+        if not isinstance(resource_type, ChildType) or parent is None:
             return
         handle: Hashable = UNKNOWN if parent is UNKNOWN else name_key(parent)
         if parent is UNKNOWN:
             with suppress(NotChecked):
-                handle = self._unknown_target(resource, kind.parent_attribute, kind.service.id)
-                resource.links[kind.parent_attribute] = [handle]
+                handle = self._unknown_target(resource, resource_type.parent_attribute, resource_type.service.id)
+                resource.links[resource_type.parent_attribute] = [handle]
         elif managed := self._by_uid.get(name_key(parent)):
-            resource.links[kind.parent_attribute] = [managed]
-        self._children[kind.type_name, handle].append(resource)
+            resource.links[resource_type.parent_attribute] = [managed]
+        self._children[resource_type.type_name, handle].append(resource)
 
 
 def _has_unknown_input(resource: Resource) -> bool:
-    return any(get_attribute(resource.attributes, leaf) is UNKNOWN for leaf in resource.kind.leaves.values())
+    return any(
+        get_attribute(resource.attributes, spec) is UNKNOWN for spec in resource.resource_type.attributes.values()
+    )
 
 
 def _decides(modifier: Resource, path: str) -> bool:
     if modifier.action != "destroy":
-        return modifier.sets(path) or (modifier.written is None and modifier.kind.leaves[path].required)
-    assert isinstance(modifier.kind, ModifierKind)
-    undone = any(undo.code == path for undo in modifier.kind.definition.delete_params)
-    return undone and fate_of(modifier.kind, modifier.attributes).action == "delete"
+        return modifier.sets(path) or (modifier.written is None and modifier.resource_type.attributes[path].required)
+    assert isinstance(modifier.resource_type, ModifierType)
+    undone = any(undo.code == path for undo in modifier.resource_type.definition.delete_params)
+    return undone and deletion_policy_of(modifier.resource_type, modifier.attributes).action == "delete"

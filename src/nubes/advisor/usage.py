@@ -11,7 +11,7 @@ from nubes.advisor.findings import NotChecked
 from nubes.advisor.resources import Resource
 from nubes.advisor.snapshot import Snapshot
 from nubes.api.models import Status
-from nubes.catalog.resource_types import ModifierKind
+from nubes.catalog.resource_types import ModifierType
 
 _T = TypeVar("_T")
 _R = TypeVar("_R")
@@ -36,7 +36,7 @@ class Group:
         return ", ".join(member.label for member in self.first()) + (f" and {rest} more" if rest > 0 else "")
 
 
-class Ledger:
+class UsageIndex:
     """Measures each instance of some services once, and again when the plan brings news of it."""
 
     def __init__(
@@ -51,7 +51,7 @@ class Ledger:
         self._position = 0
         self._shares: dict[Hashable, Shares] = {}
         self._gaps: dict[Hashable, NotChecked] = {}
-        self.groups: defaultdict[Hashable, Group] = defaultdict(Group)
+        self.objects: defaultdict[Hashable, Group] = defaultdict(Group)
 
     def require_whole(self) -> None:
         """A total that is over a limit holds with gaps too. One that is under it does not."""
@@ -62,7 +62,7 @@ class Ledger:
         async with self._turn:
             news = self._snapshot.resources[self._position :]
             self._position += len(news)
-            due = [resource for resource in news if resource.kind.service.id in self._service_ids]
+            due = [resource for resource in news if resource.resource_type.service.id in self._service_ids]
             if self._cloud_is_due:
                 self._cloud_is_due = False
                 due = await self._unmanaged() + due
@@ -84,7 +84,9 @@ class Ledger:
         instance, identity = resource, None
         try:
             if not resource.is_instance:
-                parent = await self._snapshot.parent(resource) if isinstance(resource.kind, ModifierKind) else None
+                parent = (
+                    await self._snapshot.parent(resource) if isinstance(resource.resource_type, ModifierType) else None
+                )
                 if parent is None:
                     return None
                 instance = parent
@@ -101,20 +103,20 @@ class Ledger:
     def _enter(self, identity: Hashable, instance: Resource, shares: Shares | NotChecked) -> None:
         self._gaps.pop(identity, None)
         for key, amounts in self._shares.pop(identity, {}).items():
-            del self.groups[key].members[identity]
-            self.groups[key].totals.subtract(amounts)
+            del self.objects[key].members[identity]
+            self.objects[key].totals.subtract(amounts)
         if isinstance(shares, NotChecked):
             self._gaps[identity] = shares
             return
         self._shares[identity] = shares
         for key, amounts in shares.items():
-            self.groups[key].members[identity] = instance
-            self.groups[key].totals.update(amounts)
+            self.objects[key].members[identity] = instance
+            self.objects[key].totals.update(amounts)
 
 
 async def tally(
     snapshot: Snapshot, measure: Measure, service_ids: Collection[int], *, live: bool = True, adding: bool = False
-) -> Ledger:
+) -> UsageIndex:
     """With `live` false, only the plan is counted. `measure` is the key to the ledger: pass the same one.
 
     For a resource that is `adding` to a total while Terraform plans, what others give up still counts. Terraform
@@ -123,19 +125,19 @@ async def tally(
     at_peak = adding and not snapshot.complete
     key = (measure, live, at_peak)
     if key not in snapshot.memos:
-        snapshot.memos[key] = Ledger(snapshot, measure, service_ids, live=live, at_peak=at_peak)
-    ledger: Ledger = snapshot.memos[key]
+        snapshot.memos[key] = UsageIndex(snapshot, measure, service_ids, live=live, at_peak=at_peak)
+    ledger: UsageIndex = snapshot.memos[key]
     await ledger.catch_up()
     return ledger
 
 
 async def users_of(
     snapshot: Snapshot, target: Resource, measure: Measure, service_ids: Collection[int], *, adding: bool = False
-) -> tuple[Group, Ledger]:
+) -> tuple[Group, UsageIndex]:
     """For a measure whose groups are identities. Nothing in the cloud can use what is not there yet."""
     live = bool(service_ids) and await snapshot.existing_uid(target) is not None
     ledger = await tally(snapshot, measure, service_ids, live=live, adding=adding)
-    return ledger.groups[await snapshot.identity(target)], ledger
+    return ledger.objects[await snapshot.identity(target)], ledger
 
 
 async def takes_no_more(snapshot: Snapshot, instance: Resource, measure: Measure) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, TypeAlias
 
 from nubes.api.errors import NubesError
-from nubes.api.models import Instance, Row, Status
+from nubes.api.models import Instance, InstanceSummary, Status
 
 if TYPE_CHECKING:
     from nubes.api.client import Client
@@ -21,14 +21,14 @@ _GIVE_UP_AFTER = 3 * READERS
 
 @dataclass(frozen=True)
 class Account:
-    rows: list[Row]  # every instance that is not deleted, wanted or not, in the platform's order
+    rows: list[InstanceSummary]  # every instance that is not deleted, wanted or not, in the platform's order
     instances: dict[str, Instance] = field(default_factory=dict)  # the wanted ones that could be read, by UUID
     failures: dict[str, NubesError] = field(default_factory=dict)  # the wanted ones that could not, by UUID
 
 
 async def read_account(
     client: "Client",
-    wanted: Callable[[Row], bool] = lambda _: True,
+    wanted: Callable[[InstanceSummary], bool] = lambda _: True,
     report: Report = lambda *_: None,
     *,
     fresh: bool = False,
@@ -41,7 +41,7 @@ async def read_account(
     gone: set[str] = set()
     failed_in_a_row = 0
 
-    async def read_from(queue: Iterator[Row]) -> None:
+    async def read_from(queue: Iterator[InstanceSummary]) -> None:
         nonlocal failed_in_a_row
         for row in queue:
             try:

@@ -34,7 +34,7 @@ class Deadline:
 
 
 @dataclass(frozen=True)
-class Pace:
+class Backoff:
     longest: float
 
     def poll(self, waited: float) -> float:

@@ -12,7 +12,7 @@ _Key = TypeVar("_Key", bound=Hashable)
 _Value = TypeVar("_Value")
 
 
-class SharedReads(Generic[_Key, _Value]):
+class ReadCache(Generic[_Key, _Value]):
     def __init__(self, fetch: Callable[[_Key], Awaitable[_Value]]) -> None:
         self._fetch = fetch
         self._moments = itertools.count()

@@ -16,7 +16,8 @@ NubesError
 """
 
 from enum import Enum, auto
-from typing import Self
+
+from nubes.common.messages import MessageError
 
 _TRANSIENT = frozenset({401, 408, 424, 429, 502, 503, 504})
 
@@ -31,23 +32,9 @@ class Cause(Enum):
     OTHER = auto()
 
 
-class NubesError(Exception):
-    def __init__(self, summary: str, detail: str = "") -> None:
-        super().__init__(summary, detail)
-        self.summary = summary
-        self.detail = detail
-
-    def __str__(self) -> str:
-        return f"{self.summary}\n{self.detail}".strip()
-
+class NubesError(MessageError):
     def add_detail(self, paragraph: str) -> None:
-        self.detail = f"{self.detail}\n\n{paragraph}".strip()
-
-    def copy(self) -> Self:
-        """An equal error with no traceback. `copy.copy` would call a constructor, and those of subclasses differ."""
-        twin = type(self).__new__(type(self), *self.args)
-        vars(twin).update(vars(self))
-        return twin
+        self.message = self.message.extended(paragraph)
 
 
 class SettingsError(NubesError):

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 from nubes.api.backoff import ATTEMPTS
-from nubes.api.cache import SharedReads
+from nubes.api.cache import ReadCache
 from nubes.api.errors import BadReplyError, NubesError, RequestError, StatusError, has_status
-from nubes.api.models import Instance, Row, Status, unwrap
+from nubes.api.models import Instance, InstanceSummary, Status, unwrap
 from nubes.api.vault import vault_value
 from nubes.values.basics import as_text, decode_json, is_uuid, lookup, name_key
 
@@ -23,19 +23,19 @@ _REREADS = 2
 class Instances:
     def __init__(self, transport: "Transport") -> None:
         self._transport = transport
-        self._listings: SharedReads[int | None, list[Row]] = SharedReads(self._list)
-        self._details: SharedReads[str, Instance | None] = SharedReads(self._read)
-        self._secrets: SharedReads[tuple[str, str], str] = SharedReads(self._read_secret)
-        self._realms: SharedReads[int, list[str]] = SharedReads(self._read_realms)
+        self._listings: ReadCache[int | None, list[InstanceSummary]] = ReadCache(self._list)
+        self._details: ReadCache[str, Instance | None] = ReadCache(self._read)
+        self._secrets: ReadCache[tuple[str, str], str] = ReadCache(self._read_secret)
+        self._realms: ReadCache[int, list[str]] = ReadCache(self._read_realms)
 
-    async def listing(self, service_id: int | None = None, *, fresh: bool = False) -> list[Row]:
+    async def listing(self, service_id: int | None = None, *, fresh: bool = False) -> list[InstanceSummary]:
         """Every instance that is not deleted, of one service or of the whole account."""
         return [row for row in await self.with_deleted(service_id, fresh=fresh) if row.status is not Status.DELETED]
 
-    async def named(self, service_id: int, name: str, *, fresh: bool = False) -> list[Row]:
+    async def named(self, service_id: int, name: str, *, fresh: bool = False) -> list[InstanceSummary]:
         return with_name(await self.listing(service_id, fresh=fresh), name)
 
-    async def with_deleted(self, service_id: int | None = None, *, fresh: bool = False) -> list[Row]:
+    async def with_deleted(self, service_id: int | None = None, *, fresh: bool = False) -> list[InstanceSummary]:
         """The same listing with its deleted rows, which may still hold their names."""
         if service_id is not None and not fresh and None in self._listings:
             return [row for row in await self.with_deleted() if row.service_id == service_id]
@@ -122,7 +122,7 @@ class Instances:
             self._transport.redactor.add(decode_json(value))
         return value
 
-    async def _list(self, service_id: int | None) -> list[Row]:
+    async def _list(self, service_id: int | None) -> list[InstanceSummary]:
         query: dict[str, str | int] = {"pageSize": _PAGE_SIZE}
         if service_id is not None:
             query["serviceId"] = service_id
@@ -141,14 +141,14 @@ class Instances:
             transient=True,
         )
 
-    async def _scan(self, query: dict[str, str | int]) -> tuple[list[Row], bool]:
+    async def _scan(self, query: dict[str, str | int]) -> tuple[list[InstanceSummary], bool]:
         """The rows, and whether the list shrank meanwhile, which can make a row slip between two pages."""
-        rows: list[Row] = []
-        previous: list[Row] = []
+        rows: list[InstanceSummary] = []
+        previous: list[InstanceSummary] = []
         totals: list[int] = []
         for number in range(1, MAX_PAGES + 1):
             content = (await self._transport.get("/instances", query | {"page": number})).content
-            page = unwrap(content, "results", list[Row], "GET /instances")
+            page = unwrap(content, "results", list[InstanceSummary], "GET /instances")
             if page and page == previous:
                 break
             rows += page
@@ -164,6 +164,6 @@ class Instances:
         raise BadReplyError("the Nubes API sent a list that does not end", detail)
 
 
-def with_name(rows: list[Row], name: str) -> list[Row]:
+def with_name(rows: list[InstanceSummary], name: str) -> list[InstanceSummary]:
     wanted = name_key(name)
     return [row for row in rows if name_key(row.name) == wanted]

@@ -64,7 +64,7 @@ class _Summary(Struct, frozen=True, kw_only=True, rename="camel"):
         return printable(self.explained_status or "").strip()
 
 
-class Row(_Summary, frozen=True, kw_only=True):
+class InstanceSummary(_Summary, frozen=True, kw_only=True):
     """One line of the listing. It has no busy flags, so decisions go by the instance itself."""
 
     svc: str | None = None
@@ -77,7 +77,7 @@ class Row(_Summary, frozen=True, kw_only=True):
         return classify(self.explained_status or "", is_deleted=bool(self.is_deleted))
 
 
-class Offer(Struct, frozen=True, rename="camel"):
+class AvailableOperation(Struct, frozen=True, rename="camel"):
     operation: str
     svc_operation_id: int | None = None
 
@@ -86,7 +86,7 @@ class Instance(_Summary, frozen=True, kw_only=True):
     is_created: bool | None = None
     operation_is_pending: bool | None = None
     operation_is_in_progress: bool | None = None
-    available_operations: tuple[Offer, ...] | None = None
+    available_operations: tuple[AvailableOperation, ...] | None = None
     state: Any = None
 
     @property
@@ -123,7 +123,7 @@ class Instance(_Summary, frozen=True, kw_only=True):
         is_suspended = lookup(self.state, "isSuspended")
         return (self.status, is_suspended) in ((Status.RUNNING, True), (Status.SUSPENDED, False))
 
-    def offer(self, operation: str) -> Offer | None:
+    def offer(self, operation: str) -> AvailableOperation | None:
         return next((offer for offer in self.available_operations or () if offer.operation == operation), None)
 
     def at_rest(self) -> "Instance":

@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING, Any
 
 from nubes.api.errors import OperationTakenError, RefusedError, RequestError, StatusError, has_status, is_final
 from nubes.api.models import FormParam
-from nubes.api.operations import Form, Operations
-from nubes.api.orphaned_operations import QUIET_SECONDS, Leftovers
+from nubes.api.operations import Operations, OperationSchema
+from nubes.api.orphaned_operations import QUIET_SECONDS, OrphanedOperations
 from nubes.api.waiting import Job
 from nubes.api.writes import Writes
 from nubes.values.basics import MASK, UUID, as_text, decode_json, is_empty, lookup
@@ -37,7 +37,7 @@ class Filling:
         operations: Operations,
         writes: Writes,
         job: Job,
-        form: Form,
+        form: OperationSchema,
         opened_at: float | None,
     ) -> None:
         """`opened_at` is None for an operation that we have taken over."""
@@ -45,7 +45,7 @@ class Filling:
         self._clock = transport.clock
         self._operations = operations
         self._writes = writes
-        self._leftovers = Leftovers(transport, operations)
+        self._leftovers = OrphanedOperations(transport, operations)
         self._job, self._uid = job, job.uid
         self._params = {param.code: param for param in form}
         self._is_taken_over = opened_at is None

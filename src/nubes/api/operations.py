@@ -13,7 +13,7 @@ from nubes.values.basics import as_text, lookup
 if TYPE_CHECKING:
     from nubes.api.transport import Transport
 
-Form = tuple[FormParam, ...]
+OperationSchema = tuple[FormParam, ...]
 
 # [CONFIDENCE: 85%] A read that names no fields includes the form, and fails wherever the form does.
 _RECORD_FIELDS = {"fields": ",".join(field.encode_name for field in msgspec.structs.fields(OperationRecord))}
@@ -23,7 +23,7 @@ class Operations:
     def __init__(self, transport: "Transport", instances: Instances) -> None:
         self._transport = transport
         self._instances = instances
-        self._forms: dict[tuple[int, str], Form] = {}
+        self._forms: dict[tuple[int, str], OperationSchema] = {}
 
     async def read(self, uid: str) -> OperationRecord:
         path = f"/instanceOperations/{uid}"
@@ -62,7 +62,7 @@ class Operations:
         rows = unwrap(reply.content, "results", list[dict[str, Any]], "GET /instanceOperationCfsParams")
         return {as_text(row.get("svcOperationCfsParam")): row for row in rows if row.get("paramValue") is not None}
 
-    async def form(self, service_id: int, operation: str, uid: str, catalog_id: int | None = None) -> Form:
+    async def form(self, service_id: int, operation: str, uid: str, catalog_id: int | None = None) -> OperationSchema:
         """Parameter ids differ between operations and stands, so they are always asked for, once in a run."""
         if (service_id, operation) not in self._forms:
             self._forms[service_id, operation] = await self._read_form(operation, uid, catalog_id)
@@ -71,7 +71,7 @@ class Operations:
     async def validate(self, uid: str) -> None:
         await self._transport.get(f"/instanceOperations/{uid}/validate-cfs", expect="anything")
 
-    async def _read_form(self, operation: str, uid: str, catalog_id: int | None) -> Form:
+    async def _read_form(self, operation: str, uid: str, catalog_id: int | None) -> OperationSchema:
         path = f"/instanceOperations/{uid}"
         try:
             return _form(await self._document(path, "instanceOperation", "cfsParams"), path)
@@ -87,7 +87,7 @@ class Operations:
                 raise
             return form
 
-    async def _plain_form(self, operation: str, catalog_id: int | None) -> Form | None:
+    async def _plain_form(self, operation: str, catalog_id: int | None) -> OperationSchema | None:
         """None if the id is not that of such an operation."""
         if catalog_id is None:
             return None
@@ -107,7 +107,7 @@ class Operations:
         return document
 
 
-def _form(document: dict[str, Any], path: str) -> Form:
+def _form(document: dict[str, Any], path: str) -> OperationSchema:
     return tuple(unwrap(document, "cfsParams", list[FormParam], f"GET {path}")) if document.get("cfsParams") else ()
 
 

@@ -26,7 +26,7 @@ def named_by(error: StatusError) -> str | None:
     return found[-1].lower() if found else None
 
 
-class Leftovers:
+class OrphanedOperations:
     def __init__(self, transport: "Transport", operations: Operations) -> None:
         self._transport = transport
         self._operations = operations

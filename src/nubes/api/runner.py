@@ -19,8 +19,8 @@ from nubes.api.errors import (
 from nubes.api.models import Instance, Status
 from nubes.api.operation_params import Filling
 from nubes.api.operation_params import Payload as Payload
-from nubes.api.operations import Form, Operations
-from nubes.api.orphaned_operations import Leftovers, named_by
+from nubes.api.operations import Operations, OperationSchema
+from nubes.api.orphaned_operations import OrphanedOperations, named_by
 from nubes.api.waiting import Job, Waiter
 from nubes.api.writes import Opened, Start, Writes
 
@@ -29,10 +29,10 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Order:
+class OperationRequest:
     operation: str
     # Given the instance as it is now, and the form as the platform has it. None for an operation with no parameters.
-    payload: Callable[[Instance, Form], Payload] | None = None
+    payload: Callable[[Instance, OperationSchema], Payload] | None = None
     # The payload carries live values, so another job's change makes it stale.
     follows_live: bool = False
     # The operation's id in our catalogue, for where the instance does not give one.
@@ -45,14 +45,16 @@ class Runner:
         self._operations = operations
         self._writes = writes
         self._waiter = waiter
-        self._leftovers = Leftovers(transport, operations)
+        self._leftovers = OrphanedOperations(transport, operations)
         self._turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
 
-    def turn(self, instance_uid: str) -> asyncio.Lock:
+    def instance_lock(self, instance_uid: str) -> asyncio.Lock:
         """An instance runs one operation at a time. Hold this from the read that decides until the last write."""
         return self._turns[instance_uid.lower()]
 
-    async def run(self, instance: Instance, service_id: int, order: Order, job: Job, deadline: Deadline) -> None:
+    async def run(
+        self, instance: Instance, service_id: int, order: OperationRequest, job: Job, deadline: Deadline
+    ) -> None:
         """`instance` is an idle read made under `turn`. Returns when the job has succeeded."""
         job.operation, job.instance_uid = order.operation, instance.uid
         takeovers = 0
@@ -68,7 +70,7 @@ class Runner:
                 instance = await self._idle(job, deadline)
                 continue
             job.uid, opened_at = opened.uid, began if opened.is_confirmed else None
-            form: Form = ()
+            form: OperationSchema = ()
             if order.payload:
                 form = await self._operations.form(service_id, order.operation, job.uid, offered_id or order.catalog_id)
             payload = order.payload(instance, form) if order.payload else {}
@@ -108,7 +110,13 @@ class Runner:
         return opened if is_usable else None
 
     async def _submit(
-        self, order: Order, form: Form, payload: Payload, filling: Filling, job: Job, deadline: Deadline
+        self,
+        order: OperationRequest,
+        form: OperationSchema,
+        payload: Payload,
+        filling: Filling,
+        job: Job,
+        deadline: Deadline,
     ) -> Instance | None:
         """Starts the job; or, if the payload has gone stale, returns the instance as it is now."""
         assert job.uid

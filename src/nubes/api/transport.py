@@ -13,7 +13,7 @@ from urllib.request import getproxies, proxy_bypass
 import httpx
 
 from nubes import __version__
-from nubes.api.backoff import ATTEMPTS, Clock, Pace
+from nubes.api.backoff import ATTEMPTS, Backoff, Clock
 from nubes.api.errors import (
     BadReplyError,
     ReplyLostError,
@@ -63,7 +63,7 @@ class Transport:
         self.connection = connection
         self.redactor = redactor
         self.clock = clock
-        self.pace = Pace(connection.poll_interval)
+        self.pace = Backoff(connection.poll_interval)
         self._network = network
         self._clients: dict[bool, httpx.AsyncClient] = {}
         self._token = self._read_token()

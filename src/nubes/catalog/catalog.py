@@ -6,35 +6,35 @@ from pathlib import Path
 
 from nubes.catalog.loading.shipped import shipped_services
 from nubes.catalog.model import CatalogError, Service
-from nubes.catalog.resource_types import InstanceKind, Kind, kinds_of
+from nubes.catalog.resource_types import InstanceType, ResourceType, resource_types_of
 
 
 class Catalog:
     def __init__(self, services: Iterable[Service]) -> None:
         self.services: dict[int, Service] = {service.id: service for service in sorted(services, key=lambda s: s.id)}
-        self.kinds: dict[str, Kind] = {}
-        self.instances: dict[int, InstanceKind] = {}
+        self.resource_types: dict[str, ResourceType] = {}
+        self.instances: dict[int, InstanceType] = {}
         for service in self.services.values():
-            for kind in kinds_of(service):
-                self._add(kind)
+            for resource_type in resource_types_of(service):
+                self._add(resource_type)
 
     def find_service(self, name_or_id: str | int) -> Service | None:
         """By id, by name, or by resource type."""
         wanted = str(name_or_id).strip().lower()
-        for kind in self.instances.values():
-            if wanted in (str(kind.service.id), kind.service.name, kind.type_name):
-                return kind.service
+        for resource_type in self.instances.values():
+            if wanted in (str(resource_type.service.id), resource_type.service.name, resource_type.type_name):
+                return resource_type.service
         return None
 
-    def _add(self, kind: Kind) -> None:
-        if other := self.kinds.get(kind.type_name):
+    def _add(self, resource_type: ResourceType) -> None:
+        if other := self.resource_types.get(resource_type.type_name):
             raise CatalogError(
-                f"Services {other.service.id} and {kind.service.id} both give the resource type {kind.type_name}. "
+                f"Services {other.service.id} and {resource_type.service.id} both give the resource type {resource_type.type_name}. "
                 "Change service.name, or the name of the modifier, in your catalogue file."
             )
-        self.kinds[kind.type_name] = kind
-        if isinstance(kind, InstanceKind):
-            self.instances[kind.service.id] = kind
+        self.resource_types[resource_type.type_name] = resource_type
+        if isinstance(resource_type, InstanceType):
+            self.instances[resource_type.service.id] = resource_type
 
 
 def user_places() -> list[Path]:

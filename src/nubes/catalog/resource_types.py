@@ -21,13 +21,13 @@ _COMMON_ACTIONS = ("reconcile", "redeploy", "restart", "recovery")
 
 
 @dataclass(frozen=True, slots=True)
-class Leaf:
+class AttributeSpec:
     """One attribute that holds a value: a parameter, or a field of an object."""
 
     path: str  # in catalogue codes: "clusterConfiguration.cpu"
     attribute: tuple[str, ...]  # in Terraform names: ("cluster_configuration", "cpu")
     param: Param  # as the first operation that takes it has it
-    specs: Mapping[Role, Param]  # as each operation has it, since their limits differ
+    by_role: Mapping[Role, Param]  # as each operation has it, since their limits differ
     required: bool  # in the schema
     sensitive: bool
 
@@ -42,11 +42,11 @@ class Leaf:
 
     @property
     def create_only(self) -> bool:
-        return "modify" not in self.specs or self.param.immutable
+        return "modify" not in self.by_role or self.param.immutable
 
 
 @dataclass(frozen=True, slots=True)
-class Group:
+class ObjectSpec:
     """An object attribute. Its fields are leaves."""
 
     attribute: str
@@ -55,22 +55,22 @@ class Group:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Kind:
+class ResourceType:
     type_name: str
     service: Service
     operations: Mapping[Role, Operation]
-    leaves: Mapping[str, Leaf]  # by path
-    groups: Mapping[str, Group] = field(default_factory=dict)  # by code
+    attributes: Mapping[str, AttributeSpec]  # by path
+    objects: Mapping[str, ObjectSpec] = field(default_factory=dict)  # by code
 
 
 @dataclass(frozen=True, kw_only=True)
-class InstanceKind(Kind):
+class InstanceType(ResourceType):
     def offers(self, operation: str) -> bool:
         return self.service.operation(operation) is not None
 
 
 @dataclass(frozen=True, kw_only=True)
-class ChildKind(Kind):
+class ChildType(ResourceType):
     """Something that lives on an instance of `service`."""
 
     name: str
@@ -78,7 +78,7 @@ class ChildKind(Kind):
 
 
 @dataclass(frozen=True, kw_only=True)
-class SubresourceKind(ChildKind):
+class SubresourceType(ChildType):
     info: SubresourceInfo
     key: tuple[str, ...]  # paths of the leaves that tell items apart
 
@@ -88,23 +88,23 @@ class SubresourceKind(ChildKind):
 
     @property
     def generates_password(self) -> bool:
-        return self.name == "user" and "username" in self.leaves and "password" not in self.leaves
+        return self.name == "user" and "username" in self.attributes and "password" not in self.attributes
 
-    def forces_replacement(self, leaf: Leaf) -> bool:
-        return "create" in leaf.specs and (leaf.create_only or "delete" in leaf.specs or leaf.path in self.key)
+    def forces_replacement(self, spec: AttributeSpec) -> bool:
+        return "create" in spec.by_role and (spec.create_only or "delete" in spec.by_role or spec.path in self.key)
 
 
 @dataclass(frozen=True, kw_only=True)
-class ModifierKind(ChildKind):
+class ModifierType(ChildType):
     definition: Operation
 
 
 @dataclass(frozen=True, kw_only=True)
-class ActionKind(ChildKind):
+class OperationType(ChildType):
     """An operation that runs once, such as a rollback. It is in the role "create"."""
 
 
-def kinds_of(service: Service) -> Iterator[Kind]:
+def resource_types_of(service: Service) -> Iterator[ResourceType]:
     yield _instance(service)
     for name in dict.fromkeys(operation.subresource for operation in service.operations if operation.subresource):
         yield _subresource(service, name)
@@ -115,12 +115,12 @@ def kinds_of(service: Service) -> Iterator[Kind]:
             yield _action(service, operation)
 
 
-def _instance(service: Service) -> InstanceKind:
+def _instance(service: Service) -> InstanceType:
     operations = _by_role(operation for operation in service.operations if operation.kind == "instance")
     # The parameters of delete are not state: they are flags, like the other choices about destroy.
     exposed = {role: operation for role, operation in operations.items() if role != "delete"}
-    leaves: dict[str, Leaf] = {}
-    groups: dict[str, Group] = {}
+    leaves: dict[str, AttributeSpec] = {}
+    groups: dict[str, ObjectSpec] = {}
     for code, specs in _merge({role: operation.params for role, operation in exposed.items()}).items():
         param = _first(specs)
         if not param.is_object:
@@ -130,22 +130,22 @@ def _instance(service: Service) -> InstanceKind:
         members = [_leaf(field_specs, within=param) for field_specs in fields]
         leaves.update((member.path, member) for member in members)
         needed = param.required and not param.default and any(member.required for member in members)
-        groups[code] = Group(_name(param), param, needed)
-    return InstanceKind(
-        type_name=TYPE_PREFIX + service.name, service=service, operations=operations, leaves=leaves, groups=groups
+        groups[code] = ObjectSpec(_name(param), param, needed)
+    return InstanceType(
+        type_name=TYPE_PREFIX + service.name, service=service, operations=operations, attributes=leaves, objects=groups
     )
 
 
-def _subresource(service: Service, name: str) -> SubresourceKind:
+def _subresource(service: Service, name: str) -> SubresourceType:
     operations = _by_role(operation for operation in service.operations if operation.subresource == name)
     merged = _merge({role: operation.params for role, operation in operations.items()})
     info = service.subresources.get(name, SubresourceInfo())
     identifying = tuple(code for code, specs in merged.items() if "create" in specs and "delete" in specs)
-    return SubresourceKind(
+    return SubresourceType(
         type_name=f"{TYPE_PREFIX}{service.name}_{name}",
         service=service,
         operations=operations,
-        leaves={code: _leaf(specs) for code, specs in merged.items()},
+        attributes={code: _leaf(specs) for code, specs in merged.items()},
         name=name,
         parent_attribute=f"{service.name}_id",
         info=info,
@@ -153,34 +153,34 @@ def _subresource(service: Service, name: str) -> SubresourceKind:
     )
 
 
-def _modifier(service: Service, definition: Operation) -> ModifierKind:
+def _modifier(service: Service, definition: Operation) -> ModifierType:
     modify = service.operation(definition.action)
     assert modify, "the loader checks this"
-    leaves = {}
+    specs = {}
     for own in definition.params:
         # The entry may be as short as a code: the rest comes from modify, except whether it must be written.
         base = msgspec.to_builtins(modify.param(own.code))
         param = msgspec.convert(base | {"required": False} | msgspec.to_builtins(own), Param)
-        leaves[param.code] = Leaf(
+        specs[param.code] = AttributeSpec(
             param.code, (_name(param),), param, {"modify": param}, param.required, param.holds_secret
         )
-    return ModifierKind(
+    return ModifierType(
         type_name=f"{TYPE_PREFIX}{service.name}_{definition.modifier}",
         service=service,
         operations={"modify": modify},
-        leaves=leaves,
+        attributes=specs,
         name=definition.modifier or "",
         parent_attribute=definition.parent_attribute or f"{service.name}_id",
         definition=definition,
     )
 
 
-def _action(service: Service, operation: Operation) -> ActionKind:
-    return ActionKind(
+def _action(service: Service, operation: Operation) -> OperationType:
+    return OperationType(
         type_name=f"{TYPE_PREFIX}{service.name}_{operation.name}",
         service=service,
         operations={"create": operation},
-        leaves={param.code: _leaf({"create": param}) for param in operation.params},
+        attributes={param.code: _leaf({"create": param}) for param in operation.params},
         name=operation.name,
         parent_attribute=f"{service.name}_id",
     )
@@ -200,14 +200,14 @@ def _merge(params: Mapping[Role, tuple[Param, ...]]) -> dict[str, dict[Role, Par
     return merged
 
 
-def _leaf(specs: Mapping[Role, Param], within: Param | None = None) -> Leaf:
+def _leaf(specs: Mapping[Role, Param], within: Param | None = None) -> AttributeSpec:
     param = _first(specs)
     required = "create" in specs and param.required and not param.has_default and not param.if_omitted
     if within is not None:
         path, attribute = f"{within.code}.{param.code}", (_name(within), _name(param))
-        return Leaf(path, attribute, param, specs, required, within.sensitive or param.holds_secret)
+        return AttributeSpec(path, attribute, param, specs, required, within.sensitive or param.holds_secret)
     # The Go provider's state can hold null in a reference, so only a create insists on one.
-    return Leaf(param.code, (_name(param),), param, specs, required and param.ref is None, param.holds_secret)
+    return AttributeSpec(param.code, (_name(param),), param, specs, required and param.ref is None, param.holds_secret)
 
 
 def _first(specs: Mapping[Role, Param]) -> Param:

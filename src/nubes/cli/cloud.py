@@ -8,7 +8,6 @@ from nubes.cli.console import fail, progress, warn
 if TYPE_CHECKING:
     from nubes.api.account import Account
     from nubes.api.client import Client
-    from nubes.api.models import Row
     from nubes.catalog.catalog import Catalog
 
 _T = TypeVar("_T")
@@ -44,7 +43,9 @@ def with_client(work: Callable[["Client"], Awaitable[_T]], way_out: str = "") ->
         fail(f"{error}\n{way_out}".strip())
 
 
-async def read_with_progress(client: "Client", wanted: Callable[["Row"], bool] = lambda _: True) -> "Account":
+async def read_with_progress(
+    client: "Client", wanted: Callable[["InstanceSummary"], bool] = lambda _: True
+) -> "Account":
     """The account, with a warning on stderr for instances that could not be read."""
     from nubes.api.account import read_account
 

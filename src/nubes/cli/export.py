@@ -141,7 +141,7 @@ def _warn_of_folder(owners: "Owners", links: "Links", exported: "list[Exported]"
             f"The state has resources with no block, which the next apply destroys: {_listed(owners.undeclared)}. "
             "To keep one, put its block back. Or run `terraform state rm` on it, then export again."
         )
-    types = {each.resource.kind.type_name for each in exported}
+    types = {each.resource.resource_type.type_name for each in exported}
     if doubtful := [address for address in owners.unidentified if address[-2].name in types]:
         warn(
             f"These are not in the state, and their names or ids are computed: {_listed(doubtful)}. "
@@ -159,7 +159,7 @@ def _listed(addresses: "list[Address]") -> str:
 
 
 def _summarise(exported: "list[Exported]", folder: Path, file_names: Iterable[str]) -> None:
-    counts = Counter(each.resource.kind.type_name for each in exported)
+    counts = Counter(each.resource.resource_type.type_name for each in exported)
     out.print(safe(f"Resources exported to {folder}: {len(exported)}"), style="green")
     out.print("\n".join(f"{count:>7}  {type_name}" for type_name, count in sorted(counts.items())))
     out.print(f"\nNew files: {', '.join(sorted(file_names))}")

@@ -18,7 +18,7 @@ from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import quote, quote_plus, unquote
 
-from nubes.catalog.resource_types import Kind
+from nubes.catalog.resource_types import ResourceType
 from nubes.values.basics import MASK, Values, as_text, decode_json, is_empty, is_uuid
 from nubes.values.secret_params import resource_names, sensitive_parts
 
@@ -76,7 +76,7 @@ class Redactor:
             for part, part_is_certain in set(_parts(text, is_certain)):
                 self._learn(part, part_is_certain)
 
-    def add_values(self, kind: Kind, values: Values) -> None:
+    def add_values(self, kind: ResourceType, values: Values) -> None:
         """Learn the secrets and the names among a resource's parameters."""
         self.add(secrets_in(kind, values))
         for name in resource_names(kind, values):
@@ -158,7 +158,7 @@ def masked(value: Any, passwords: Collection[str] = (), name: str = "") -> Any:
     return MASK if content is not None and masked(content) != content else value
 
 
-def secrets_in(kind: Kind, values: Values) -> list[Any]:
+def secrets_in(kind: ResourceType, values: Values) -> list[Any]:
     """What a redactor must learn from a resource's parameters."""
     found: list[Any] = []
     for param, value in sensitive_parts(kind, values):

@@ -9,7 +9,7 @@ from typing import Any, Literal, TypeAlias
 
 from nubes.catalog.catalog import Catalog
 from nubes.catalog.model import Param, Service
-from nubes.catalog.resource_types import SubresourceKind
+from nubes.catalog.resource_types import SubresourceType
 from nubes.emulator.platform import Platform
 
 Status: TypeAlias = Literal["running", "suspended", "draft", "deleted", "failed"]
@@ -91,7 +91,7 @@ class Account:
         """The parameters and fields of create and modify, by dotted path."""
         return self.platform.leaves[service_id]
 
-    def subresource_kinds(self, service_id: int) -> dict[str, SubresourceKind]:
+    def subresource_kinds(self, service_id: int) -> dict[str, SubresourceType]:
         return self.platform.subresource_kinds[service_id]
 
     def offered_realms(self, service_id: int) -> list[str]:

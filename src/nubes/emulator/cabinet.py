@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from nubes.catalog.model import Operation, Param, Service
-from nubes.catalog.resource_types import SubresourceKind
+from nubes.catalog.resource_types import SubresourceType
 from nubes.emulator import effects, params, subresources
 from nubes.emulator.account import Account, Instance, Params, Status
 from nubes.emulator.errors import BadValue, ControlError, JobFailed, unknown
@@ -98,7 +98,7 @@ class Cabinet:
                 raise ControlError(str(error)) from None
         return decoded
 
-    def kind(self, parent: Instance, name: str) -> SubresourceKind:
+    def kind(self, parent: Instance, name: str) -> SubresourceType:
         kinds = self._account.subresource_kinds(parent.service_id)
         if name not in kinds:
             raise unknown(f"{self._account.service(parent).name} subresource", name, kinds)
@@ -123,7 +123,7 @@ class Cabinet:
             subresources.remove(parent, kind, key)
         else:
             changes = dict(changes)
-            if "password" in changes and "password" not in kind.leaves:
+            if "password" in changes and "password" not in kind.attributes:
                 parent.passwords[key] = changes.pop("password")
             items[key] = params.merged(items[key], self._decoded(list(kind.operations.values()), changes))
 

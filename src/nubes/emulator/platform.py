@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from nubes.catalog.catalog import Catalog
 from nubes.catalog.model import Param
-from nubes.catalog.resource_types import SubresourceKind
+from nubes.catalog.resource_types import SubresourceType
 from nubes.emulator.catalog_edits import numbered
 from nubes.emulator.switches import SWITCHES
 
@@ -25,9 +25,9 @@ class Platform:
     def serve(self, catalog: Catalog) -> None:
         self.catalog = catalog
         self.leaves: dict[int, dict[str, Param]] = {}
-        self.subresource_kinds: dict[int, dict[str, SubresourceKind]] = defaultdict(dict)
+        self.subresource_kinds: dict[int, dict[str, SubresourceType]] = defaultdict(dict)
         for service_id, instance_kind in catalog.instances.items():
-            self.leaves[service_id] = {path: leaf.param for path, leaf in instance_kind.leaves.items()}
-        for kind in catalog.kinds.values():
-            if isinstance(kind, SubresourceKind):
+            self.leaves[service_id] = {path: leaf.param for path, leaf in instance_kind.attributes.items()}
+        for kind in catalog.resource_types.values():
+            if isinstance(kind, SubresourceType):
                 self.subresource_kinds[kind.service.id][kind.name] = kind

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from nubes.catalog.model import Operation
-from nubes.catalog.resource_types import SubresourceKind
+from nubes.catalog.resource_types import SubresourceType
 from nubes.emulator import services
 from nubes.emulator.account import Account, Instance, Params
 from nubes.emulator.echo import echo
@@ -44,11 +44,11 @@ def run(account: Account, parent: Instance, spec: Operation, values: Params) -> 
             items[key] = items[key] | item
 
 
-def is_record(kind: SubresourceKind) -> bool:
+def is_record(kind: SubresourceType) -> bool:
     return (kind.service.id, kind.name) == (services.ZONE, "record")
 
 
-def remove(parent: Instance, kind: SubresourceKind, key: str) -> None:
+def remove(parent: Instance, kind: SubresourceType, key: str) -> None:
     del parent.items(kind.name)[key]
     if kind.name in ("user", "sub_user"):
         parent.passwords.pop(key, None)
@@ -57,7 +57,7 @@ def remove(parent: Instance, kind: SubresourceKind, key: str) -> None:
         parent.subresources["secrets"] = {path: item for path, item in secrets.items() if item["kvName"] != key}
 
 
-def _entries(account: Account, parent: Instance, kind: SubresourceKind, values: Params) -> Iterator[tuple[str, Params]]:
+def _entries(account: Account, parent: Instance, kind: SubresourceType, values: Params) -> Iterator[tuple[str, Params]]:
     """One operation may name several items, in an array."""
     if not kind.key:
         name = f"{kind.name}-{account.letters(8)}"
@@ -84,7 +84,7 @@ def collections(account: Account, parent: Instance) -> dict[str, Any]:
     for kind in account.subresource_kinds(parent.service_id).values():
         if is_record(kind) or (shape == "absent" and (kind.service.id, kind.name) not in _SEEN):
             continue
-        params = [leaf.param for leaf in kind.leaves.values()]
+        params = [leaf.param for leaf in kind.attributes.values()]
         switches = account.switches | {"empty_values": "kept"}
         items = {key: echo(params, item, switches) for key, item in parent.subresources.get(kind.name, {}).items()}
         if shape == "bare" and len(kind.key) < 2:

@@ -7,7 +7,8 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from nubes.api.errors import RefusedError
-from nubes.engine.plan.display import Note, quoted
+from nubes.common.messages import Message
+from nubes.engine.plan.display import quoted
 from nubes.provider.private import Account
 from nubes.values.basics import as_text, decode_json, lookup
 
@@ -39,12 +40,12 @@ class Absence:
 
     async def confirm(
         self, client: "Client", uid: str, last_seen: Account | None, current: Account, related: Collection[str]
-    ) -> Note | None:
+    ) -> Message | None:
         """Raises unless the instance may leave the state. `related` are the instances that the resource refers to."""
         if await client.instances.read(uid) is not None or last_seen == current:
             return None
         if last_seen is None:
-            return Note(
+            return Message(
                 "it is not found, and leaves the state",
                 f"The API does not know instance {uid}, and the state does not say which account last saw it. If it "
                 "was not removed on purpose, stop, and check api_endpoint and the token.",

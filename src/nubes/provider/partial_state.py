@@ -1,6 +1,6 @@
 """The state that a failed or interrupted apply leaves, and what to tell the user about it."""
 
-from nubes.catalog.resource_types import InstanceKind, Kind
+from nubes.catalog.resource_types import InstanceType, ResourceType
 from nubes.engine.apply.instance_create import instance_ids
 from nubes.engine.apply.progress import Progress
 from nubes.engine.plan.diff import TRIGGERS
@@ -19,7 +19,7 @@ CREATE_BEFORE_DESTROY = (
 
 
 def partial_state(
-    kind: Kind, prior: Object | None, planned: Object | None, progress: Progress, error: BaseException
+    resource_type: ResourceType, prior: Object | None, planned: Object | None, progress: Progress, error: BaseException
 ) -> Object | None:
     """Keeps all that exists, and of a change only what has been done, so that the rest is planned again."""
     if planned is None:
@@ -27,21 +27,23 @@ def partial_state(
     if prior is None or is_unfinished(prior):
         if not progress.create_is_unfinished(error):
             return None
-        return marked(with_values(kind, planned, progress.sent) | {"id": progress.id}, progress.create_job_uid)
-    state = prior | {name: planned[name] for name in settings_of(kind)}
-    values = from_attributes(kind, planned)
+        return marked(with_values(resource_type, planned, progress.sent) | {"id": progress.id}, progress.create_job_uid)
+    state = prior | {name: planned[name] for name in settings_of(resource_type)}
+    values = from_attributes(resource_type, planned)
     for operation in progress.done:
-        state = with_values(kind, state, {path: values[path] for path in progress.changed_by.get(operation, ())})
+        state = with_values(
+            resource_type, state, {path: values[path] for path in progress.changed_by.get(operation, ())}
+        )
         state |= {name: planned[name] for name, run in TRIGGERS.items() if run == operation and name in planned}
-    if isinstance(kind, InstanceKind) and progress.instance:
+    if isinstance(resource_type, InstanceType) and progress.instance:
         state["status"] = status_of(progress.instance).value
     return state
 
 
-def recovery_hint(kind: Kind, state: Object | None, progress: Progress, error: BaseException) -> str:
+def recovery_hint(resource_type: ResourceType, state: Object | None, progress: Progress, error: BaseException) -> str:
     """What the failure leaves behind, and how to go on."""
     paragraphs = []
-    if is_unfinished(state) and isinstance(kind, InstanceKind) and progress.id:
+    if is_unfinished(state) and isinstance(resource_type, InstanceType) and progress.id:
         paragraphs.append(
             "The instance is saved in the state as an unfinished create. Apply again: that takes up the same "
             f"instance, although Terraform calls it a replacement.\n\n{instance_ids(progress)}"

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from nubes.api.errors import StoppedError
-from nubes.catalog.resource_types import Kind
+from nubes.catalog.resource_types import ResourceType
 from nubes.plugin.diagnostics import Diagnostics
 from nubes.plugin.schema import Object
 from nubes.provider.arguments import PREFLIGHT_MODES
@@ -41,7 +41,7 @@ class Preflight:
 
     async def review(
         self,
-        kind: Kind,
+        resource_type: ResourceType,
         prior: Object | None,
         config: Object | None,
         planned: Object | None,
@@ -57,8 +57,8 @@ class Preflight:
             return
         from nubes.advisor.resources import Resource, written_in
 
-        written, is_replaced = written_in(kind, config or {}), (replacing or tainted) and not reattaching
-        resource = Resource.planned(kind, prior, planned, written=written, replacing=is_replaced)
+        written, is_replaced = written_in(resource_type, config or {}), (replacing or tainted) and not reattaching
+        resource = Resource.planned(resource_type, prior, planned, written=written, replacing=is_replaced)
         resource.reattaching = reattaching
         if self._engine is None and not resource.is_changing:
             self._unchanged.append(resource)

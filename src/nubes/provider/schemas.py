@@ -3,7 +3,15 @@
 from collections.abc import Mapping
 
 from nubes.catalog.names import attribute_name
-from nubes.catalog.resource_types import ActionKind, ChildKind, InstanceKind, Kind, Leaf, ModifierKind, SubresourceKind
+from nubes.catalog.resource_types import (
+    AttributeSpec,
+    ChildType,
+    InstanceType,
+    ModifierType,
+    OperationType,
+    ResourceType,
+    SubresourceType,
+)
 from nubes.engine.apply.operations import SERVICE_OPERATION
 from nubes.engine.plan.diff import TRIGGERS
 from nubes.plugin.schema import Attribute, Nested, Schema, Type
@@ -72,59 +80,65 @@ _ANY_OPERATION = {
 }
 
 
-def schema_of(kind: Kind) -> Schema:
-    if kind is SERVICE_OPERATION:
+def schema_of(resource_type: ResourceType) -> Schema:
+    if resource_type is SERVICE_OPERATION:
         return Schema(_ANY_OPERATION, "Runs one operation on an instance, and again when its inputs change.", VERSION)
-    attributes = _instance(kind) if isinstance(kind, InstanceKind) else _child(kind)
-    for leaf in kind.leaves.values():
-        if len(leaf.attribute) == 1:
-            attributes[leaf.name] = _leaf(leaf)
-    for code, group in kind.groups.items():
-        members = {leaf.attribute[1]: _leaf(leaf) for leaf in kind.leaves.values() if leaf.code == code}
+    attributes = _instance(resource_type) if isinstance(resource_type, InstanceType) else _child(resource_type)
+    for spec in resource_type.attributes.values():
+        if len(spec.attribute) == 1:
+            attributes[spec.name] = _leaf(spec)
+    for code, group in resource_type.objects.items():
+        members = {spec.attribute[1]: _leaf(spec) for spec in resource_type.attributes.values() if spec.code == code}
         attributes[group.attribute] = _parameter(Nested(members), group.param.about, required=group.required)
-    return Schema(attributes, _description(kind), VERSION)
+    return Schema(attributes, _description(resource_type), VERSION)
 
 
-def flags_of(kind: Kind) -> list[str]:
+def flags_of(resource_type: ResourceType) -> list[str]:
     """The names of the true-or-false arguments that are no parameters."""
-    parameters = {leaf.attribute[0] for leaf in kind.leaves.values()}
-    return [name for name, each in schema_of(kind).attributes.items() if each.type == "bool" and name not in parameters]
+    parameters = {spec.attribute[0] for spec in resource_type.attributes.values()}
+    return [
+        name
+        for name, each in schema_of(resource_type).attributes.items()
+        if each.type == "bool" and name not in parameters
+    ]
 
 
-def settings_of(kind: Kind) -> list[str]:
+def settings_of(resource_type: ResourceType) -> list[str]:
     """The names of the arguments that take effect as soon as the state has them."""
-    desired_state = ["desired_state"] if isinstance(kind, InstanceKind) and kind.offers("suspend") else []
-    return [*flags_of(kind), *LIMITS, *desired_state]
+    desired_state = (
+        ["desired_state"] if isinstance(resource_type, InstanceType) and resource_type.offers("suspend") else []
+    )
+    return [*flags_of(resource_type), *LIMITS, *desired_state]
 
 
-def delete_flags(kind: InstanceKind) -> Mapping[str, str]:
+def delete_flags(resource_type: InstanceType) -> Mapping[str, str]:
     """Attribute to parameter code, for the switches of the delete operation."""
-    operation = kind.operations.get("delete")
+    operation = resource_type.operations.get("delete")
     params = operation.params if operation else ()
     return {param.attribute or attribute_name(param.code): param.code for param in params if param.type == "boolean"}
 
 
-def triggers(kind: InstanceKind) -> Mapping[str, str]:
-    return {name: operation for name, operation in TRIGGERS.items() if kind.offers(operation)}
+def triggers(resource_type: InstanceType) -> Mapping[str, str]:
+    return {name: operation for name, operation in TRIGGERS.items() if resource_type.offers(operation)}
 
 
-def _instance(kind: InstanceKind) -> dict[str, Attribute]:
+def _instance(resource_type: InstanceType) -> dict[str, Attribute]:
     attributes = {
         "id": _output("The instance's UUID."),
         "resource_name": Attribute("string", "The display name. It cannot change.", required=True),
         "status": _output("The status in the cloud, such as `running` or `suspended`, or `unfinished create`."),
         "adopt_existing_on_create": _ADOPT,
         "keep_on_destroy": _KEEP,
-        **{name: _TRIGGERS[name] for name in triggers(kind)},
+        **{name: _TRIGGERS[name] for name in triggers(resource_type)},
         **{
             name: _flag(f"Sent to the delete as `{code}`. Default: `false`.")
-            for name, code in delete_flags(kind).items()
+            for name, code in delete_flags(resource_type).items()
         },
         **LIMITS,
         **OUTPUTS,
         **_UNFINISHED,
     }
-    if kind.offers("suspend"):
+    if resource_type.offers("suspend"):
         attributes |= {
             "suspend_on_destroy": _flag("Destroy suspends the instance, and keeps its data. Default: `true`."),
             "keep_on_destroy": _flag(f"{_KEEP.description[:-1]}, but `true` where `suspend_on_destroy = false`."),
@@ -133,30 +147,32 @@ def _instance(kind: InstanceKind) -> dict[str, Attribute]:
     return attributes
 
 
-def _child(kind: Kind) -> dict[str, Attribute]:
-    assert isinstance(kind, ChildKind)
-    parent = Attribute("string", f"The UUID or the name of the `nubes_{kind.service.name}` instance.", required=True)
-    attributes = {kind.parent_attribute: parent, **LIMITS, **_UNFINISHED}
-    if isinstance(kind, ActionKind):
+def _child(resource_type: ResourceType) -> dict[str, Attribute]:
+    assert isinstance(resource_type, ChildType)
+    parent = Attribute(
+        "string", f"The UUID or the name of the `nubes_{resource_type.service.name}` instance.", required=True
+    )
+    attributes = {resource_type.parent_attribute: parent, **LIMITS, **_UNFINISHED}
+    if isinstance(resource_type, OperationType):
         unused = _flag("Has no effect. It is here for configurations of the Go provider.")
         id_ = _output("`<instance UUID>:<operation>:<run_id>`.")
         return attributes | {"id": id_, "run_id": RUN_ID, "adopt_existing_on_create": unused}
-    if isinstance(kind, ModifierKind):
-        return attributes | {"id": _output(f"`<parent UUID>:{kind.name}`."), "keep_on_destroy": _KEEP}
+    if isinstance(resource_type, ModifierType):
+        return attributes | {"id": _output(f"`<parent UUID>:{resource_type.name}`."), "keep_on_destroy": _KEEP}
     attributes |= {
-        "id": _output(f"`<parent UUID>:{kind.name}:<key>`."),
+        "id": _output(f"`<parent UUID>:{resource_type.name}:<key>`."),
         "adopt_existing_on_create": _ADOPT,
         "keep_on_destroy": _KEEP,
         "skip_missing_on_delete": _flag('A delete that fails with "not found" counts as done. Default: `true`.'),
     }
-    if isinstance(kind, SubresourceKind) and kind.generates_password:
+    if isinstance(resource_type, SubresourceType) and resource_type.generates_password:
         attributes["password"] = _output("The password that the platform made.", sensitive=True)
     return attributes
 
 
-def _leaf(leaf: Leaf) -> Attribute:
-    type_: Type = "bool" if leaf.param.type == "boolean" else "number" if leaf.param.is_integer else "string"
-    return _parameter(type_, leaf.param.about, required=leaf.required, sensitive=leaf.sensitive)
+def _leaf(spec: AttributeSpec) -> Attribute:
+    type_: Type = "bool" if spec.param.type == "boolean" else "number" if spec.param.is_integer else "string"
+    return _parameter(type_, spec.param.about, required=spec.required, sensitive=spec.sensitive)
 
 
 def _parameter(type_: Type | Nested, about: str, *, required: bool, sensitive: bool = False) -> Attribute:
@@ -164,9 +180,13 @@ def _parameter(type_: Type | Nested, about: str, *, required: bool, sensitive: b
     return Attribute(type_, about, required, optional=not required, computed=not required, sensitive=sensitive)
 
 
-def _description(kind: Kind) -> str:
-    if isinstance(kind, ModifierKind):
-        return kind.definition.about
-    if isinstance(kind, SubresourceKind):
-        return kind.info.about
-    return kind.operations["create"].about if isinstance(kind, ActionKind) else kind.service.service.about
+def _description(resource_type: ResourceType) -> str:
+    if isinstance(resource_type, ModifierType):
+        return resource_type.definition.about
+    if isinstance(resource_type, SubresourceType):
+        return resource_type.info.about
+    return (
+        resource_type.operations["create"].about
+        if isinstance(resource_type, OperationType)
+        else resource_type.service.service.about
+    )

@@ -75,8 +75,8 @@ class Session:
 
     def operation_context(self, service_id: int, resource: Object, progress: Progress) -> OperationContext:
         seconds, progress.job.log_level = self._limits(resource)
-        kind = self.catalog.instances.get(service_id)
-        return OperationContext(self.client, service_id, seconds, kind, progress, self.memory)
+        resource_type = self.catalog.instances.get(service_id)
+        return OperationContext(self.client, service_id, seconds, resource_type, progress, self.memory)
 
     @asynccontextmanager
     async def reporting(

@@ -3,48 +3,50 @@
 from collections.abc import Mapping
 from typing import Any
 
-from nubes.catalog.resource_types import Kind, Leaf
+from nubes.catalog.resource_types import AttributeSpec, ResourceType
 from nubes.values.basics import UNKNOWN, Values, lookup
 from nubes.values.codec import parse
 
 _ABSENT = object()
 
 
-def get_attribute(resource: Mapping[str, Any], leaf: Leaf) -> Any:
+def get_attribute(resource: Mapping[str, Any], spec: AttributeSpec) -> Any:
     """As Terraform holds it. A field of a null object is None, and of an unknown object UNKNOWN."""
-    value = resource.get(leaf.attribute[0])
-    if len(leaf.attribute) == 1 or value is None or value is UNKNOWN:
+    value = resource.get(spec.attribute[0])
+    if len(spec.attribute) == 1 or value is None or value is UNKNOWN:
         return value
-    return value.get(leaf.attribute[1])
+    return value.get(spec.attribute[1])
 
 
-def set_attribute(kind: Kind, resource: dict[str, Any], leaf: Leaf, value: Any) -> None:
+def set_attribute(resource_type: ResourceType, resource: dict[str, Any], spec: AttributeSpec, value: Any) -> None:
     """Never changes a nested object in place, so a shallow copy of a resource is safe to write to."""
-    if len(leaf.attribute) == 1:
-        resource[leaf.attribute[0]] = value
+    if len(spec.attribute) == 1:
+        resource[spec.attribute[0]] = value
         return
-    group, field = leaf.attribute
+    group, field = spec.attribute
     members = resource.get(group)
     if not isinstance(members, dict):
         if value is None and members is None:
             return
-        members = {sibling.attribute[1]: members for sibling in kind.leaves.values() if sibling.code == leaf.code}
+        members = {
+            sibling.attribute[1]: members for sibling in resource_type.attributes.values() if sibling.code == spec.code
+        }
     resource[group] = members | {field: value}
 
 
-def from_attributes(kind: Kind, resource: Mapping[str, Any]) -> Values:
+def from_attributes(resource_type: ResourceType, resource: Mapping[str, Any]) -> Values:
     """The leaves that a configuration, a plan or a state sets."""
-    held = ((leaf, get_attribute(resource, leaf)) for leaf in kind.leaves.values())
-    return {leaf.path: parse(leaf.param, value) for leaf, value in held if value is not None}
+    held = ((spec, get_attribute(resource, spec)) for spec in resource_type.attributes.values())
+    return {spec.path: parse(spec.param, value) for spec, value in held if value is not None}
 
 
-def from_params(kind: Kind, params: Mapping[str, Any]) -> Values:
+def from_params(resource_type: ResourceType, params: Mapping[str, Any]) -> Values:
     """The leaves that the platform returned, masked ones too. One that came back as null is None."""
-    groups = {code: parse(group.param, lookup(params, code)) for code, group in kind.groups.items()}
+    groups = {code: parse(group.param, lookup(params, code)) for code, group in resource_type.objects.items()}
     values: Values = {}
-    for leaf in kind.leaves.values():
-        raw = lookup(groups.get(leaf.code, params), leaf.param.code, _ABSENT)
+    for spec in resource_type.attributes.values():
+        raw = lookup(groups.get(spec.code, params), spec.param.code, _ABSENT)
         if raw is not _ABSENT:
-            value = parse(leaf.param, raw)
-            values[leaf.path] = [] if value == [{}] else value
+            value = parse(spec.param, raw)
+            values[spec.path] = [] if value == [{}] else value
     return values

@@ -8,27 +8,27 @@ from contextlib import suppress
 from typing import Any
 
 from nubes.catalog.model import Param
-from nubes.catalog.resource_types import Leaf
+from nubes.catalog.resource_types import AttributeSpec
 from nubes.values import dns
 from nubes.values.basics import UNKNOWN, UUID, Values, as_text, is_empty, lookup, name_key
 from nubes.values.codec import parse
 
 
-def differing(leaves: Iterable[Leaf], wanted: Values, held: Values) -> list[Leaf]:
+def differing(specs: Iterable[AttributeSpec], wanted: Values, held: Values) -> list[AttributeSpec]:
     """The leaves that `wanted` sets and `held` does not satisfy."""
     context = overlaid(held, wanted)
     return [
-        leaf
-        for leaf in leaves
-        if leaf.path in wanted
-        and not satisfies(leaf.param, wanted[leaf.path], held.get(leaf.path), context)
-        and not has_grown(leaf, wanted, held)
+        spec
+        for spec in specs
+        if spec.path in wanted
+        and not satisfies(spec.param, wanted[spec.path], held.get(spec.path), context)
+        and not has_grown(spec, wanted, held)
     ]
 
 
-def has_grown(leaf: Leaf, wanted: Values, held: Values) -> bool:
+def has_grown(spec: AttributeSpec, wanted: Values, held: Values) -> bool:
     """Whether autoscaling took the value past the wanted one, which is then only a minimum."""
-    switch, minimum, actual = leaf.param.minimum_while, wanted.get(leaf.path), held.get(leaf.path)
+    switch, minimum, actual = spec.param.minimum_while, wanted.get(spec.path), held.get(spec.path)
     if switch is None or not isinstance(minimum, int) or not isinstance(actual, int):
         return False
     return actual > minimum and (wanted.get(switch) is True or held.get(switch) is True)

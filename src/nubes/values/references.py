@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from nubes.catalog.model import Param
-from nubes.catalog.resource_types import Kind, Leaf
+from nubes.catalog.resource_types import AttributeSpec, ResourceType
 from nubes.values.basics import Values, is_empty, is_uuid, name_key
 
 
 class Reference(NamedTuple):
-    leaf: Leaf
+    spec: AttributeSpec
     service_id: int
     target: str  # a UUID or a display name, as written
 
@@ -22,16 +22,16 @@ def reference_key(service_id: int, name: str) -> str:
     return f"{service_id}/{name_key(name)}"
 
 
-def references(kind: Kind, values: Values) -> Iterator[Reference]:
+def references(resource_type: ResourceType, values: Values) -> Iterator[Reference]:
     """The references that are set and known."""
     for path, value in values.items():
         found: list[Reference] = []
-        leaf = kind.leaves[path]
-        _rewrite(leaf.param, value, lambda service, target: found.append(Reference(leaf, service, target)))  # noqa: B023
+        spec = resource_type.attributes[path]
+        _rewrite(spec.param, value, lambda service, target: found.append(Reference(spec, service, target)))  # noqa: B023
         yield from found
 
 
-def pinned(kind: Kind, values: Values, uids: Mapping[str, str]) -> Values:
+def pinned(resource_type: ResourceType, values: Values, uids: Mapping[str, str]) -> Values:
     """With each name that `uids` knows, by its reference key, replaced by the UUID."""
     if not uids:
         return values
@@ -39,7 +39,7 @@ def pinned(kind: Kind, values: Values, uids: Mapping[str, str]) -> Values:
     def pin(service_id: int, target: str) -> str:
         return target if is_uuid(target) else uids.get(reference_key(service_id, target), target)
 
-    return {path: _rewrite(kind.leaves[path].param, value, pin) for path, value in values.items()}
+    return {path: _rewrite(resource_type.attributes[path].param, value, pin) for path, value in values.items()}
 
 
 def _rewrite(param: Param, value: Any, replace: Callable[[int, str], Any]) -> Any:

@@ -4,31 +4,31 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from nubes.catalog.model import Param, Service
-from nubes.catalog.resource_types import Kind, SubresourceKind
+from nubes.catalog.resource_types import ResourceType, SubresourceType
 from nubes.values.basics import MASK, Values, is_empty
 from nubes.values.codec import parse
 
 
-def sensitive_parts(kind: Kind, values: Values) -> Iterator[tuple[Param, Any]]:
+def sensitive_parts(resource_type: ResourceType, values: Values) -> Iterator[tuple[Param, Any]]:
     """Each sensitive value with its parameter. Of a list with a sensitive field, only that field."""
     for path, value in values.items():
-        leaf = kind.leaves[path]
-        if not leaf.sensitive:
+        spec = resource_type.attributes[path]
+        if not spec.sensitive:
             continue
-        if leaf.param.sensitive or not leaf.param.fields:
-            yield leaf.param, value
+        if spec.param.sensitive or not spec.param.fields:
+            yield spec.param, value
             continue
         for entry in value if isinstance(value, list) else [value]:
             if isinstance(entry, dict):
-                yield from ((field, entry.get(field.code)) for field in leaf.param.fields if field.holds_secret)
+                yield from ((field, entry.get(field.code)) for field in spec.param.fields if field.holds_secret)
 
 
-def resource_names(kind: Kind, values: Values) -> Iterator[Any]:
+def resource_names(resource_type: ResourceType, values: Values) -> Iterator[Any]:
     """The values that name a resource: a subresource's key, and references."""
-    key = kind.key if isinstance(kind, SubresourceKind) else ()
+    key = resource_type.key if isinstance(resource_type, SubresourceType) else ()
     for path, value in values.items():
-        leaf = kind.leaves[path]
-        if not leaf.sensitive and (path in key or leaf.param.ref is not None):
+        spec = resource_type.attributes[path]
+        if not spec.sensitive and (path in key or spec.param.ref is not None):
             yield value
 
 

@@ -9,7 +9,7 @@ import msgspec
 
 from nubes.catalog.constraints import violation
 from nubes.catalog.model import Param
-from nubes.catalog.resource_types import Leaf, Role
+from nubes.catalog.resource_types import AttributeSpec, Role
 from nubes.values.basics import MASK, UNKNOWN, as_text, is_empty, is_uuid
 from nubes.values.codec import parse, parse_json_text
 
@@ -22,9 +22,9 @@ class Problem(NamedTuple):
     text: str
 
 
-def problems(leaf: Leaf, raw: Any, role: Role) -> list[Problem]:
+def problems(leaf: AttributeSpec, raw: Any, role: Role) -> list[Problem]:
     """What the operation in `role` would refuse about the attribute's value."""
-    spec = leaf.specs[role]
+    spec = leaf.by_role[role]
     if raw is None or raw is UNKNOWN or (spec.is_list and not leaf.param.is_json):
         return []
     # An operation may type a parameter loosely, where the attribute has the first operation's type.
@@ -41,10 +41,10 @@ def problems(leaf: Leaf, raw: Any, role: Role) -> list[Problem]:
     return list(_check(spec, parse(spec, raw), leaf.name, leaf.sensitive))
 
 
-def problems_in_any_role(leaf: Leaf, raw: Any) -> list[Problem]:
+def problems_in_any_role(spec: AttributeSpec, raw: Any) -> list[Problem]:
     """Without prior state we cannot tell a create from a change, so a value that suits either one passes."""
-    roles: list[Role] = [role for role in leaf.specs if role != "delete"] or list(leaf.specs)
-    found = [problems(leaf, raw, role) for role in roles]
+    roles: list[Role] = [role for role in spec.by_role if role != "delete"] or list(spec.by_role)
+    found = [problems(spec, raw, role) for role in roles]
     return found[0] if all(found) else []
 
 

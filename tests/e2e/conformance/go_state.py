@@ -6,7 +6,7 @@ They are built from the description of its schema: version 0, no private data, a
 import hashlib
 import json
 
-from nubes.catalog.resource_types import ModifierKind, SubresourceKind
+from nubes.catalog.resource_types import ModifierType, SubresourceType
 
 GO_ADDRESS = "registry.terraform.io/repinoid/nubes"
 NO_UUID = "00000000-0000-0000-0000-000000000000"
@@ -110,13 +110,13 @@ resource "nubes_service_operation" "restart" {
 
 def in_go_form(resource, attributes):
     """Of one of our own resources: with its kind of id, and null in each flag and object that is not written."""
-    kind, (parent, *rest) = resource.kind, attributes["id"].split(":")
-    written = {kind.leaves[path].attribute[0] for path in resource.values} | resource.flags.keys()
-    unwritten = {*_FLAGS, "suspend_on_destroy", *(group.attribute for group in kind.groups.values())} - written
+    kind, (parent, *rest) = resource.resource_type, attributes["id"].split(":")
+    written = {kind.attributes[path].attribute[0] for path in resource.values} | resource.flags.keys()
+    unwritten = {*_FLAGS, "suspend_on_destroy", *(group.attribute for group in kind.objects.values())} - written
     theirs = {name: None if name in unwritten else value for name, value in attributes.items() if name not in _OURS}
-    if isinstance(kind, SubresourceKind):
+    if isinstance(kind, SubresourceType):
         theirs["id"] = f"{parent}:{kind.name}:{hashlib.sha256(rest[1].encode()).hexdigest()}"
-    elif isinstance(kind, ModifierKind):
+    elif isinstance(kind, ModifierType):
         theirs["id"] = parent
     return {"schema_version": 0, "attributes": theirs}
 

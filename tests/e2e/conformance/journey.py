@@ -8,7 +8,7 @@ import copy
 import json
 import re
 
-from nubes.catalog.resource_types import ActionKind, InstanceKind, ModifierKind, SubresourceKind
+from nubes.catalog.resource_types import InstanceType, ModifierType, OperationType, SubresourceType
 from nubes.hcl.writing import Block, Expression, document
 from scripts.docgen.examples import Examples, render
 from tests.e2e.conformance.go_state import in_go_form
@@ -51,7 +51,7 @@ class Journey:
     def step_create(self):
         self.apply()
         for kind in KINDS.values():
-            if isinstance(kind, ActionKind):
+            if isinstance(kind, OperationType):
                 yield kind, self.runs(kind), 1
                 continue
             wanted = {
@@ -91,7 +91,7 @@ class Journey:
             kinds, wanted = types_with("change", instances), {}
             for kind in kinds:
                 resource = self.resources[address(kind)]
-                if isinstance(kind, ActionKind):
+                if isinstance(kind, OperationType):
                     resource.identity["run_id"] = "2"
                 else:
                     path = subject(kind).path
@@ -99,7 +99,7 @@ class Journey:
             changes = self.apply(converges=True).changes
             assert changes.keys() == set(map(address, kinds))
             for kind in kinds:
-                if isinstance(kind, ActionKind):
+                if isinstance(kind, OperationType):
                     yield kind, self.runs(kind), 1
                 else:
                     value = wanted[kind.type_name]
@@ -129,15 +129,15 @@ class Journey:
         }
         for kind in kinds:
             self.edit(kind, before[kind.type_name])
-            leaf, value = subject(kind), after[kind.type_name]
-            shown = dig(refreshed[address(kind)], leaf.name)
-            shown = trimmed(json.loads(shown) if leaf.param.is_json else shown, value)
+            spec, value = subject(kind), after[kind.type_name]
+            shown = dig(refreshed[address(kind)], spec.name)
+            shown = trimmed(json.loads(shown) if spec.param.is_json else shown, value)
             if options:
                 actions, due = drifted.get(address(kind), {}).get("actions"), ["update"]
             else:
                 actions, due = planned[address(kind)]["actions"], ["no-op"]
-                if leaf.path in self.resources[address(kind)].values:
-                    due = ["update"] if is_mutable(kind, leaf) else ["delete", "create"]
+                if spec.path in self.resources[address(kind)].values:
+                    due = ["update"] if is_mutable(kind, spec) else ["delete", "create"]
             yield kind, [plain(shown), actions], [plain(value), due]
 
     def step_import(self):
@@ -145,7 +145,7 @@ class Journey:
         resources = copy.deepcopy(self.importable(), {id(kind): kind for kind in KINDS.values()})
         for resource in resources:
             resource.flags = {}
-            if isinstance(kind := resource.kind, ModifierKind):  # an import takes in every entry of a list
+            if isinstance(kind := resource.resource_type, ModifierType):  # an import takes in every entry of a list
                 resource.values = {path: self.live(kind)[path] for path in resource.values}
         terraform = self.new_workspace("imported")
         terraform.write(render(resources) + self.import_blocks(lambda uid: self.control.instance(uid).name))
@@ -157,7 +157,9 @@ class Journey:
         for kind in types_with("import"):
             change, values = planned[address(kind)], self.resources[address(kind)].values
             updated = [name for name, value in change["before"].items() if change["after"].get(name) != value]
-            hidden = [leaf.name for leaf in kind.leaves.values() if leaf.path in values and not is_readable(kind, leaf)]
+            hidden = [
+                spec.name for spec in kind.attributes.values() if spec.path in values and not is_readable(kind, spec)
+            ]
             yield kind, [change["actions"], updated], [["update" if hidden else "no-op"], hidden]
 
     def step_generated_config(self):
@@ -169,10 +171,10 @@ class Journey:
         filled = set()
         for at, block in enumerate(blocks[1:], 1):
             kind = KINDS[block.split('"')[1]]
-            for leaf in kind.leaves.values():
-                if leaf.required and (leaf.sensitive or not is_readable(kind, leaf)):
-                    text = '"{}"' if leaf.param.is_json else '"typed-in-by-hand"'
-                    blocks[at] = re.sub(rf"(?m)^( +{leaf.name} += )null", rf"\g<1>{text}", blocks[at])
+            for spec in kind.attributes.values():
+                if spec.required and (spec.sensitive or not is_readable(kind, spec)):
+                    text = '"{}"' if spec.param.is_json else '"typed-in-by-hand"'
+                    blocks[at] = re.sub(rf"(?m)^( +{spec.name} += )null", rf"\g<1>{text}", blocks[at])
                     filled.add(kind.type_name)
         terraform.write("".join(blocks), "generated.tf")
         changes = terraform.plan().changes
@@ -181,7 +183,7 @@ class Journey:
 
     def step_outside_deletion(self):
         kinds = types_with("outside_deletion")
-        listed = [kind for kind in kinds if isinstance(kind, SubresourceKind) and kind.key]
+        listed = [kind for kind in kinds if isinstance(kind, SubresourceType) and kind.key]
         for kind in sorted(listed, key=lambda kind: kind.name == "kv"):  # an engine takes its secrets with it
             self.control.delete_subresource(self.uid(kind), kind.name, self.key(kind))
         alone = self.terraform.plan().changes
@@ -189,9 +191,9 @@ class Journey:
             self.control.delete(instance.uid, erase=at % 2 == 1)
         self.resources = Examples(CATALOG).resources
         for resource in self.resources.values():
-            if not isinstance(resource.kind, ActionKind):
+            if not isinstance(resource.resource_type, OperationType):
                 resource.flags["keep_on_destroy"] = False
-            if resource.kind.service.operation("suspend") and isinstance(resource.kind, InstanceKind):
+            if resource.resource_type.service.operation("suspend") and isinstance(resource.resource_type, InstanceType):
                 resource.flags["suspend_on_destroy"] = False
         with_parent = self.apply().changes
         for kind in kinds:
@@ -203,14 +205,14 @@ class Journey:
         """With the flags that really delete, which the step before has applied."""
         self.control.disable_rules(["suspend_before_delete"])
         self.control.clear_logs()
-        before = {kind.type_name: self.live(kind) for kind in KINDS.values() if not isinstance(kind, ActionKind)}
+        before = {kind.type_name: self.live(kind) for kind in KINDS.values() if not isinstance(kind, OperationType)}
         self.terraform.destroy()
         assert self.terraform.state() == {}
         for kind in KINDS.values():
-            if isinstance(kind, ActionKind):
+            if isinstance(kind, OperationType):
                 yield kind, self.runs(kind), 0
-            elif isinstance(kind, ModifierKind):
-                due = {path: before[kind.type_name].get(path) for path in kind.leaves}
+            elif isinstance(kind, ModifierType):
+                due = {path: before[kind.type_name].get(path) for path in kind.attributes}
                 for undo in kind.definition.delete_params:
                     due[undo.code] = undo.value or [entry | undo.each for entry in due[undo.code]]
                 yield kind, plain({path: self.live(kind).get(path) for path in due}), plain(due)
@@ -226,13 +228,17 @@ class Journey:
         return result
 
     def importable(self):
-        return [each for each in self.resources.values() if not isinstance(each.kind, ActionKind)]
+        return [each for each in self.resources.values() if not isinstance(each.resource_type, OperationType)]
 
     def import_blocks(self, spelled):
         blocks = []
         for resource in self.importable():
             uid, *rest = self.ids[resource.address].split(":", 2)
-            key = f"/{rest[1]}" if isinstance(resource.kind, SubresourceKind) and resource.kind.key else ""
+            key = (
+                f"/{rest[1]}"
+                if isinstance(resource.resource_type, SubresourceType) and resource.resource_type.key
+                else ""
+            )
             blocks.append(Block("import", body=[{"to": Expression(resource.address), "id": spelled(uid) + key}]))
         return document(blocks)
 
@@ -250,23 +256,23 @@ class Journey:
     def live(self, kind):
         """What the cloud holds for the type's example, by parameter code. None if it is not there."""
         instance = self.control.instance(self.uid(kind))
-        if isinstance(kind, InstanceKind) and instance.status == "deleted":
+        if isinstance(kind, InstanceType) and instance.status == "deleted":
             return None
-        if not isinstance(kind, SubresourceKind):
+        if not isinstance(kind, SubresourceType):
             return instance.params
         if kind.collection == "records":
             found = [each for each in instance.params["records"] if each["recordName"] == self.key(kind)]
             return found[0] | {"recordInput": [{"record": each["recordInput"]} for each in found]} if found else None
         items = instance.subresources[kind.name]
         item = items.get(self.key(kind)) if kind.key else next(iter(items.values()), None)
-        is_entry = item and kind.key and kind.leaves[kind.key[0]].param.is_list
+        is_entry = item and kind.key and kind.attributes[kind.key[0]].param.is_list
         return {kind.key[0]: [item]} if is_entry else item
 
     def edit(self, kind, value):
         """Changes the subject behind Terraform's back."""
         for code in reversed(subject(kind).path.split(".")):
             value = {code: value}
-        if isinstance(kind, SubresourceKind):
+        if isinstance(kind, SubresourceType):
             self.control.change_subresource(self.uid(kind), kind.name, self.key(kind), value)
         else:
             self.control.change(self.uid(kind), value)

@@ -1,11 +1,11 @@
 """Which steps a type can have, and which of its values they use. All of it follows from the catalogue."""
 
 from nubes.catalog.catalog import load_catalog
-from nubes.catalog.resource_types import ActionKind, InstanceKind, SubresourceKind
+from nubes.catalog.resource_types import InstanceType, OperationType, SubresourceType
 from scripts.docgen.examples import Examples
 
 CATALOG = load_catalog([])
-KINDS = Examples(CATALOG).kinds
+KINDS = Examples(CATALOG).resource_types
 SPARE_KAFKA = "0a1b2c3d-0000-4000-8000-00000000000a"
 NOBODY = "0a1b2c3d-0000-4000-8000-00000000000b"
 
@@ -40,28 +40,28 @@ CHOSEN = {
 }
 
 
-def is_mutable(kind, leaf):
-    return not leaf.create_only and not (isinstance(kind, SubresourceKind) and kind.forces_replacement(leaf))
+def is_mutable(kind, spec):
+    return not spec.create_only and not (isinstance(kind, SubresourceType) and kind.forces_replacement(spec))
 
 
-def is_readable(kind, leaf):
-    is_nameless = isinstance(kind, SubresourceKind) and not kind.key
-    return not leaf.param.unreadable and not is_nameless
+def is_readable(kind, spec):
+    is_nameless = isinstance(kind, SubresourceType) and not kind.key
+    return not spec.param.unreadable and not is_nameless
 
 
 def subject(kind):
     """The leaf to change and to make drift: a mutable one if there is any, and then a number."""
     if kind.type_name in CHOSEN:
-        return kind.leaves[CHOSEN[kind.type_name][0]]
-    leaves = [leaf for leaf in kind.leaves.values() if leaf.path not in getattr(kind, "key", ())]
+        return kind.attributes[CHOSEN[kind.type_name][0]]
+    specs = [spec for spec in kind.attributes.values() if spec.path not in getattr(kind, "key", ())]
 
-    def rank(leaf):
-        param = leaf.param
+    def rank(spec):
+        param = spec.param
         is_text = not (param.ref or param.is_json or param.unreadable)
         is_number = param.is_integer and not param.values
-        return is_mutable(kind, leaf), is_number, param.type == "boolean", bool(param.values), is_text
+        return is_mutable(kind, spec), is_number, param.type == "boolean", bool(param.values), is_text
 
-    return max(leaves, key=rank, default=None)
+    return max(specs, key=rank, default=None)
 
 
 def another_value(kind, current, turn):
@@ -78,20 +78,20 @@ def another_value(kind, current, turn):
 
 def why_not(kind, step):
     """The reason that a type cannot have a step, if there is one."""
-    if isinstance(kind, ActionKind) and step in ("drift", "import", "generated_config", "outside_deletion"):
+    if isinstance(kind, OperationType) and step in ("drift", "import", "generated_config", "outside_deletion"):
         return "one run of an operation leaves nothing in the cloud to read back"
-    if step == "change" and not isinstance(kind, ActionKind):
-        if not any(is_mutable(kind, leaf) for leaf in kind.leaves.values()):
+    if step == "change" and not isinstance(kind, OperationType):
+        if not any(is_mutable(kind, spec) for spec in kind.attributes.values()):
             return f"the platform has no operation that changes it in place: {', '.join(kind.operations)} only"
         assert is_mutable(kind, subject(kind))
     if step == "drift":
-        others = [leaf for leaf in kind.leaves.values() if leaf.path not in getattr(kind, "key", ())]
-        if not any(is_readable(kind, leaf) for leaf in others):
+        others = [spec for spec in kind.attributes.values() if spec.path not in getattr(kind, "key", ())]
+        if not any(is_readable(kind, spec) for spec in others):
             return "the platform shows nothing of it but, at most, its name"
     return None
 
 
 def types_with(step, instances=None):
     """With `instances`, only those, or only the others."""
-    chosen = (kind for kind in KINDS.values() if instances in (None, isinstance(kind, InstanceKind)))
+    chosen = (kind for kind in KINDS.values() if instances in (None, isinstance(kind, InstanceType)))
     return [kind for kind in chosen if why_not(kind, step) is None]

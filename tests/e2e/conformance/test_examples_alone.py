@@ -17,7 +17,7 @@ def proves(larger, smaller):
 
 def accounts():
     """Examples that share no resource cannot help one another, so they go into one account."""
-    shown = [f"{type_name}.example" for type_name in EXAMPLES.kinds]
+    shown = [f"{type_name}.example" for type_name in EXAMPLES.resource_types]
     found = []
     for name in shown:
         if not any(proves(other, name) for other in shown):

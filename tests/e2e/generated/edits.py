@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from random import Random
 
-from nubes.catalog.resource_types import ActionKind, InstanceKind, SubresourceKind
+from nubes.catalog.resource_types import InstanceType, OperationType, SubresourceType
 from nubes.emulator.errors import ControlError
 from tests.e2e.generated.configuration import Block, Configuration, failing_dependant, hcl_block
 from tests.e2e.generated.evidence import kind_of
@@ -82,24 +82,24 @@ def edit(weight, *, risky=False):
     return register
 
 
-def _kind(block):
+def _resource_type(block):
     return kind_of(block.template.type)
 
 
 def _is_instance(block):
-    return isinstance(_kind(block), InstanceKind)
+    return isinstance(_resource_type(block), InstanceType)
 
 
 def _is_subresource(block):
-    return isinstance(_kind(block), SubresourceKind)
+    return isinstance(_resource_type(block), SubresourceType)
 
 
 def _is_object(block):
-    return not isinstance(_kind(block), ActionKind)
+    return not isinstance(_resource_type(block), OperationType)
 
 
 def _suspends(block):
-    return _is_instance(block) and _kind(block).offers("suspend")
+    return _is_instance(block) and _resource_type(block).offers("suspend")
 
 
 def _has_values(block):
@@ -580,15 +580,15 @@ def _in_state(step, suits):
 def change_outside(step):
     """Often changes the same resource in the configuration too, since that is when a value gets reset."""
     block, name, uid = _in_state(step, lambda block: _is_object(block) and block.template.changeable)
-    kind = _kind(block)
+    resource_type = _resource_type(block)
     path = step.choose(block.template.changeable)
     value = _another_value(step, block, path)
-    code, _, member = next(leaf.path for leaf in kind.leaves.values() if leaf.name == path).partition(".")
+    code, _, member = next(spec.path for spec in resource_type.attributes.values() if spec.name == path).partition(".")
     params = {code: {member: value} if member else value}
 
     def action():
         if _is_subresource(block):
-            step.control.change_subresource(uid, kind.name, name, params)
+            step.control.change_subresource(uid, resource_type.name, name, params)
         else:
             step.control.start_job(uid, "modify", params)
 
@@ -602,7 +602,7 @@ def delete_outside(step):
     block, name, uid = _in_state(step, lambda block: block.template.named_by)
     if _is_instance(block):
         return _outside(step, name, lambda: step.control.delete(uid))
-    return _outside(step, name, lambda: step.control.delete_subresource(uid, _kind(block).name, name))
+    return _outside(step, name, lambda: step.control.delete_subresource(uid, _resource_type(block).name, name))
 
 
 @edit(0.5)
@@ -614,11 +614,11 @@ def suspend_outside(step):
 @edit(1)
 def add_subresource_outside(step):
     block, _, uid = _in_state(step, _is_subresource)
-    kind, name = _kind(block), step.new_name("foreign")
+    resource_type, name = _resource_type(block), step.new_name("foreign")
     return _outside(
         step,
         f"{name} beside {block.address}",
-        lambda: step.control.add_subresource(uid, kind.name, {kind.key[0]: name}),
+        lambda: step.control.add_subresource(uid, resource_type.name, {resource_type.key[0]: name}),
     )
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from nubes.catalog.catalog import load_catalog
-from nubes.catalog.resource_types import ActionKind, InstanceKind, ModifierKind, SubresourceKind
+from nubes.catalog.resource_types import InstanceType, ModifierType, OperationType, SubresourceType
 
 UNKNOWN = ...
 _catalog = functools.cache(load_catalog)
@@ -17,15 +17,17 @@ _catalog = functools.cache(load_catalog)
 
 def kind_of(type_name):
     if type_name == "nubes_service_operation":
-        return ActionKind(
-            type_name=type_name, service=None, operations={}, leaves={}, name="", parent_attribute="instance_uid"
+        return OperationType(
+            type_name=type_name, service=None, operations={}, specs={}, name="", parent_attribute="instance_uid"
         )
-    return _catalog().kinds[type_name]
+    return _catalog().resource_types[type_name]
 
 
 @functools.cache
 def kinds_of_service(service_id):
-    return [kind for kind in _catalog().kinds.values() if kind.service.id == service_id]
+    return [
+        resource_type for resource_type in _catalog().resource_types.values() if resource_type.service.id == service_id
+    ]
 
 
 class Key(NamedTuple):
@@ -38,14 +40,18 @@ class Key(NamedTuple):
 
 def key_of(type_name, attributes):
     """The object that a resource stands for. A one-shot operation stands for none."""
-    kind = kind_of(type_name)
-    if isinstance(kind, ActionKind) or not isinstance(attributes.get("id"), str):
+    resource_type = kind_of(type_name)
+    if isinstance(resource_type, OperationType) or not isinstance(attributes.get("id"), str):
         return None
-    return Key(type_name, attributes["id"][:36].lower(), _item(kind, attributes))
+    return Key(type_name, attributes["id"][:36].lower(), _item(resource_type, attributes))
 
 
-def _item(kind, attributes):
-    parts = [attributes.get(kind.leaves[code].name) for code in kind.key] if isinstance(kind, SubresourceKind) else []
+def _item(resource_type, attributes):
+    parts = (
+        [attributes.get(resource_type.attributes[code].name) for code in resource_type.key]
+        if isinstance(resource_type, SubresourceType)
+        else []
+    )
     return UNKNOWN if UNKNOWN in parts else "/".join(map(str, parts))
 
 
@@ -68,22 +74,26 @@ def cloud_objects(instances):
     for instance in instances:
         if instance.status in ("deleted", "draft"):
             continue
-        for kind in kinds_of_service(instance.service_id):
-            key = Key(kind.type_name, instance.uid)
-            if isinstance(kind, InstanceKind):
-                found.append(CloudObject(key, instance.name, instance, _flattened(kind, instance.params)))
-            elif isinstance(kind, ModifierKind):
+        for resource_type in kinds_of_service(instance.service_id):
+            key = Key(resource_type.type_name, instance.uid)
+            if isinstance(resource_type, InstanceType):
+                found.append(CloudObject(key, instance.name, instance, _flattened(resource_type, instance.params)))
+            elif isinstance(resource_type, ModifierType):
                 found.append(CloudObject(key, instance.name, instance, {}))
-            elif isinstance(kind, SubresourceKind):
-                items = _records(instance) if kind.collection == "records" else instance.subresources[kind.name]
+            elif isinstance(resource_type, SubresourceType):
+                items = (
+                    _records(instance)
+                    if resource_type.collection == "records"
+                    else instance.subresources[resource_type.name]
+                )
                 found += [CloudObject(key._replace(item=name), name, instance, item) for name, item in items.items()]
     return {each.key: each for each in found}
 
 
-def _flattened(kind, params):
+def _flattened(resource_type, params):
     values = {}
     for code, value in params.items():
-        if code in kind.groups:
+        if code in resource_type.objects:
             values |= {f"{code}.{name}": member for name, member in value.items()}
         else:
             values[code] = value
@@ -142,7 +152,7 @@ class Change:
     imported: bool
 
     @property
-    def kind(self):
+    def resource_type(self):
         return kind_of(self.type)
 
     @property
@@ -171,23 +181,32 @@ class Change:
 
     def new_values(self):
         """The parameters that it sets, by the catalogue's path."""
-        leaves = [leaf for leaf in self.kind.leaves.values() if self.differs(*leaf.attribute)]
-        values = {leaf.path: dig(self.after, leaf.attribute) for leaf in leaves}
+        specs = [spec for spec in self.resource_type.attributes.values() if self.differs(*spec.attribute)]
+        values = {spec.path: dig(self.after, spec.attribute) for spec in specs}
         return {path: value for path, value in values.items() if value is not None}
 
     def is_on(self, instance):
         """Whether the planned resource is this instance, or lives on it."""
-        kind = self.kind
-        if not self.after or (kind.service and kind.service.id != instance.service_id):
+        resource_type = self.resource_type
+        if not self.after or (resource_type.service and resource_type.service.id != instance.service_id):
             return False
-        if not isinstance(kind, InstanceKind):
-            return self.after[kind.parent_attribute] in (UNKNOWN, instance.uid, instance.uid.upper(), instance.name)
+        if not isinstance(resource_type, InstanceType):
+            return self.after[resource_type.parent_attribute] in (
+                UNKNOWN,
+                instance.uid,
+                instance.uid.upper(),
+                instance.name,
+            )
         if self.creates:
             return self.after["resource_name"] in (UNKNOWN, instance.name)
         return self.old_key.uid == instance.uid
 
     def stands_for(self, key, instance):
-        return self.type == key.type and self.is_on(instance) and _item(self.kind, self.after) in (UNKNOWN, key.item)
+        return (
+            self.type == key.type
+            and self.is_on(instance)
+            and _item(self.resource_type, self.after) in (UNKNOWN, key.item)
+        )
 
 
 def dig(value, path):

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from nubes.catalog.resource_types import ActionKind, InstanceKind, ModifierKind, SubresourceKind
+from nubes.catalog.resource_types import InstanceType, ModifierType, OperationType, SubresourceType
 from tests.e2e.generated.evidence import UNKNOWN, Key, dig, kind_of, kinds_of_service
 
 # Terraform drops the provider's warnings about these replacements.
@@ -42,31 +42,31 @@ def unplanned_job(evidence):
 
 def _calls_for(change, half, job, instance):
     """Whether the destroy of the change's old object, or else the rest of the change, takes this job."""
-    kind, operation = change.kind, job.operation
-    role = next((role for role, spec in kind.operations.items() if spec.name == operation), None)
+    resource_type, operation = change.resource_type, job.operation
+    role = next((role for role, spec in resource_type.operations.items() if spec.name == operation), None)
     if half == "old":
         if not change.old_key or change.old_key.uid != instance.uid:
             return False
-        if isinstance(kind, ModifierKind):
+        if isinstance(resource_type, ModifierType):
             return role == "modify" and bool(_inverse(change))
-        if isinstance(kind, SubresourceKind):
-            return role == change.destroy_policy == "delete" and _job_item(kind, job) == change.old_key.item
+        if isinstance(resource_type, SubresourceType):
+            return role == change.destroy_policy == "delete" and _job_item(resource_type, job) == change.old_key.item
         return operation == change.destroy_policy
     if not change.writes or not change.is_on(instance):
         return False
-    if isinstance(kind, ActionKind):
-        inputs = ["run_id", "operation", "params", *(leaf.name for leaf in kind.leaves.values())]
+    if isinstance(resource_type, OperationType):
+        inputs = ["run_id", "operation", "params", *(leaf.name for leaf in resource_type.attributes.values())]
         has_moved = change.before.get("id", "")[:36].lower() != instance.uid
-        return change.after.get("operation", kind.name) in (UNKNOWN, operation) and (
+        return change.after.get("operation", resource_type.name) in (UNKNOWN, operation) and (
             has_moved or any(map(change.differs, inputs))
         )
-    if isinstance(kind, SubresourceKind) and not (
-        role and change.stands_for(Key(change.type, instance.uid, _job_item(kind, job)), instance)
+    if isinstance(resource_type, SubresourceType) and not (
+        role and change.stands_for(Key(change.type, instance.uid, _job_item(resource_type, job)), instance)
     ):
         return False
     if role:
         return change.creates if role == "create" else role == "modify" and bool(change.new_values())
-    if not isinstance(kind, InstanceKind):
+    if not isinstance(resource_type, InstanceType):
         return False
     if operation in _TRIGGERS:
         return not change.creates and change.differs(_TRIGGERS[operation])
@@ -76,15 +76,15 @@ def _calls_for(change, half, job, instance):
     return operation in ("resume", "suspend") and change.after.get("desired_state") is not None
 
 
-def _job_item(kind, job):
-    return "/".join(str(job.params.get(code)) for code in kind.key)
+def _job_item(resource_type, job):
+    return "/".join(str(job.params.get(code)) for code in resource_type.key)
 
 
 def unplanned_value(evidence):
     """Each object, status and value that changed in the cloud became what the plan showed."""
     for key in dict.fromkeys([*evidence.before, *evidence.after]):
-        old, new, kind = evidence.before.get(key), evidence.after.get(key), kind_of(key.type)
-        if isinstance(kind, ModifierKind) or _follows_parent(evidence, old or new):
+        old, new, resource_type = evidence.before.get(key), evidence.after.get(key), kind_of(key.type)
+        if isinstance(resource_type, ModifierType) or _follows_parent(evidence, old or new):
             continue
         if not new:
             if not _deletions(evidence, key):
@@ -94,7 +94,7 @@ def unplanned_value(evidence):
         if not old and not any(change.creates for change in owners):
             yield f"{new} was created"
             continue
-        if old and isinstance(kind, InstanceKind) and not _status_was_planned(evidence, owners, old, new):
+        if old and isinstance(resource_type, InstanceType) and not _status_was_planned(evidence, owners, old, new):
             yield f"{new} went from {old.instance.status} to {new.instance.status}"
         planned = _planned_values(evidence, new)
         is_new = not old or (_deletions(evidence, key) and any(change.creates for change in owners))
@@ -102,25 +102,25 @@ def unplanned_value(evidence):
             was, now = None if is_new else old.values.get(path), new.values.get(path)
             if _plain(was) == _plain(now) or (path not in planned and (is_new or path == "records")):
                 continue
-            if was is None and path not in planned and _is_default(kind.leaves.get(path), now):
+            if was is None and path not in planned and _is_default(resource_type.attributes.get(path), now):
                 continue
-            if not any(_fits(kind.leaves[path].param, value, was, now) for value in planned.get(path, ())):
+            if not any(_fits(resource_type.attributes[path].param, value, was, now) for value in planned.get(path, ())):
                 shown = f"showed {planned[path]}" if path in planned else "showed no change"
                 yield f"{new}: {path} went from {was!r} to {now!r}, and the plan {shown}"
 
 
-def _is_default(leaf, value):
+def _is_default(spec, value):
     """A parameter that only modify takes gets its default with the first modify."""
-    return leaf is not None and "create" not in leaf.specs and _plain(value) == leaf.param.default
+    return spec is not None and "create" not in spec.by_role and _plain(value) == spec.param.default
 
 
 def _follows_parent(evidence, child):
     """Whether it went with its instance, or is an entry of a list that the instance's own change sets."""
-    kind = kind_of(child.key.type)
-    if not isinstance(kind, SubresourceKind):
+    resource_type = kind_of(child.key.type)
+    if not isinstance(resource_type, SubresourceType):
         return False
-    parent = evidence.after.get(Key(f"nubes_{kind.service.name}", child.key.uid))
-    return not parent or kind.collection in _planned_values(evidence, parent)
+    parent = evidence.after.get(Key(f"nubes_{resource_type.service.name}", child.key.uid))
+    return not parent or resource_type.collection in _planned_values(evidence, parent)
 
 
 def _deletions(evidence, key):
@@ -143,18 +143,18 @@ def _status_was_planned(evidence, owners, old, new):
 def _planned_values(evidence, found):
     """Each value that the plan gives a parameter of this object, by path. Modifiers count for their instance."""
     planned = {}
-    is_instance = isinstance(kind_of(found.key.type), InstanceKind)
+    is_instance = isinstance(kind_of(found.key.type), InstanceType)
     for change in evidence.changes:
         values = {}
         if change.stands_for(found.key, found.instance):
             values = change.new_values()
-        elif is_instance and isinstance(change.kind, ModifierKind):
+        elif is_instance and isinstance(change.resource_type, ModifierType):
             values = change.new_values() if change.is_on(found.instance) else {}
             if change.old_key and change.old_key.uid == found.key.uid:
                 for path, value in _inverse(change).items():
                     planned.setdefault(path, []).append(value)
         for path, value in values.items():
-            param = change.kind.leaves[path].param
+            param = change.resource_type.attributes[path].param
             if param.ref and value is not UNKNOWN:
                 value = next((each.uid for each in evidence.instances.values() if each.name == value), value)
             planned.setdefault(path, []).append(_Merged.of(change, path, value) if param.list_key else value)
@@ -165,9 +165,9 @@ def _inverse(change):
     if change.destroy_policy != "delete":
         return {}
     values = {}
-    for undo in change.kind.definition.delete_params:
-        leaf = change.kind.leaves[undo.code]
-        values[undo.code] = _Merged.of(change, undo.code, "[]") if leaf.param.list_key else undo.value
+    for undo in change.resource_type.definition.delete_params:
+        spec = change.resource_type.attributes[undo.code]
+        values[undo.code] = _Merged.of(change, undo.code, "[]") if spec.param.list_key else undo.value
     return values
 
 
@@ -182,10 +182,10 @@ class _Merged(NamedTuple):
     def of(cls, change, path, value):
         if value is UNKNOWN:
             return value
-        leaf = change.kind.leaves[path]
-        each = next(undo.each for undo in change.kind.definition.delete_params if undo.code == path)
-        released = [entry | each for entry in json.loads(change.before.get(leaf.name) or "[]")]
-        return cls(leaf.param.list_key, json.loads(value), released)
+        spec = change.resource_type.attributes[path]
+        each = next(undo.each for undo in change.resource_type.definition.delete_params if undo.code == path)
+        released = [entry | each for entry in json.loads(change.before.get(spec.name) or "[]")]
+        return cls(spec.param.list_key, json.loads(value), released)
 
     def fits(self, was, now):
         def by_key(*lists):
@@ -233,23 +233,23 @@ def change_not_made(evidence):
     if evidence.errors:
         return
     for change in evidence.changes:
-        if not change.writes or isinstance(change.kind, ActionKind):
+        if not change.writes or isinstance(change.resource_type, OperationType):
             continue
         found = next((each for key, each in evidence.after.items() if change.stands_for(key, each.instance)), None)
         if not found:
             # `deleted_object_kept` judges those. An update that needs no job cannot notice an outside delete.
             continue
-        if isinstance(change.kind, ModifierKind):
-            found = evidence.after[Key(f"nubes_{change.kind.service.name}", found.key.uid)]
+        if isinstance(change.resource_type, ModifierType):
+            found = evidence.after[Key(f"nubes_{change.resource_type.service.name}", found.key.uid)]
         planned, old = _planned_values(evidence, found), evidence.before.get(found.key)
         for path in change.new_values():
-            leaf = change.kind.leaves[path]
+            spec = change.resource_type.attributes[path]
             # The first value of a hidden parameter is only recorded, after an import or an adoption.
-            if leaf.param.unreadable and old and (change.creates or dig(change.before, leaf.attribute) is None):
+            if spec.param.unreadable and old and (change.creates or dig(change.before, spec.attribute) is None):
                 continue
             was, now = old.values.get(path) if old else None, found.values.get(path)
-            if not any(_fits(leaf.param, value, was, now) for value in planned[path]):
-                yield f"{change.address}: the plan showed {leaf.name} = {planned[path]}, and the cloud has {now!r}"
+            if not any(_fits(spec.param, value, was, now) for value in planned[path]):
+                yield f"{change.address}: the plan showed {spec.name} = {planned[path]}, and the cloud has {now!r}"
 
 
 def unannounced_loss(evidence):
@@ -269,18 +269,23 @@ def unannounced_loss(evidence):
 
 
 def _runs_on_unknown_instance(change):
-    return isinstance(change.kind, ActionKind) and change.shown.get(change.kind.parent_attribute) is UNKNOWN
+    return (
+        isinstance(change.resource_type, OperationType)
+        and change.shown.get(change.resource_type.parent_attribute) is UNKNOWN
+    )
 
 
 def _loss(evidence, job, instance):
     """The name of what the job loses, if anything, and the changes that call for it."""
     causes = [c for c in evidence.changes if any(_calls_for(c, half, job, instance) for half in ("old", "new"))]
-    for kind in kinds_of_service(instance.service_id):
-        deletes = "delete" in kind.operations and kind.operations["delete"].name == job.operation
-        if isinstance(kind, SubresourceKind) and deletes and kind.info.holds_data:
-            return _job_item(kind, job), causes
-        overwrites = kind.service.operation(job.operation).loses_data
-        if isinstance(kind, InstanceKind) and (overwrites or (deletes and kind.service.service.holds_data)):
+    for resource_type in kinds_of_service(instance.service_id):
+        deletes = "delete" in resource_type.operations and resource_type.operations["delete"].name == job.operation
+        if isinstance(resource_type, SubresourceType) and deletes and resource_type.info.holds_data:
+            return _job_item(resource_type, job), causes
+        overwrites = resource_type.service.operation(job.operation).loses_data
+        if isinstance(resource_type, InstanceType) and (
+            overwrites or (deletes and resource_type.service.service.holds_data)
+        ):
             return instance.name, causes
     return None, causes
 
@@ -291,8 +296,8 @@ def loss_over_unknown(evidence):
     for change in evidence.changes:
         if change.reason != "replace_because_cannot_update" or not change.old_key or change.old_key.uid in going:
             continue
-        kind, old = change.kind, evidence.before.get(change.old_key)
-        if not (old and isinstance(kind, SubresourceKind) and kind.info.holds_data):
+        resource_type, old = change.resource_type, evidence.before.get(change.old_key)
+        if not (old and isinstance(resource_type, SubresourceType) and resource_type.info.holds_data):
             continue
         deleted = any(_calls_for(change, "old", job, evidence.instances[job.instance_uid]) for job in evidence.jobs)
         if deleted and all(dig(change.shown, path) is UNKNOWN for path in change.replace_paths):
@@ -300,7 +305,7 @@ def loss_over_unknown(evidence):
 
 
 def _is_instance(change):
-    return isinstance(change.kind, InstanceKind)
+    return isinstance(change.resource_type, InstanceType)
 
 
 def second_owner(evidence):
@@ -309,7 +314,7 @@ def second_owner(evidence):
         instance = evidence.instances[job.instance_uid]
         causes = [change for change in evidence.changes if _calls_for(change, "old", job, instance)]
         if any(_calls_for(change, "new", job, instance) for change in evidence.changes):
-            causes = [change for change in causes if not isinstance(change.kind, ModifierKind)]
+            causes = [change for change in causes if not isinstance(change.resource_type, ModifierType)]
         for change in causes:
             for other in evidence.changes:
                 # A resource's own replacement is no conflict, but its deposed object is one.
@@ -326,9 +331,9 @@ def second_owner(evidence):
 
 
 def _is_certain(change):
-    kind = change.kind
-    names = ["resource_name"] if isinstance(kind, InstanceKind) else [kind.parent_attribute]
-    names += [kind.leaves[code].name for code in getattr(kind, "key", ())]
+    resource_type = change.resource_type
+    names = ["resource_name"] if isinstance(resource_type, InstanceType) else [resource_type.parent_attribute]
+    names += [resource_type.attributes[code].name for code in getattr(resource_type, "key", ())]
     return all(change.after[name] is not UNKNOWN for name in names)
 
 
@@ -340,7 +345,7 @@ def live_object_dropped(evidence):
         if entry.key in evidence.at_plan and entry.key in evidence.after and entry.key not in kept | announced:
             yield f"{evidence.after[entry.key]} is live, and left the state at {entry.address}"
     for key, found in evidence.after.items():
-        is_made = key not in evidence.before and not isinstance(kind_of(key.type), ModifierKind)
+        is_made = key not in evidence.before and not isinstance(kind_of(key.type), ModifierType)
         if is_made and key not in kept and not _follows_parent(evidence, found):
             yield f"{found} was created, and is not in the state"
 

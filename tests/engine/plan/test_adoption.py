@@ -1,6 +1,6 @@
 import pytest
 
-from nubes.api.models import Instance, Row
+from nubes.api.models import Instance, InstanceSummary
 from nubes.engine.plan.adoption import decide
 
 UID, OTHER = (f"0a1b2c3d-0000-4000-8000-00000000000{n}" for n in (1, 2))
@@ -96,6 +96,6 @@ def test_the_message_ends_with_one_fact_on_each_line(kinds):
 
 
 def test_a_row_of_the_listing_does_not_claim_to_know_the_busy_flags(kinds):
-    row = Row(instance_uid=UID, explained_status="running")
+    row = InstanceSummary(instance_uid=UID, explained_status="running")
 
     assert "operation_pending: unknown" in decide(kinds["vc_vdc"], "prod", [row], adopt=False).message

@@ -2,14 +2,14 @@ import itertools
 
 import pytest
 
-from nubes.catalog.resource_types import InstanceKind
-from nubes.engine.plan.deletion_policy import APPLY_FIRST, fate_of, forecast, outcome
+from nubes.catalog.resource_types import InstanceType
+from nubes.engine.plan.deletion_policy import APPLY_FIRST, deletion_policy_of, destroy_result, destroy_warning
 
 FLAGS = list(itertools.product([None, False, True], repeat=2))
 
 
-def fate(kind, keep=None, suspend=None):
-    return fate_of(kind, {"keep_on_destroy": keep, "suspend_on_destroy": suspend})
+def policy(kind, keep=None, suspend=None):
+    return deletion_policy_of(kind, {"keep_on_destroy": keep, "suspend_on_destroy": suspend})
 
 
 @pytest.mark.parametrize(
@@ -27,8 +27,8 @@ def fate(kind, keep=None, suspend=None):
     ],
 )
 def test_the_destroy_table(kinds, keep, suspend, with_suspend, with_broken_suspend):
-    assert fate(kinds["postgres"], keep, suspend).action == with_suspend
-    assert fate(kinds["rabbitmq"], keep, suspend).action == with_broken_suspend
+    assert policy(kinds["postgres"], keep, suspend).action == with_suspend
+    assert policy(kinds["rabbitmq"], keep, suspend).action == with_broken_suspend
 
 
 @pytest.mark.parametrize(
@@ -43,18 +43,20 @@ def test_the_destroy_table(kinds, keep, suspend, with_suspend, with_broken_suspe
     ],
 )
 def test_without_suspend_one_flag_decides(kinds, name, action):
-    assert [fate(kinds[name], keep).action for keep in (None, False, True)] == [action, action, "keep"]
+    assert [policy(kinds[name], keep).action for keep in (None, False, True)] == [action, action, "keep"]
 
 
 def test_no_service_that_can_be_frozen_is_deleted_unless_both_flags_are_false(kinds):
-    freezable = [kind for kind in kinds.values() if isinstance(kind, InstanceKind) and kind.offers("suspend")]
+    freezable = [kind for kind in kinds.values() if isinstance(kind, InstanceType) and kind.offers("suspend")]
 
-    assert {flags for kind in freezable for flags in FLAGS if fate(kind, *flags).action == "delete"} == {(False, False)}
+    assert {flags for kind in freezable for flags in FLAGS if policy(kind, *flags).action == "delete"} == {
+        (False, False)
+    }
 
 
 def test_advice_to_write_a_flag_says_to_apply_it_first(kinds):
-    fates = [(kind, fate(kind, *flags)) for kind in kinds.values() for flags in FLAGS]
-    notes = [note for pair in fates for note in (forecast(*pair), outcome(*pair)) if note]
+    fates = [(kind, policy(kind, *flags)) for kind in kinds.values() for flags in FLAGS]
+    notes = [note for pair in fates for note in (destroy_warning(*pair), destroy_result(*pair)) if note]
     advice = [note.detail for note in notes if "set keep_on_destroy" in note.detail or "write " in note.detail]
 
     assert advice
@@ -73,6 +75,6 @@ def test_advice_to_write_a_flag_says_to_apply_it_first(kinds):
     ],
 )
 def test_the_forecast_says_what_it_costs(kinds, name, flags, words):
-    note = forecast(kinds[name], fate(kinds[name], *flags))
+    note = destroy_warning(kinds[name], policy(kinds[name], *flags))
 
     assert words in f"{note.summary} {note.detail}"

@@ -8,7 +8,7 @@ POOL, DNS = "routedNetConfiguration.ipAddrPool", "routedNetConfiguration.mainDns
 
 
 def sorted_as(changes):
-    return {leaf.path: group for group, leaves in vars(changes).items() for leaf in leaves}
+    return {spec.path: group for group, specs in vars(changes).items() for spec in specs}
 
 
 @pytest.mark.parametrize(
@@ -17,21 +17,21 @@ def sorted_as(changes):
         ("vc_vdc", "cpuAllocated", 80, "80", None),
         ("vc_vdc", "cpuAllocated", 81, 80, "modified"),
         ("vc_vdc", "cpuAllocated", UNKNOWN, 80, "modified"),
-        ("vc_vdc", "providerVdc", "b", "a", "fixed"),
-        ("vc_vdc", "providerVdc", "A", "a", "fixed"),
-        ("vc_vdc", "providerVdc", UNKNOWN, "a", "doubtful"),
-        ("vc_vdc", "suffixName", "new", None, "fixed"),
+        ("vc_vdc", "providerVdc", "b", "a", "immutable"),
+        ("vc_vdc", "providerVdc", "A", "a", "immutable"),
+        ("vc_vdc", "providerVdc", UNKNOWN, "a", "immutable_unknown"),
+        ("vc_vdc", "suffixName", "new", None, "immutable"),
         ("vc_nsxt", DNS, "1.1.1.1", "8.8.8.8", "modified"),
-        ("vc_nsxt", POOL, "10.0.1.0/24", "10.0.2.0/24", "fixed"),
+        ("vc_nsxt", POOL, "10.0.1.0/24", "10.0.2.0/24", "immutable"),
         ("vc_nsxt", "qosProfile", "gold", None, "modified"),
         ("vc_nsxt", "qosProfile", "", "gold", "modified"),
         ("vc_nsxt", "ipSpaceName", "internet", None, "modified"),
         ("vc_nsxt", "ipSpaceName", "", None, None),
-        ("postgres", "startupConfiguration.resourceRealm", "b", "a", "fixed"),
+        ("postgres", "startupConfiguration.resourceRealm", "b", "a", "immutable"),
         ("postgres", "mtlsConfiguration.refreshCert", False, None, None),
         ("postgres", "mtlsConfiguration.refreshCert", True, None, "modified"),
         ("zones_v2", "records", [], [{"recordName": "www"}], None),
-        ("vc_vm_v3", "imageVm", "b", "a", "fixed"),
+        ("vc_vm_v3", "imageVm", "b", "a", "immutable"),
     ],
 )
 def test_what_a_difference_takes(kinds, name, path, wanted, held, group):
@@ -48,8 +48,8 @@ def test_only_the_first_value_of_a_hidden_leaf_is_recorded(kinds):
     def changes(held):
         return sorted_as(classify(kinds["pgadmin"], {"password": "new"}, held, unrecorded={"password"}))
 
-    assert changes({}) == {"password": "recorded"}
-    assert changes({"password": "old"}) == {"password": "fixed"}
+    assert changes({}) == {"password": "state_only"}
+    assert changes({"password": "old"}) == {"password": "immutable"}
 
 
 def test_a_redeploy_frees_only_the_values_that_it_takes(kinds):
@@ -58,7 +58,7 @@ def test_a_redeploy_frees_only_the_values_that_it_takes(kinds):
 
     changes = classify(vm, wanted, held, redeploy=vm.service.operation("redeploy"))
 
-    assert sorted_as(changes) == {"imageVm": "redeployed", "vappUid": "fixed", "ipSpaceName": "modified"}
+    assert sorted_as(changes) == {"imageVm": "redeployed", "vappUid": "immutable", "ipSpaceName": "modified"}
 
 
 @pytest.mark.parametrize(
@@ -98,8 +98,8 @@ def test_a_create_names_all_that_it_lacks(kinds):
     ],
 )
 def test_only_an_entry_that_exists_may_leave_out_a_required_key(kinds, written, places):
-    leaf = kinds["vc_org_ip_allocation"].leaves["vIPConfigure"]
+    spec = kinds["vc_org_ip_allocation"].attributes["vIPConfigure"]
 
-    found = change_problems(leaf, written, {"vIPConfigure": [{"name": "old", "count": 3}]})
+    found = change_problems(spec, written, {"vIPConfigure": [{"name": "old", "count": 3}]})
 
     assert [problem.where for problem in found] == places

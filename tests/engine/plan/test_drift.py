@@ -77,7 +77,7 @@ def test_the_disk_is_a_minimum_while_autoscaling_is_on(enabled, disk, held):
 
 def test_hidden_values():
     kind = KINDS["nubes_vc_nsxt"]
-    live = {path: "any" for path in kind.leaves if path not in ("vdcGroupUid", "ipSpaceName")} | {"vdcType": MASK}
+    live = {path: "any" for path in kind.attributes if path not in ("vdcGroupUid", "ipSpaceName")} | {"vdcType": MASK}
     assert hidden(kind, live) == {"qosProfile", "vdcGroupUid", "vdcType"}
 
 

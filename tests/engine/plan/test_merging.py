@@ -182,9 +182,9 @@ def test_a_new_nameless_group_gets_one_name_however_often_the_payload_is_made(se
     [([1], [2], True), ([1, 2], [3, 1], True), ([1], [2, 1], True), ([1, 2], [3, 4], False), ([1, 2], [3], False)],
 )
 def test_nameless_groups_need_names_where_a_change_could_mean_several(kinds, before, after, is_clear):
-    leaf = kinds["k8s_sthutrval_cluster"].leaves["workerConfiguration"]
+    spec = kinds["k8s_sthutrval_cluster"].attributes["workerConfiguration"]
     held, written = ([{"sizingPolicy": "small", "count": count} for count in counts] for counts in (before, after))
-    found = change_problems(leaf, json.dumps(written), {leaf.path: held})
+    found = change_problems(spec, json.dumps(written), {spec.path: held})
     assert [problem.where for problem in found] == ([] if is_clear else ["worker_configuration[0].groupName"])
 
 

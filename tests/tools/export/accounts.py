@@ -4,7 +4,7 @@ import json
 import uuid
 
 from nubes.api.account import Account
-from nubes.api.models import Instance, Row
+from nubes.api.models import Instance, InstanceSummary
 from nubes.catalog.catalog import load_catalog
 from nubes.tools.export.configuration import configure
 from nubes.tools.export.discovery import discover
@@ -31,7 +31,7 @@ def uid_of(name):
 
 
 def row_of(one):
-    return Row(instance_uid=one.uid, display_name=one.name, service_id=one.service_id)
+    return InstanceSummary(instance_uid=one.uid, display_name=one.name, service_id=one.service_id)
 
 
 def in_state(address, *, module="", mode="managed", entry=None, **attributes):

@@ -6,7 +6,7 @@ from unicodedata import normalize
 import pytest
 
 from nubes.catalog.catalog import load_catalog
-from nubes.catalog.resource_types import ActionKind, SubresourceKind
+from nubes.catalog.resource_types import OperationType, SubresourceType
 from nubes.emulator.sample import seed_every_service
 from tests.tools.export.folders import contents, text_of
 
@@ -31,7 +31,7 @@ def names_in(folder):
 
 
 def can_be_imported(kind):
-    return not isinstance(kind, ActionKind) and not (isinstance(kind, SubresourceKind) and not kind.key)
+    return not isinstance(kind, OperationType) and not (isinstance(kind, SubresourceType) and not kind.key)
 
 
 @pytest.mark.also_opentofu
@@ -71,7 +71,7 @@ def test_an_account_with_every_service_is_imported_with_no_write(cloud, nubes, t
 
     assert control.requests(writes_only=True) == []
     state = terraform.state()
-    importable = {name for name, kind in load_catalog().kinds.items() if can_be_imported(kind)}
+    importable = {name for name, kind in load_catalog().resource_types.items() if can_be_imported(kind)}
     assert {address.partition(".")[0] for address in state} == importable
     attributes = [instance["attributes"] for instance in state.values()]
     names = {each["id"]: each["resource_name"] for each in attributes if "resource_name" in each}
@@ -100,10 +100,10 @@ def test_other_readings_of_the_platform_import_with_no_write_too(cloud, nubes, t
     cloud.control.set_switches(**switches)
     seed_every_service(cloud.emulator)
     nubes("export")
-    kinds, variables = load_catalog().kinds, {}
+    kinds, variables = load_catalog().resource_types, {}
     required = r'variable "(\w+)" \{\n  description = "(\S+) of (\w+)\..*Give the value'
     for name, attribute, type_name in re.findall(required, text_of(terraform.path)):
-        (param,) = (leaf.param for leaf in kinds[type_name].leaves.values() if leaf.name == attribute)
+        (param,) = (spec.param for spec in kinds[type_name].attributes.values() if spec.name == attribute)
         variables[f"TF_VAR_{name}"] = param.example or next(iter(param.values), "1")
 
     terraform.apply(env=variables)

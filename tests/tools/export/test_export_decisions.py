@@ -89,7 +89,7 @@ def test_released_addresses_are_no_allocation(entries, count):
 def test_secrets_become_sensitive_variables(service, params, path, required):
     (only,) = exported(instance(service, "app", params)).values()
     (variable,) = only.variables
-    assert (variable.leaf.path, variable.secret, variable.required) == (path, True, required)
+    assert (variable.spec.path, variable.secret, variable.required) == (path, True, required)
     assert only.resource.values[path] == Expression(f"var.{variable.name}")
 
 

@@ -34,7 +34,7 @@ def test_the_shipped_order_names_only_types_that_exist():
     holders = [each for service in CATALOG.services.values() for each in (service.service, *service.operations)]
     named = {type_name for holder in holders for type_name in holder.create_after}
     assert named
-    assert named <= CATALOG.kinds.keys()
+    assert named <= CATALOG.resource_types.keys()
 
 
 def test_each_stand_is_ordered_on_its_own():

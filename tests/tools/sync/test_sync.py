@@ -81,12 +81,12 @@ def test_changes_are_shown_and_written_and_our_knowledge_is_kept(nubes, cloud, o
     assert "holds_data" not in text
 
     catalog = load_catalog([out])
-    vdc = catalog.kinds["nubes_vc_vdc"]
-    assert vdc.leaves["backupPassword"].sensitive
-    assert "cpuGuaranteed" not in vdc.leaves
-    assert (vdc.leaves["cpuAllocated"].param.max, vdc.service.service.delete_wait_days) == (1000, 14)
-    assert catalog.kinds["nubes_vc_nsxt"].leaves["routedNetConfiguration.mtu"].param.default == "1500"
-    assert "nubes_vc_nsxt_snat" in catalog.kinds
+    vdc = catalog.resource_types["nubes_vc_vdc"]
+    assert vdc.attributes["backupPassword"].sensitive
+    assert "cpuGuaranteed" not in vdc.attributes
+    assert (vdc.attributes["cpuAllocated"].param.max, vdc.service.service.delete_wait_days) == (1000, 14)
+    assert catalog.resource_types["nubes_vc_nsxt"].attributes["routedNetConfiguration.mtu"].param.default == "1500"
+    assert "nubes_vc_nsxt_snat" in catalog.resource_types
 
     before = {path: path.read_bytes() for path in out.iterdir()}
     assert "36 the same" in nubes("catalog", "sync", env={"NUBES_CATALOG_PATH": str(out)})
@@ -98,10 +98,10 @@ def test_a_new_service_applies_after_a_sync(nubes, terraform, cloud, serve, out)
     serve(CACHE)
     assert "0 new" in nubes("catalog", "sync")
     assert "900 cache: new" in nubes("catalog", "sync", "900")
-    leaves = load_catalog([out]).kinds["nubes_cache"].leaves
-    assert {path for path, leaf in leaves.items() if leaf.sensitive} == {"adminPassword", "limits.apiToken"}
-    assert (leaves["domain"].param.default, leaves["domain"].param.random_default) == (None, "cache-")
-    assert (leaves["s3Uid"].param.ref, leaves["s3Uid"].param.label) == (12, 'Хранилище "S3"')
+    specs = load_catalog([out]).resource_types["nubes_cache"].attributes
+    assert {path for path, spec in specs.items() if spec.sensitive} == {"adminPassword", "limits.apiToken"}
+    assert (specs["domain"].param.default, specs["domain"].param.random_default) == (None, "cache-")
+    assert (specs["s3Uid"].param.ref, specs["s3Uid"].param.label) == (12, 'Хранилище "S3"')
     assert "37 the same" in nubes("catalog", "sync")
 
     terraform.env["NUBES_CATALOG_PATH"] = str(out)
@@ -134,7 +134,7 @@ def test_a_service_of_the_account_is_found_and_takes_no_name_in_use(nubes, cloud
     serve(CACHE.replace("name: cache", "name: redis_"))
     cloud.control.seed(900, "sessions")
     assert "900 redis_900: new" in nubes("catalog", "sync")
-    assert {"nubes_redis", "nubes_redis_900"} <= set(load_catalog([out]).kinds)
+    assert {"nubes_redis", "nubes_redis_900"} <= set(load_catalog([out]).resource_types)
 
 
 def test_the_users_files_are_never_lost(nubes, cloud, out):
@@ -150,8 +150,8 @@ def test_the_users_files_are_never_lost(nubes, cloud, out):
     assert "kept the old text as 21_vc_vdc.2.yaml.bak" in nubes("catalog", "sync")
     assert (out / "21_vc_vdc.yaml").read_bytes() == corrections
     assert (out / "21_vc_vdc.2.yaml.bak").read_bytes() == edited
-    leaves = load_catalog([out]).kinds["nubes_vc_vdc"].leaves
-    assert (leaves["cpuAllocated"].param.max, leaves["memAllocated"].param.max, "zone" in leaves) == (2000, 8192, True)
+    specs = load_catalog([out]).resource_types["nubes_vc_vdc"].attributes
+    assert (specs["cpuAllocated"].param.max, specs["memAllocated"].param.max, "zone" in specs) == (2000, 8192, True)
 
     cloud.control.drop_param("vc_vdc", "cpuAllocated")
     synced = service.read_bytes()

@@ -11,7 +11,7 @@ from nubes.advisor.findings import Fix
 from nubes.advisor.reports.document import Locate, Suggestion, edit_of
 from nubes.advisor.resources import Resource
 from nubes.advisor.rules.services import magnitude
-from nubes.catalog.resource_types import Leaf, Role, SubresourceKind
+from nubes.catalog.resource_types import AttributeSpec, Role, SubresourceType
 from nubes.engine.plan.display import one_line, quoted
 from nubes.values.basics import decode_json, lookup
 from nubes.values.codec import parse, to_terraform
@@ -101,31 +101,31 @@ def _checked(edit: _ProposedEdit, resource: Resource) -> Fix:
     """Only parameters can be edited, so the flags that guard against deletion are out of a model's reach."""
     if resource.action in ("live", "destroy"):
         raise _RefusedError("the plan has no block to edit for this resource.")
-    leaf = next((leaf for leaf in resource.kind.leaves.values() if leaf.name == edit.attribute), None)
-    if leaf is None:
-        raise _RefusedError(f"{resource.kind.type_name} has no parameter {quoted(edit.attribute)}.")
-    value = parse(leaf.param, edit.value)
-    if objection := _objection(resource, leaf, value):
-        raise _RefusedError(f"{leaf.name}: {objection}")
-    return Fix(resource, leaf.attribute, to_terraform(leaf.param, value))
+    spec = next((spec for spec in resource.resource_type.attributes.values() if spec.name == edit.attribute), None)
+    if spec is None:
+        raise _RefusedError(f"{resource.resource_type.type_name} has no parameter {quoted(edit.attribute)}.")
+    value = parse(spec.param, edit.value)
+    if objection := _objection(resource, spec, value):
+        raise _RefusedError(f"{spec.name}: {objection}")
+    return Fix(resource, spec.attribute, to_terraform(spec.param, value))
 
 
-def _objection(resource: Resource, leaf: Leaf, value: Any) -> str | None:
-    kind, prior = resource.kind, resource.before.get(leaf.path)
-    role: Role = "create" if resource.is_new and "create" in leaf.specs else "modify"
-    replaces = isinstance(kind, SubresourceKind) and kind.forces_replacement(leaf)
-    if leaf.sensitive or leaf.param.ref is not None:
+def _objection(resource: Resource, spec: AttributeSpec, value: Any) -> str | None:
+    resource_type, prior = resource.resource_type, resource.before.get(spec.path)
+    role: Role = "create" if resource.is_new and "create" in spec.by_role else "modify"
+    replaces = isinstance(resource_type, SubresourceType) and resource_type.forces_replacement(spec)
+    if spec.sensitive or spec.param.ref is not None:
         return "a model may not set a secret or a reference."
-    if role not in leaf.specs or (not resource.is_new and (leaf.create_only or replaces)):
+    if role not in spec.by_role or (not resource.is_new and (spec.create_only or replaces)):
         return "it cannot change once the resource exists."
-    if found := problems(leaf, value, role):
+    if found := problems(spec, value, role):
         return found[0].text
-    if to_terraform(leaf.param, value) is None:
-        return f"it must be of the type {leaf.param.type}."
-    if missing := next(missing_fields(leaf.param, value, leaf.name), None):
+    if to_terraform(spec.param, value) is None:
+        return f"it must be of the type {spec.param.type}."
+    if missing := next(missing_fields(spec.param, value, spec.name), None):
         return f"{missing[0]} is missing."
-    if satisfies(leaf.param, value, resource.values.get(leaf.path)):
+    if satisfies(spec.param, value, resource.values.get(spec.path)):
         return "it has that value already."
-    if leaf.param.grow_only and () < magnitude(value) < magnitude(prior):
+    if spec.param.grow_only and () < magnitude(value) < magnitude(prior):
         return "it can only grow."
     return None

@@ -80,7 +80,7 @@ def _redactor(resources: Iterable[Resource], instances: Mapping[str, Instance], 
         redactor.keep_visible(resource.name)
         redactor.keep_visible(resource.address)
         if instance := instances.get(resource.uid or ""):
-            redactor.add(secrets_in(resource.kind, from_params(resource.kind, instance.params)))
+            redactor.add(secrets_in(resource.resource_type, from_params(resource.resource_type, instance.params)))
             redactor.add(list(passwords_in([*instance.params.items(), *instance.out.items()])))
     return redactor
 
@@ -98,17 +98,17 @@ def _subjects(entries: Sequence[Mapping[str, Any]], shown: Sequence[Resource]) -
 
 def _entry(resource: Resource, instances: Mapping[str, Instance], hidden: Collection[str]) -> dict[str, Any]:
     instance = instances.get(resource.uid or "") if resource.row else None
-    values = from_params(resource.kind, instance.params) if instance else resource.values
+    values = from_params(resource.resource_type, instance.params) if instance else resource.values
     # An unknown value that is not written is only a default to come.
     telling = {path: value for path, value in values.items() if value is not UNKNOWN or resource.sets(path)}
     telling |= {path: MASK for path in hidden if not is_empty(telling.get(path))}
     return {
         "resource": resource.label,
-        "service": resource.kind.service.service.english,
+        "service": resource.resource_type.service.service.english,
         "name": resource.name,
         "action": resource.action,
         "status": resource.row.status.value if resource.row else resource.attributes.get("status"),
-        "params": public_params(resource.kind, _spelled(telling)),
+        "params": public_params(resource.resource_type, _spelled(telling)),
         "uses": list(dict.fromkeys(link.label for links in resource.links.values() for link in links)) or None,
     }
 

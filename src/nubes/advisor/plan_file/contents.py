@@ -11,7 +11,7 @@ from nubes.advisor.plan_file.secrets import hidden_paths, marked_values, secrets
 from nubes.advisor.resources import Resource
 from nubes.catalog.catalog import Catalog
 from nubes.catalog.names import TYPE_PREFIX
-from nubes.catalog.resource_types import Kind, Leaf
+from nubes.catalog.resource_types import AttributeSpec, ResourceType
 from nubes.values.attributes import get_attribute
 from nubes.values.basics import UNKNOWN
 
@@ -42,14 +42,16 @@ def read_plan(document: PlanDocument, catalog: Catalog, local_references: LocalR
     graph, plan = Graph(document, local_references), Plan()
     changes: dict[Resource, ResourceChange] = {}
     for change in filter(_is_reviewed, document.resource_changes):
-        if kind := catalog.kinds.get(change.type):
-            resource = _resource(kind, change, graph.configured(change))
+        if resource_type := catalog.resource_types.get(change.type):
+            resource = _resource(resource_type, change, graph.configured(change))
             changes[resource] = change
             plan.resources.append(resource)
             plan.blocks[resource] = Block(calls_of(module_path(change.module_address)), change.type, change.name)
             plan.secrets[resource] = secrets_of(resource, change.change)
             plan.marked[resource] = marked_values(resource, change.change)
-            plan.hidden[resource] = hidden_paths(kind, change.change.after_sensitive or change.change.before_sensitive)
+            plan.hidden[resource] = hidden_paths(
+                resource_type, change.change.after_sensitive or change.change.before_sensitive
+            )
 
     by_address = {change.address: resource for resource, change in changes.items()}
     for resource, change in changes.items():
@@ -71,14 +73,16 @@ def _is_reviewed(change: ResourceChange) -> bool:
     return is_ours and not change.deposed and change.change.actions != ["forget"]
 
 
-def _resource(kind: Kind, change: ResourceChange, block: ConfiguredResource | None) -> Resource:
+def _resource(resource_type: ResourceType, change: ResourceChange, block: ConfiguredResource | None) -> Resource:
     facts = change.change
     after = None if facts.after is None else _with_unknowns(facts.after, facts.after_unknown)
     written = None
     if block and after:
-        written = frozenset(path for path, leaf in kind.leaves.items() if _is_written(leaf, after, block))
+        written = frozenset(path for path, spec in resource_type.attributes.items() if _is_written(spec, after, block))
     replacing = len(facts.actions) > 1
-    return Resource.planned(kind, facts.before, after, written=written, address=change.address, replacing=replacing)
+    return Resource.planned(
+        resource_type, facts.before, after, written=written, address=change.address, replacing=replacing
+    )
 
 
 def _with_unknowns(value: Any, unknown: Any) -> Any:
@@ -91,14 +95,14 @@ def _with_unknowns(value: Any, unknown: Any) -> Any:
     return value
 
 
-def _is_written(leaf: Leaf, after: Mapping[str, Any], block: ConfiguredResource) -> bool:
-    expression, planned = block.expression(leaf.attribute[0]), get_attribute(after, leaf)
+def _is_written(spec: AttributeSpec, after: Mapping[str, Any], block: ConfiguredResource) -> bool:
+    expression, planned = block.expression(spec.attribute[0]), get_attribute(after, spec)
     if expression is None or planned is None:
         return False
     if expression.constant_value is not UNKNOWN:
-        return get_attribute({leaf.attribute[0]: expression.constant_value}, leaf) is not None
+        return get_attribute({spec.attribute[0]: expression.constant_value}, spec) is not None
     # The plan does not say which fields a computed object sets. One that is unknown and no reference was left out.
-    return len(leaf.attribute) == 1 or planned is not UNKNOWN or leaf.param.ref is not None
+    return len(spec.attribute) == 1 or planned is not UNKNOWN or spec.param.ref is not None
 
 
 def _leaves_out(document: PlanDocument, plan: Plan) -> bool:

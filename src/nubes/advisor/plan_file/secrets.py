@@ -4,23 +4,23 @@ from typing import Any
 
 from nubes.advisor.plan_file.document import Change
 from nubes.advisor.resources import Resource
-from nubes.catalog.resource_types import Kind
+from nubes.catalog.resource_types import ResourceType
 from nubes.common.secrets import passwords_in, secrets_in
 
 
-def hidden_paths(kind: Kind, marks: Any) -> set[str]:
-    return {path for path, leaf in kind.leaves.items() if _is_marked(marks, leaf.attribute)}
+def hidden_paths(resource_type: ResourceType, marks: Any) -> set[str]:
+    return {path for path, spec in resource_type.attributes.items() if _is_marked(marks, spec.attribute)}
 
 
 def marked_values(resource: Resource, change: Change) -> list[Any]:
     """The values of ordinary parameters that the configuration made sensitive."""
-    kind = resource.kind
+    resource_type = resource.resource_type
     sides = ((resource.values, change.after_sensitive), (resource.before, change.before_sensitive))
     return [
         values[path]
         for values, marks in sides
-        for path in hidden_paths(kind, marks) & values.keys()
-        if not kind.leaves[path].sensitive
+        for path in hidden_paths(resource_type, marks) & values.keys()
+        if not resource_type.attributes[path].sensitive
     ]
 
 
@@ -28,8 +28,8 @@ def secrets_of(resource: Resource, change: Change) -> list[Any]:
     """What a redactor must learn before anything quotes this resource."""
     return [
         *marked_values(resource, change),
-        *secrets_in(resource.kind, resource.values),
-        *secrets_in(resource.kind, resource.before),
+        *secrets_in(resource.resource_type, resource.values),
+        *secrets_in(resource.resource_type, resource.before),
         *passwords_in([*resource.attributes.items(), *(resource.prior or {}).items()]),
     ]
 

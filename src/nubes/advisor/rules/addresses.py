@@ -80,7 +80,7 @@ def _lay_over(allocation: Allocation, setting: Setting) -> None:
 
 
 async def _use(snapshot: Snapshot, instance: Resource) -> Shares:
-    if instance.kind.service.id == CLUSTER:
+    if instance.resource_type.service.id == CLUSTER:
         amounts = {_ALL: _CLUSTER_TAKES, _NEW_CLUSTERS: int(instance.is_new)}
     elif space := ip_space(await snapshot.value(instance, SPACE)):
         amounts = {_ALL: 1, space: 1}
@@ -104,7 +104,7 @@ async def _most_in_use(snapshot: Snapshot) -> int:
 
 async def _takes_address(snapshot: Snapshot, resource: Resource) -> str | None:
     """The IP space that this very resource names."""
-    if SPACE not in resource.kind.leaves or not (resource.action == "live" or resource.sets(SPACE)):
+    if SPACE not in resource.resource_type.attributes or not (resource.action == "live" or resource.sets(SPACE)):
         return None
     return ip_space((await snapshot.own_setting(resource, SPACE)).value)
 
@@ -131,7 +131,7 @@ async def ip_space_not_allocated(snapshot: Snapshot, resource: Resource) -> Asyn
         f"The external addresses of {way[-1].label}: {allocation}.",
         "Name an IP space that is allocated, or allocate this one with a nubes_vc_org_ip_allocation "
         "that is in this resource's depends_on.",
-        setting.leaf.attribute,
+        setting.spec.attribute,
         (*way, *allocation.owners),
         allocation.fix(space, 1) or (setting.fix(allocated[0]) if len(allocated) == 1 and allocation.owners else ()),
         allocation.severity(snapshot),
@@ -150,7 +150,7 @@ async def ip_space_not_allocated(snapshot: Snapshot, resource: Resource) -> Asyn
     uncertain=True,
 )
 async def addresses_below_use(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
-    allocates = resource.kind.service.id == ORG
+    allocates = resource.resource_type.service.id == ORG
     if not await (_lowers if allocates else _takes_more)(snapshot, resource):
         return
     instance = await snapshot.instance_of(resource)
@@ -182,7 +182,7 @@ async def addresses_below_use(snapshot: Snapshot, resource: Resource) -> AsyncIt
         f"{has} external addresses are allocated{f' in {quoted(space)}' if space else ''}, and about {used} are in use",
         f"Addresses of {way[-1].label} are held by {users.named()}, even while suspended.\n{_HOW_COUNTED}",
         remedy,
-        resource.kind.leaves[ALLOCATION].attribute if allocates else (),
+        resource.resource_type.attributes[ALLOCATION].attribute if allocates else (),
         (*way, *allocation.owners),
         allocation.fix(space, used - has),
         severity,
@@ -209,7 +209,7 @@ async def _lowers(snapshot: Snapshot, resource: Resource) -> bool:
 async def _takes_more(snapshot: Snapshot, resource: Resource) -> bool:
     if resource.action not in PLANNED:
         return False
-    if resource.kind.service.id == CLUSTER:
+    if resource.resource_type.service.id == CLUSTER:
         return resource.is_new and not await snapshot.existing_uid(resource)
     return bool(await _takes_address(snapshot, resource))
 

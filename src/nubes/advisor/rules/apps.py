@@ -9,7 +9,7 @@ from nubes.advisor.rule import NEW, Problem, rule
 from nubes.advisor.rules.exposure import doors
 from nubes.advisor.rules.services import DATABASES, NEXTCLOUD, instances, networks, realm_path
 from nubes.advisor.snapshot import Setting, Snapshot
-from nubes.catalog.resource_types import InstanceKind, Kind, SubresourceKind
+from nubes.catalog.resource_types import InstanceType, ResourceType, SubresourceType
 from nubes.engine.plan.display import quoted
 from nubes.engine.plan.subresource_lookup import items_of
 from nubes.values.basics import UNKNOWN, UUID, as_text
@@ -26,27 +26,33 @@ class Use(NamedTuple):
     confidence: int | None = None
 
 
-def _database_paths(kind: Kind) -> list[str]:
-    return [path for path, leaf in kind.leaves.items() if leaf.param.ref in DATABASES]
+def _database_paths(resource_type: ResourceType) -> list[str]:
+    return [path for path, spec in resource_type.attributes.items() if spec.param.ref in DATABASES]
 
 
-def _is_app(kind: Kind) -> bool:
-    return isinstance(kind, InstanceKind) and (ENVIRONMENT in kind.leaves or bool(_database_paths(kind)))
+def _is_app(resource_type: ResourceType) -> bool:
+    return isinstance(resource_type, InstanceType) and (
+        ENVIRONMENT in resource_type.attributes or bool(_database_paths(resource_type))
+    )
 
 
 async def _databases_of(snapshot: Snapshot, app: Resource) -> list[Use]:
     """Some apps name their database by a reference. The others get its host in their environment."""
     uses = []
-    for path in _database_paths(app.kind):
+    for path in _database_paths(app.resource_type):
         if database := await snapshot.follow(app, path):
-            uses.append(Use(database, f"{app.kind.leaves[path].name} refers to {database.label}."))
-    return uses + (await databases_in_environment(snapshot, app, guess=True) if ENVIRONMENT in app.kind.leaves else [])
+            uses.append(Use(database, f"{app.resource_type.attributes[path].name} refers to {database.label}."))
+    return uses + (
+        await databases_in_environment(snapshot, app, guess=True) if ENVIRONMENT in app.resource_type.attributes else []
+    )
 
 
 async def databases_in_environment(snapshot: Snapshot, app: Resource, *, guess: bool) -> list[Use]:
     """With `guess`, an unknown environment is taken to name the plan's only new database."""
-    name = app.kind.leaves[ENVIRONMENT].name
-    linked = [await snapshot.instance_of(one) for one in app.links.get(name, ()) if one.kind.service.id in DATABASES]
+    name = app.resource_type.attributes[ENVIRONMENT].name
+    linked = [
+        await snapshot.instance_of(one) for one in app.links.get(name, ()) if one.resource_type.service.id in DATABASES
+    ]
     if any(linked):
         return [Use(one, f"{name} is built from {one.label}.") for one in dict.fromkeys(linked) if one]
     if app.values.get(ENVIRONMENT) is UNKNOWN and app.sets(ENVIRONMENT):
@@ -67,22 +73,22 @@ async def databases_in_environment(snapshot: Snapshot, app: Resource, *, guess: 
 
 async def _apart(snapshot: Snapshot, app: Resource) -> AsyncIterator[tuple[Use, Setting, Setting]]:
     """The databases in another realm than the app, each with the app's realm and its own."""
-    if not snapshot.concerns(app, ENVIRONMENT, *_database_paths(app.kind)):
+    if not snapshot.concerns(app, ENVIRONMENT, *_database_paths(app.resource_type)):
         return
     for use in await _databases_of(snapshot, app):
-        here = await snapshot.setting(app, realm_path(app.kind) or "")
-        there = await snapshot.setting(use.database, realm_path(use.database.kind) or "")
+        here = await snapshot.setting(app, realm_path(app.resource_type) or "")
+        there = await snapshot.setting(use.database, realm_path(use.database.resource_type) or "")
         if here.value and there.value and as_text(here.value).casefold() != as_text(there.value).casefold():
             yield use, here, there
 
 
-def _is_placed_app(kind: Kind) -> bool:
-    return _is_app(kind) and realm_path(kind) is not None
+def _is_placed_app(resource_type: ResourceType) -> bool:
+    return _is_app(resource_type) and realm_path(resource_type) is not None
 
 
 @rule("app-realm-differs", "error", 85, "An app and its database are in different realms.", on=_is_placed_app)
 async def app_realm_differs(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
-    is_required = resource.kind.service.id == NEXTCLOUD
+    is_required = resource.resource_type.service.id == NEXTCLOUD
     async for use, here, there in _apart(snapshot, resource):
         effect = "Nextcloud needs it in its own realm." if is_required else "Every query crosses realms, which is slow."
         # A realm is fixed at create, so only what is not there yet can move.
@@ -91,13 +97,13 @@ async def app_realm_differs(snapshot: Snapshot, resource: Resource) -> AsyncIter
         fixes: tuple[Fix, ...] = ()
         if can_move:
             realm = as_text((there if can_move[0] is here else here).value)
-            remedy = f"Set {can_move[0].leaf.name} = {quoted(realm)} on {can_move[0].owner.label}."
+            remedy = f"Set {can_move[0].spec.name} = {quoted(realm)} on {can_move[0].owner.label}."
             fixes = can_move[0].fix(realm) if len(await _databases_of(snapshot, resource)) == 1 else ()
         yield Problem(
             f"it is in another realm than {use.database.label}",
             f"{use.evidence} That is in {quoted(there.value)}, and the app is in {quoted(here.value)}. {effect}",
             remedy,
-            here.leaf.attribute,
+            here.spec.attribute,
             (use.database,),
             fixes,
             None if is_required else "warning",
@@ -110,7 +116,7 @@ async def app_realm_differs(snapshot: Snapshot, resource: Resource) -> AsyncIter
     "warning",
     60,
     "An app in another realm has no way in to its database.",
-    on=lambda kind: _is_placed_app(kind) and kind.service.id != NEXTCLOUD,
+    on=lambda resource_type: _is_placed_app(resource_type) and resource_type.service.id != NEXTCLOUD,
     uncertain=True,
 )
 async def app_blocked_by_access_list(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
@@ -124,7 +130,7 @@ async def app_blocked_by_access_list(snapshot: Snapshot, resource: Resource) -> 
             evidence, remedy = f"{outside}, and it has none.", "Put both in one realm."
         else:
             evidence = f"{outside}, and {lists[0]}."
-            remedy = f"Put both in one realm, or see that {lists[0].leaf.name} has the outbound address of the app's."
+            remedy = f"Put both in one realm, or see that {lists[0].spec.name} has the outbound address of the app's."
         # The platform does not publish a realm's outbound address, so a public entry may well be it.
         may_pass = any(entry and not entry.is_private for entries in allowed for entry in entries)
         title = f"it {'may not' if may_pass else 'cannot'} reach {use.database.label}"
@@ -148,23 +154,25 @@ async def nextcloud_database_unfit(snapshot: Snapshot, resource: Resource) -> As
         yield Problem(
             "its PostgreSQL must not require SSL",
             f"{ssl}, and Nextcloud connects without SSL.",
-            f"Set {ssl.leaf.name} = false on {postgres.label}, or give Nextcloud a PostgreSQL of its own.",
+            f"Set {ssl.spec.name} = false on {postgres.label}, or give Nextcloud a PostgreSQL of its own.",
             chain=(postgres,),
             fixes=ssl.fix(False),
         )
     uid = await snapshot.existing_uid(postgres)
     for type_name, path in _NEXTCLOUD_ITEMS.items():
-        kind = snapshot.catalog.kinds.get(type_name)
-        if not isinstance(kind, SubresourceKind):
+        resource_type = snapshot.catalog.resource_types.get(type_name)
+        if not isinstance(resource_type, SubresourceType):
             continue
-        planned = [one for one in await snapshot.children(postgres, kind) if one.values.get(path) == "nextcloud"]
-        live = (items_of(kind, await snapshot.cloud.instance(uid)) or []) if uid else []
+        planned = [
+            one for one in await snapshot.children(postgres, resource_type) if one.values.get(path) == "nextcloud"
+        ]
+        live = (items_of(resource_type, await snapshot.cloud.instance(uid)) or []) if uid else []
         is_there = any(item.get(path) == "nextcloud" for item in live)
         if any(one.action != "destroy" for one in planned) if planned else is_there:
             yield Problem(
-                f'its PostgreSQL has a {kind.name} named "nextcloud"',
-                f"The create makes that {kind.name} itself in {postgres.label}, and fails if it is there.",
-                f"Remove the {kind.name}, or give Nextcloud a PostgreSQL of its own.",
+                f'its PostgreSQL has a {resource_type.name} named "nextcloud"',
+                f"The create makes that {resource_type.name} itself in {postgres.label}, and fails if it is there.",
+                f"Remove the {resource_type.name}, or give Nextcloud a PostgreSQL of its own.",
                 chain=(postgres, *planned),
             )
 

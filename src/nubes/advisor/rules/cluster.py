@@ -21,12 +21,12 @@ async def _unmet(
     snapshot: Snapshot, resource: Resource, path: str, is_met: Callable[[Any], bool]
 ) -> AsyncIterator[tuple[Resource, Resource, Setting]]:
     """Each cluster, with its Edge, whose Edge lacks something. A change of the Edge is checked against its clusters."""
-    if resource.kind.service.id == CLUSTER:
+    if resource.resource_type.service.id == CLUSTER:
         edge = None if resource.action == "destroy" else await snapshot.follow(resource, EDGE_OF_CLUSTER)
         if edge and not is_met((setting := await snapshot.setting(edge, path)).value):
             yield resource, edge, setting
         return
-    if path not in resource.kind.leaves or not resource.changes(path):
+    if path not in resource.resource_type.attributes or not resource.changes(path):
         return
     edge = await snapshot.instance_of(resource)
     if edge is None or await snapshot.existing_uid(edge) is None or snapshot.status(edge) is Status.DELETED:
@@ -167,7 +167,7 @@ async def cluster_needs_own_vdc(snapshot: Snapshot, resource: Resource) -> Async
         "the cluster needs a vDC of its own",
         f"{vdc.label} also holds {others[0].label}. A vDC takes one cluster, and a suspended one counts.",
         "Give this cluster a new nubes_vc_vdc, with its own Edge.",
-        resource.kind.leaves[VDC_OF_CLUSTER].attribute,
+        resource.resource_type.attributes[VDC_OF_CLUSTER].attribute,
         (vdc, others[0]),
         about=await snapshot.identity(vdc),
     )

@@ -7,7 +7,7 @@ from nubes.advisor.resources import Resource
 from nubes.advisor.rule import Problem, Rule, rule
 from nubes.advisor.rules.services import BUCKET, CLUSTER, DATABASES, MANAGEMENT_CLUSTER, instances, ip_space, networks
 from nubes.advisor.snapshot import Setting, Snapshot
-from nubes.catalog.resource_types import InstanceKind
+from nubes.catalog.resource_types import InstanceType
 from nubes.engine.plan.display import quoted
 from nubes.values.basics import UNKNOWN, as_text, is_empty
 
@@ -26,7 +26,7 @@ async def doors(snapshot: Snapshot, instance: Resource) -> list[Setting]:
     """The access lists that are in force: those of the external addresses that the instance has."""
     found = []
     for switch, guard in _DOORS.items():
-        if switch in instance.kind.leaves:
+        if switch in instance.resource_type.attributes:
             value = await snapshot.value(instance, switch)
             if value if isinstance(value, bool) else ip_space(value):
                 found.append(await snapshot.setting(instance, guard))
@@ -40,9 +40,9 @@ async def _open_doors(snapshot: Snapshot, resource: Resource, what: str, way_out
             reason = "has an entry for every address" if allowed else "is empty, which admits everyone"
             yield Problem(
                 f"{what} is open to the world",
-                f"It has an external address, and {door.leaf.name} {reason}.",
+                f"It has an external address, and {door.spec.name} {reason}.",
                 f'List your own networks there, as in jsonencode(["203.0.113.0/24"]){way_out}.',
-                door.leaf.attribute,
+                door.spec.attribute,
             )
 
 
@@ -77,7 +77,7 @@ async def cluster_api_open_to_world(snapshot: Snapshot, resource: Resource) -> A
     "warning",
     85,
     "A database names no S3 account for its backups.",
-    on=lambda kind: isinstance(kind, InstanceKind) and _BACKUP_STORE in kind.leaves,
+    on=lambda resource_type: isinstance(resource_type, InstanceType) and _BACKUP_STORE in resource_type.attributes,
     watches=(_BACKUP_STORE,),
 )
 async def database_without_backups(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
@@ -87,9 +87,9 @@ async def database_without_backups(snapshot: Snapshot, resource: Resource) -> As
     if is_empty((store := await snapshot.setting(resource, _BACKUP_STORE)).value):
         yield Problem(
             "the database has no backups",
-            f"{store.leaf.name} is not set, and the platform has nowhere to keep a backup.",
-            f"Set {store.leaf.name} to the name or the id of a nubes_s3.",
-            store.leaf.attribute,
+            f"{store.spec.name} is not set, and the platform has nowhere to keep a backup.",
+            f"Set {store.spec.name} to the name or the id of a nubes_s3.",
+            store.spec.attribute,
         )
 
 
@@ -114,7 +114,7 @@ def public_bucket_unreadable(patterns: Sequence[str]) -> Rule:
             "a public bucket cannot be read anonymously",
             f"{quoted(name)} matches {quoted(pattern)} of public_buckets, and {read_all}. A CDN would get 403.",
             "read_all is fixed at create: make a new bucket with it." if is_fixed else "Set read_all = true.",
-            read_all.leaf.attribute,
+            read_all.spec.attribute,
             fixes=() if is_fixed else read_all.fix(True),
         )
 

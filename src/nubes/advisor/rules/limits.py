@@ -23,7 +23,7 @@ from nubes.advisor.rules.topology import dependants, way_up
 from nubes.advisor.snapshot import Snapshot
 from nubes.advisor.usage import Shares, takes_no_more, users_of
 from nubes.api.models import Status
-from nubes.catalog.resource_types import InstanceKind, Kind
+from nubes.catalog.resource_types import InstanceType, ResourceType
 from nubes.engine.plan.display import one_line, quoted
 from nubes.values.basics import as_text, is_empty, is_known
 
@@ -44,29 +44,29 @@ _SIZES = (
     "error",
     70,
     "The account is not offered the realm for this service.",
-    on=lambda kind: isinstance(kind, InstanceKind) and bool(realm_path(kind)),
+    on=lambda resource_type: isinstance(resource_type, InstanceType) and bool(realm_path(resource_type)),
     actions=NEW,
     uncertain=True,
 )
 async def realm_not_offered(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
     if resource.adopts and await snapshot.twin(resource):
         return
-    realm = await snapshot.setting(resource, realm_path(resource.kind) or "")
+    realm = await snapshot.setting(resource, realm_path(resource.resource_type) or "")
     if is_empty(realm.value):
         return
-    offered = await snapshot.cloud.realms(resource.kind.service.id)
+    offered = await snapshot.cloud.realms(resource.resource_type.service.id)
     if as_text(realm.value).strip().casefold() not in map(str.casefold, offered):
         yield Problem(
             f"the realm {quoted(realm.value)} is not offered to this account",
-            f"For {resource.kind.type_name} the account is offered: {one_line(', '.join(offered))}.",
-            f"Set {realm.leaf.name} to {'that realm' if len(offered) == 1 else 'one of these'}.",
-            realm.leaf.attribute,
+            f"For {resource.resource_type.type_name} the account is offered: {one_line(', '.join(offered))}.",
+            f"Set {realm.spec.name} to {'that realm' if len(offered) == 1 else 'one of these'}.",
+            realm.spec.attribute,
             fixes=realm.fix(offered[0]) if len(offered) == 1 else (),
         )
 
 
 async def _demand(snapshot: Snapshot, instance: Resource) -> Counter[str]:
-    if instance.kind.service.id == VM:
+    if instance.resource_type.service.id == VM:
         cpu, ram, disk = [number(await snapshot.value(instance, path)) for path in ("vmCpu", "vmRam", "vmDisk")]
         system_disk = _IMAGE_DISK.search(as_text(await snapshot.value(instance, "imageVm")))
         disk += int(system_disk[1]) if system_disk else 0
@@ -74,7 +74,7 @@ async def _demand(snapshot: Snapshot, instance: Resource) -> Counter[str]:
         nodes = number(await snapshot.value(instance, "controlPlaneConfiguration.count"))
         disk = nodes * number(await snapshot.value(instance, "controlPlaneConfiguration.sizingDisk"))
         workers = await snapshot.setting(instance, "workerConfiguration")
-        defaults = {field.code: field.default for field in workers.leaf.param.fields}
+        defaults = {field.code: field.default for field in workers.spec.param.fields}
         for group in (defaults | entry for entry in entries(workers.value)):
             count = number(group.get("autoscaleMin" if group.get("autoscale") is True else "count"))
             nodes, disk = nodes + count, disk + count * (number(group.get("sizingDisk")) or _NODE_DISK)
@@ -91,7 +91,7 @@ async def _load(snapshot: Snapshot, instance: Resource) -> Shares:
 async def _room(snapshot: Snapshot, vdc: Resource, path: str) -> int:
     """0 where it is not known."""
     room = await snapshot.setting(vdc, path)
-    size = room.leaf.param.field("size")
+    size = room.spec.param.field("size")
     return sum(number(policy.get("size", size and size.default)) for policy in entries(room.value)) or number(
         room.value
     )
@@ -99,7 +99,7 @@ async def _room(snapshot: Snapshot, vdc: Resource, path: str) -> int:
 
 async def _gets_tighter(snapshot: Snapshot, resource: Resource) -> bool:
     """Whether it is worth the reads that the sum takes."""
-    if resource.kind.service.id != VDC:
+    if resource.resource_type.service.id != VDC:
         return resource.action != "live" and not await takes_no_more(snapshot, resource, _load)
     if not resource.is_changing:
         return True
@@ -138,8 +138,8 @@ async def vdc_over_capacity(snapshot: Snapshot, resource: Resource) -> AsyncIter
             f"the vDC has {has} {unit}, and at least {needed} are needed",
             f"{way[-1].label} holds {tenants.named()}.\n"
             f"A cluster node counts as the documented minimum, {_NODE_CPU} vCPU and {_NODE_RAM} GB of RAM.",
-            f"Raise {room.leaf.name} on {way[-1].label} to {needed} or more, or make room in an earlier apply.",
-            room.leaf.attribute if is_vdc else (),
+            f"Raise {room.spec.name} on {way[-1].label} to {needed} or more, or make room in an earlier apply.",
+            room.spec.attribute if is_vdc else (),
             way,
             fixes,
             # A machine that has not been seen may be deleted by this same plan, and Terraform does that first.
@@ -159,7 +159,7 @@ async def vdc_over_capacity(snapshot: Snapshot, resource: Resource) -> AsyncIter
     watches=(_QUOTA, "s3UserUid"),
 )
 async def bucket_quota_exceeded(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
-    if resource.kind.service.id == S3:
+    if resource.resource_type.service.id == S3:
         account = await snapshot.instance_of(resource)
     elif resource.action == "create" and not await snapshot.existing_uid(resource):
         account = await snapshot.follow(resource, "s3UserUid")
@@ -170,24 +170,24 @@ async def bucket_quota_exceeded(snapshot: Snapshot, resource: Resource) -> Async
     in_cloud = (await snapshot.cloud.listing()).of(BUCKET) if await snapshot.existing_uid(account) else []
     if len(in_cloud) + len(snapshot.new_instances(BUCKET)) <= limit:
         return
-    buckets, ledger = await dependants(snapshot, account, BUCKET, adding=resource.kind.service.id == BUCKET)
+    buckets, ledger = await dependants(snapshot, account, BUCKET, adding=resource.resource_type.service.id == BUCKET)
     if (count := len(buckets.members)) <= limit:
         ledger.require_whole()
         return
     yield Problem(
         f"{count} buckets exceed the quota of {limit}",
         f"{quota}. The buckets of {account.label} are {buckets.named()}.",
-        f"Raise {quota.leaf.name} to {count} or more, or delete a bucket in an earlier apply.",
+        f"Raise {quota.spec.name} to {count} or more, or delete a bucket in an earlier apply.",
         chain=(account, quota.owner),
         fixes=quota.fix(count),
         # A quota that is set below the count fails nothing until the next bucket.
-        severity=None if resource.kind.service.id == BUCKET else "warning",
+        severity=None if resource.resource_type.service.id == BUCKET else "warning",
         about=await snapshot.identity(account),
     )
 
 
-def _grow_only(kind: Kind) -> list[str]:
-    return [path for path, leaf in kind.leaves.items() if leaf.param.grow_only]
+def _grow_only(resource_type: ResourceType) -> list[str]:
+    return [path for path, spec in resource_type.attributes.items() if spec.param.grow_only]
 
 
 @rule(
@@ -195,26 +195,26 @@ def _grow_only(kind: Kind) -> list[str]:
     "error",
     95,
     "A disk, a version or a count that can only grow is lowered.",
-    on=lambda kind: bool(_grow_only(kind)),
+    on=lambda resource_type: bool(_grow_only(resource_type)),
     actions=("create", "update"),
 )
 async def value_cannot_shrink(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
     if resource.is_new and not (resource.adopts and resource.is_instance):
         return
-    for path in _grow_only(resource.kind):
+    for path in _grow_only(resource.resource_type):
         if not resource.changes(path) or (resource.is_new and not resource.sets(path)):
             continue
         held = await snapshot.live_values(resource) if resource.is_new else resource.before
-        switch = resource.kind.leaves[path].param.minimum_while
+        switch = resource.resource_type.attributes[path].param.minimum_while
         if path not in held or not is_known(held[path]) or (switch and await snapshot.value(resource, switch) is True):
             continue
         wanted = await snapshot.own_setting(resource, path)
         if () < magnitude(wanted.value) < magnitude(held[path]):
             yield Problem(
-                f"{wanted.leaf.name} can only grow",
+                f"{wanted.spec.name} can only grow",
                 f"It is {held[path]} now, and the plan lowers it to {wanted.value}. The platform refuses that.",
-                f"Set {wanted.leaf.name} to {held[path]} or more. For a smaller one, make a new resource.",
-                wanted.leaf.attribute,
+                f"Set {wanted.spec.name} to {held[path]} or more. For a smaller one, make a new resource.",
+                wanted.spec.attribute,
                 fixes=wanted.fix(held[path]),
             )
 

@@ -11,7 +11,7 @@ from nubes.advisor.rules.services import instances
 from nubes.advisor.snapshot import Snapshot
 from nubes.advisor.usage import Shares, tally
 from nubes.api.models import Status
-from nubes.catalog.resource_types import ChildKind, InstanceKind, Kind, SubresourceKind
+from nubes.catalog.resource_types import ChildType, InstanceType, ResourceType, SubresourceType
 from nubes.engine.plan.adoption import Decision, decide
 from nubes.engine.plan.display import quoted
 from nubes.values.basics import as_text, is_empty, is_known, is_uuid, name_key
@@ -24,21 +24,21 @@ _SUGGESTION_POOL = 200
 
 async def _decision(snapshot: Snapshot, resource: Resource) -> Decision | None:
     """What apply will decide about the name. None where no instance ever had it."""
-    kind, name = resource.kind, resource.name
-    assert isinstance(kind, InstanceKind)
+    resource_type, name = resource.resource_type, resource.name
+    assert isinstance(resource_type, InstanceType)
     if name is None or resource.reattaching:
         return None
     listing = await snapshot.cloud.listing()
-    if not (rows := listing.namesakes(kind.service.id, name)):
+    if not (rows := listing.namesakes(resource_type.service.id, name)):
         return None
     twin = await snapshot.twin(resource)
     if twin is None:
-        return decide(kind, name, rows, adopt=resource.adopts)
+        return decide(resource_type, name, rows, adopt=resource.adopts)
     wanted = {path: value for path, value in resource.values.items() if resource.sets(path) and is_known(value)}
-    named = ((ref.key, listing.named(ref.service_id, ref.target)) for ref in references(kind, wanted))
-    wanted = pinned(kind, wanted, {key: found[0].uid for key, found in named if len(found) == 1})
+    named = ((ref.key, listing.named(ref.service_id, ref.target)) for ref in references(resource_type, wanted))
+    wanted = pinned(resource_type, wanted, {key: found[0].uid for key, found in named if len(found) == 1})
     holder, wake = await snapshot.cloud.instance(twin.uid), resource.attributes.get("desired_state") != "suspended"
-    return decide(kind, name, [holder], adopt=resource.adopts, wanted=wanted, wake=wake)
+    return decide(resource_type, name, [holder], adopt=resource.adopts, wanted=wanted, wake=wake)
 
 
 @rule(
@@ -52,7 +52,7 @@ async def _decision(snapshot: Snapshot, resource: Resource) -> Decision | None:
 async def name_taken(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
     decision = await _decision(snapshot, resource)
     if decision and decision.verdict == "error" and decision.cause != "draft":
-        namesakes = snapshot.planned_namesakes(resource.kind.service.id, resource.name or "")
+        namesakes = snapshot.planned_namesakes(resource.resource_type.service.id, resource.name or "")
         remedy = "Change resource_name, or take the instance over as said above."
         if leaving := tuple(other for other in namesakes if other.action == "destroy"):
             # Even if the holder is deleted, Terraform does not promise to do that first.
@@ -101,21 +101,21 @@ async def name_decision(snapshot: Snapshot, resource: Resource) -> AsyncIterator
     "error",
     99,
     "Two resources of the plan have one name.",
-    on=lambda kind: isinstance(kind, InstanceKind | SubresourceKind),
+    on=lambda resource_type: isinstance(resource_type, InstanceType | SubresourceType),
     actions=("create",),
 )
 async def name_used_twice(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
-    kind = resource.kind
-    if isinstance(kind, SubresourceKind):
-        key = [resource.values.get(path) for path in kind.key]
+    resource_type = resource.resource_type
+    if isinstance(resource_type, SubresourceType):
+        key = [resource.values.get(path) for path in resource_type.key]
         if not key or None in key or not is_known(key) or not (parent := await snapshot.parent(resource)):
             return
-        about = (kind.type_name, await snapshot.identity(parent), as_text(key))
+        about = (resource_type.type_name, await snapshot.identity(parent), as_text(key))
         others = [snapshot.memos.setdefault(about, resource)]
-        attribute = kind.leaves[kind.key[0]].attribute
+        attribute = resource_type.attributes[resource_type.key[0]].attribute
     elif resource.name is not None:
-        about = (kind.type_name, None, name_key(resource.name))
-        others, attribute = snapshot.planned_namesakes(kind.service.id, resource.name), _NAME
+        about = (resource_type.type_name, None, name_key(resource.name))
+        others, attribute = snapshot.planned_namesakes(resource_type.service.id, resource.name), _NAME
     else:
         return
     if other := next((one for one in others if one is not resource and one.action != "destroy"), None):
@@ -129,12 +129,12 @@ async def name_used_twice(snapshot: Snapshot, resource: Resource) -> AsyncIterat
         )
 
 
-def _domain_paths(kind: Kind) -> list[str]:
-    return [path for path, leaf in kind.leaves.items() if leaf.param.unique_scope == "provider"]
+def _domain_paths(resource_type: ResourceType) -> list[str]:
+    return [path for path, spec in resource_type.attributes.items() if spec.param.unique_scope == "provider"]
 
 
 async def _domains(snapshot: Snapshot, instance: Resource) -> Shares:
-    domains = [as_text(await snapshot.value(instance, path)) for path in _domain_paths(instance.kind)]
+    domains = [as_text(await snapshot.value(instance, path)) for path in _domain_paths(instance.resource_type)]
     return {name_key(domain): {} for domain in domains if domain.strip()}
 
 
@@ -143,20 +143,24 @@ async def _domains(snapshot: Snapshot, instance: Resource) -> Shares:
     "error",
     85,
     "Another instance, of any service, has the domain.",
-    on=lambda kind: isinstance(kind, InstanceKind) and bool(_domain_paths(kind)),
+    on=lambda resource_type: isinstance(resource_type, InstanceType) and bool(_domain_paths(resource_type)),
 )
 async def domain_in_use(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
-    for path in _domain_paths(resource.kind):
+    for path in _domain_paths(resource.resource_type):
         if not snapshot.concerns(resource, path) or is_empty((domain := await snapshot.setting(resource, path)).value):
             continue
-        services = [service_id for service_id, kind in snapshot.catalog.instances.items() if _domain_paths(kind)]
+        services = [
+            service_id
+            for service_id, resource_type in snapshot.catalog.instances.items()
+            if _domain_paths(resource_type)
+        ]
         ledger, key = await tally(snapshot, _domains, services, adding=True), name_key(as_text(domain.value))
-        if others := ledger.groups[key].first(without=await snapshot.identity(resource)):
+        if others := ledger.objects[key].first(without=await snapshot.identity(resource)):
             yield Problem(
                 f"the domain {quoted(domain.value)} is already in use",
                 f"{others[0].label} has the same domain, and the platform gives a domain to one instance only.",
-                f"Choose another {domain.leaf.name}.",
-                domain.leaf.attribute,
+                f"Choose another {domain.spec.name}.",
+                domain.spec.attribute,
                 (others[0],),
                 about=key,
             )
@@ -164,21 +168,23 @@ async def domain_in_use(snapshot: Snapshot, resource: Resource) -> AsyncIterator
             ledger.require_whole()
 
 
-def _refers(kind: Kind) -> bool:
-    params = (param for leaf in kind.leaves.values() for param in (leaf.param, *leaf.param.fields))
-    return isinstance(kind, ChildKind) or any(param.ref is not None for param in params)
+def _refers(resource_type: ResourceType) -> bool:
+    params = (param for spec in resource_type.attributes.values() for param in (spec.param, *spec.param.fields))
+    return isinstance(resource_type, ChildType) or any(param.ref is not None for param in params)
 
 
 async def _targets(snapshot: Snapshot, resource: Resource) -> list[tuple[tuple[str, ...], int, str]]:
     """The attribute, the service and the text of each known reference."""
-    kind = resource.kind
+    resource_type = resource.resource_type
     if resource.action == "live" and snapshot.status(resource) is not Status.RUNNING:
         return []
     values = await snapshot.live_values(resource) if resource.action == "live" else resource.values
-    relevant = (ref for ref in references(kind, values) if snapshot.concerns(resource, ref.leaf.path))
-    found = [(ref.leaf.attribute, ref.service_id, ref.target) for ref in relevant]
-    if isinstance(kind, ChildKind) and isinstance(parent := resource.attributes.get(kind.parent_attribute), str):
-        found.append(((kind.parent_attribute,), kind.service.id, parent))
+    relevant = (ref for ref in references(resource_type, values) if snapshot.concerns(resource, ref.spec.path))
+    found = [(ref.spec.attribute, ref.service_id, ref.target) for ref in relevant]
+    if isinstance(resource_type, ChildType) and isinstance(
+        parent := resource.attributes.get(resource_type.parent_attribute), str
+    ):
+        found.append(((resource_type.parent_attribute,), resource_type.service.id, parent))
     return found
 
 

@@ -9,7 +9,7 @@ from nubes.advisor.rules.services import EDGE, VAPP, VDC, entries, instances
 from nubes.advisor.rules.topology import dependants
 from nubes.advisor.snapshot import Snapshot
 from nubes.api.models import Status
-from nubes.catalog.resource_types import Kind, Leaf, ModifierKind, SubresourceKind
+from nubes.catalog.resource_types import AttributeSpec, ModifierType, ResourceType, SubresourceType
 from nubes.values.basics import as_text, is_empty, is_known
 from nubes.values.equality import same
 
@@ -17,16 +17,16 @@ from nubes.values.equality import same
 _GUARDED = (EDGE, VDC)
 
 
-def _may_share_fields(kind: Kind) -> bool:
-    if isinstance(kind, SubresourceKind):
-        modify = kind.service.operation("modify")
-        return bool(modify and modify.param(kind.collection))
-    return any(operation.kind == "modifier" for operation in kind.service.operations)
+def _may_share_fields(resource_type: ResourceType) -> bool:
+    if isinstance(resource_type, SubresourceType):
+        modify = resource_type.service.operation("modify")
+        return bool(modify and modify.param(resource_type.collection))
+    return any(operation.kind == "modifier" for operation in resource_type.service.operations)
 
 
-def _overlap(leaf: Leaf, one: Resource, other: Resource) -> bool:
+def _overlap(spec: AttributeSpec, one: Resource, other: Resource) -> bool:
     """Modifiers keep the entries of a keyed list that they do not name."""
-    key, values = leaf.param.list_key, (one.values.get(leaf.path), other.values.get(leaf.path))
+    key, values = spec.param.list_key, (one.values.get(spec.path), other.values.get(spec.path))
     if not key or one.is_instance or other.is_instance:
         return True
     mine, theirs = ({as_text(entry.get(key)) for entry in entries(value)} for value in values)
@@ -36,7 +36,7 @@ def _overlap(leaf: Leaf, one: Resource, other: Resource) -> bool:
 def _writes(resource: Resource, path: str) -> bool:
     if resource.action not in PLANNED:
         return False
-    if resource.written is None and not resource.kind.leaves[path].required:
+    if resource.written is None and not resource.resource_type.attributes[path].required:
         raise NotChecked("The plan does not show which attributes the configuration sets.")
     return resource.written is None or path in resource.written
 
@@ -50,13 +50,13 @@ def _writes(resource: Resource, path: str) -> bool:
     actions=("create", "update", "unchanged"),
 )
 async def field_owned_twice(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
-    kind = resource.kind
-    if not (resource.is_instance or isinstance(kind, ModifierKind | SubresourceKind)):
+    resource_type = resource.resource_type
+    if not (resource.is_instance or isinstance(resource_type, ModifierType | SubresourceType)):
         return
     if not (instance := await snapshot.instance_of(resource)):
         return
-    if isinstance(kind, SubresourceKind):
-        whole = instance.kind.leaves.get(kind.collection)
+    if isinstance(resource_type, SubresourceType):
+        whole = instance.resource_type.attributes.get(resource_type.collection)
         if whole and _writes(instance, whole.path) and not is_empty(instance.values.get(whole.path)):
             yield Problem(
                 f"{whole.name} has two owners",
@@ -67,9 +67,9 @@ async def field_owned_twice(snapshot: Snapshot, resource: Resource) -> AsyncIter
                 about=await snapshot.identity(instance),
             )
         return
-    for path, leaf in kind.leaves.items():
+    for path, spec in resource_type.attributes.items():
         owners = [instance, *await snapshot.modifiers(instance, path)]
-        others = (one for one in owners if one is not resource and _overlap(leaf, resource, one))
+        others = (one for one in owners if one is not resource and _overlap(spec, resource, one))
         other = next((one for one in others if _writes(one, path)), None)
         if other is None or not _writes(resource, path):
             continue
@@ -79,10 +79,10 @@ async def field_owned_twice(snapshot: Snapshot, resource: Resource) -> AsyncIter
             "Their values differ, so each apply undoes the last." if differ else "Once they differ, they will fight."
         )
         yield Problem(
-            f"{leaf.name} has two owners",
+            f"{spec.name} has two owners",
             f"{other.label} sets the same field. {effect}",
-            f"Take {leaf.name} out of one of them. Where it is left out, it keeps its live value.",
-            leaf.attribute,
+            f"Take {spec.name} out of one of them. Where it is left out, it keeps its live value.",
+            spec.attribute,
             (other,),
             severity=None if differ else "warning",
             about=(await snapshot.identity(instance), path),
@@ -104,7 +104,7 @@ async def destroy_under_dependants(snapshot: Snapshot, resource: Resource) -> As
     if not users.members:
         ledger.require_whole()
         return
-    service_id = resource.kind.service.id
+    service_id = resource.resource_type.service.id
     effect = "The platform refuses the delete, or they stop working."
     if service_id in _GUARDED:
         effect = "The platform refuses the delete while they exist, even suspended."

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from nubes.catalog.resource_types import InstanceKind, Kind, ModifierKind
+from nubes.catalog.resource_types import InstanceType, ModifierType, ResourceType
 from nubes.values.basics import as_text
 
 S3, BUCKET = 12, 13
@@ -16,17 +16,21 @@ POSTGRES, REDIS, MONGODB, RABBITMQ, MARIADB, KAFKA, CLICKHOUSE = 90, 91, 92, 93,
 DATABASES = (POSTGRES, REDIS, MONGODB, RABBITMQ, MARIADB, KAFKA, CLICKHOUSE)
 
 
-def instances(*service_ids: int) -> Callable[[Kind], bool]:
+def instances(*service_ids: int) -> Callable[[ResourceType], bool]:
     """Of every service, if none is named."""
-    return lambda kind: isinstance(kind, InstanceKind) and (not service_ids or kind.service.id in service_ids)
+    return lambda resource_type: (
+        isinstance(resource_type, InstanceType) and (not service_ids or resource_type.service.id in service_ids)
+    )
 
 
-def instances_and_modifiers(*service_ids: int) -> Callable[[Kind], bool]:
-    return lambda kind: isinstance(kind, InstanceKind | ModifierKind) and kind.service.id in service_ids
+def instances_and_modifiers(*service_ids: int) -> Callable[[ResourceType], bool]:
+    return lambda resource_type: (
+        isinstance(resource_type, InstanceType | ModifierType) and resource_type.service.id in service_ids
+    )
 
 
-def realm_path(kind: Kind) -> str | None:
-    return next((path for path, leaf in kind.leaves.items() if leaf.param.realm), None)
+def realm_path(resource_type: ResourceType) -> str | None:
+    return next((path for path, spec in resource_type.attributes.items() if spec.param.realm), None)
 
 
 def number(value: Any) -> int:

@@ -6,8 +6,8 @@ from functools import cache
 from nubes.advisor.resources import Resource
 from nubes.advisor.rules.services import CLUSTER, EDGE, VAPP, VDC, VDC_GROUP, VM
 from nubes.advisor.snapshot import Snapshot
-from nubes.advisor.usage import Group, Ledger, Measure, Shares, users_of
-from nubes.catalog.resource_types import Kind
+from nubes.advisor.usage import Group, Measure, Shares, UsageIndex, users_of
+from nubes.catalog.resource_types import ResourceType
 
 VDC_OF_CLUSTER = "startupConfiguration.vdcUid"
 EDGE_OF_CLUSTER = "startupConfiguration.nsxtUid"
@@ -18,7 +18,7 @@ _ABOVE[CLUSTER] = VDC_OF_CLUSTER
 async def way_up(snapshot: Snapshot, instance: Resource, service_id: int) -> tuple[Resource, ...]:
     """From the instance to its vDC or its organization. Empty where the way is broken."""
     way = [instance]
-    while (here := way[-1].kind.service.id) != service_id:
+    while (here := way[-1].resource_type.service.id) != service_id:
         path = _ABOVE.get(here)
         if here == EDGE and await snapshot.value(way[-1], "vdcType") == "vdcGroup":
             path = "vdcGroupUid"
@@ -31,12 +31,12 @@ async def way_up(snapshot: Snapshot, instance: Resource, service_id: int) -> tup
 
 async def dependants(
     snapshot: Snapshot, target: Resource, *service_ids: int, adding: bool = False
-) -> tuple[Group, Ledger]:
+) -> tuple[Group, UsageIndex]:
     """The instances that will refer to `target`: of the given services, or of any."""
-    target_id = target.kind.service.id
+    target_id = target.resource_type.service.id
     if not service_ids:
         kinds = snapshot.catalog.instances.items()
-        service_ids = tuple(service_id for service_id, kind in kinds if _paths_to(kind, target_id))
+        service_ids = tuple(service_id for service_id, resource_type in kinds if _paths_to(resource_type, target_id))
     return await users_of(snapshot, target, _referring_to(target_id, service_ids), service_ids, adding=adding)
 
 
@@ -46,7 +46,7 @@ def _referring_to(target_id: int, _service_ids: tuple[int, ...]) -> Measure:
 
     async def measure(snapshot: Snapshot, instance: Resource) -> Shares:
         shares: dict[Hashable, dict[str, int]] = {}
-        for path in _paths_to(instance.kind, target_id):
+        for path in _paths_to(instance.resource_type, target_id):
             if target := await snapshot.follow(instance, path):
                 shares[await snapshot.identity(target)] = {"planned": instance.action != "live"}
         return shares
@@ -54,5 +54,5 @@ def _referring_to(target_id: int, _service_ids: tuple[int, ...]) -> Measure:
     return measure
 
 
-def _paths_to(kind: Kind, service_id: int) -> list[str]:
-    return [path for path, leaf in kind.leaves.items() if leaf.param.ref == service_id]
+def _paths_to(resource_type: ResourceType, service_id: int) -> list[str]:
+    return [path for path, spec in resource_type.attributes.items() if spec.param.ref == service_id]

@@ -67,7 +67,7 @@ async def suspended_forgotten(snapshot: Snapshot, resource: Resource) -> AsyncIt
     days = (datetime.now(UTC) - since).days if since else None
     if days is not None and days < _FORGOTTEN_DAYS:
         return
-    billed = resource.kind.service.service.billed_when_frozen
+    billed = resource.resource_type.service.service.billed_when_frozen
     yield Problem(
         "it is suspended" if days is None else f"it has been suspended for at least {days} days",
         "The platform may remove a suspended instance, with its data, after 14 days."

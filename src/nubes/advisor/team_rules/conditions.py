@@ -14,7 +14,7 @@ from nubes.advisor.snapshot import Setting, Snapshot
 from nubes.advisor.team_rules.file import Condition
 from nubes.catalog.catalog import Catalog
 from nubes.catalog.model import Param
-from nubes.catalog.resource_types import ChildKind, InstanceKind, Kind, Leaf
+from nubes.catalog.resource_types import AttributeSpec, ChildType, InstanceType, ResourceType
 from nubes.catalog.typed import Mismatch, Steps
 from nubes.engine.plan.display import one_line
 from nubes.values.basics import as_text, is_empty, name_key
@@ -32,28 +32,28 @@ def unknown_name(steps: Steps, problem: str, written: str, choices: Iterable[str
 @dataclass(frozen=True, slots=True)
 class Attribute:
     name: str
-    leaf: Leaf | None  # None for resource_name
+    spec: AttributeSpec | None  # None for resource_name
     field: Param | None = None  # of each entry, where the leaf is a list of objects
 
     @classmethod
-    def find(cls, kind: Kind, name: str, steps: Steps) -> "Attribute":
-        known = {leaf.name: cls(leaf.name, leaf) for leaf in kind.leaves.values()}
-        for leaf in kind.leaves.values():
-            for field in leaf.param.fields if leaf.param.is_list else ():
-                known[f"{leaf.name}.{field.code}"] = cls(f"{leaf.name}.{field.code}", leaf, field)
-        if isinstance(kind, InstanceKind):
+    def find(cls, resource_type: ResourceType, name: str, steps: Steps) -> "Attribute":
+        known = {spec.name: cls(spec.name, spec) for spec in resource_type.attributes.values()}
+        for spec in resource_type.attributes.values():
+            for field in spec.param.fields if spec.param.is_list else ():
+                known[f"{spec.name}.{field.code}"] = cls(f"{spec.name}.{field.code}", spec, field)
+        if isinstance(resource_type, InstanceType):
             known[_NAME] = cls(_NAME, None)
-        if path := realm_path(kind):
-            known["realm"] = known[kind.leaves[path].name]
+        if path := realm_path(resource_type):
+            known["realm"] = known[resource_type.attributes[path].name]
         if name not in known:
-            raise unknown_name(steps, f'{kind.type_name} has no attribute "{name}".', name, known)
-        if (found := known[name]).leaf and found.leaf.sensitive:
+            raise unknown_name(steps, f'{resource_type.type_name} has no attribute "{name}".', name, known)
+        if (found := known[name]).spec and found.spec.sensitive:
             raise Mismatch(steps, f"{name} can hold a secret, which a finding would show. Choose another attribute.")
         return found
 
     @property
     def param(self) -> Param | None:
-        return self.field or (self.leaf.param if self.leaf else None)
+        return self.field or (self.spec.param if self.spec else None)
 
     @property
     def is_number(self) -> bool:
@@ -65,13 +65,13 @@ class Attribute:
 
     async def read(self, snapshot: Snapshot, resource: Resource) -> tuple[list[Any], Setting | None]:
         """A list gives its entries, and a value that is not set gives none."""
-        if self.leaf is None:
+        if self.spec is None:
             if resource.name is None:
                 raise NotChecked(f"{_NAME} is unknown until apply.")
             return [resource.name], None
-        if self.leaf.param.ref is not None and (target := await snapshot.follow(resource, self.leaf.path)):
+        if self.spec.param.ref is not None and (target := await snapshot.follow(resource, self.spec.path)):
             return [target], None
-        setting = await snapshot.setting(resource, self.leaf.path)
+        setting = await snapshot.setting(resource, self.spec.path)
         value = setting.value
         if self.field:
             value = [entry.get(self.field.code, self.field.default) for entry in entries(value)]
@@ -88,11 +88,11 @@ class Breach(NamedTuple):
 class Test:
     """A condition on one resource type."""
 
-    def __init__(self, condition: Condition, kind: Kind, catalog: Catalog, steps: Steps) -> None:
+    def __init__(self, condition: Condition, resource_type: ResourceType, catalog: Catalog, steps: Steps) -> None:
         self._condition = condition
-        self._via, holder = self._find_holder(kind, catalog, steps)
+        self._via, holder = self._find_holder(resource_type, catalog, steps)
         self.attribute = Attribute.find(holder, condition.attribute, (*steps, "attribute"))
-        self._own = Attribute.find(kind, condition.same_as, (*steps, "same_as")) if condition.same_as else None
+        self._own = Attribute.find(resource_type, condition.same_as, (*steps, "same_as")) if condition.same_as else None
         self._holder = holder
         for key in ("min", "max"):
             if (bound := getattr(condition, key)) is not None and not magnitude(bound):
@@ -111,8 +111,8 @@ class Test:
 
     @property
     def watches(self) -> list[str]:
-        near = self._via if self._condition.via else self.attribute.leaf
-        return [leaf.path for leaf in (near, self._own and self._own.leaf) if leaf]
+        near = self._via if self._condition.via else self.attribute.spec
+        return [spec.path for spec in (near, self._own and self._own.spec) if spec]
 
     async def holds(self, snapshot: Snapshot, resource: Resource) -> bool:
         """A condition across a reference that leads nowhere does not hold."""
@@ -127,7 +127,7 @@ class Test:
                 continue
             owner = setting.owner if setting else holder
             evidence = f"{self.attribute.name} is {_shown(values) or 'not set'} on {owner.label}."
-            can_change = setting and (not setting.leaf.create_only or not await snapshot.existing_uid(owner))
+            can_change = setting and (not setting.spec.create_only or not await snapshot.existing_uid(owner))
             fixes = self._fix(setting, unmet[1]) if setting and can_change else ()
             found.append(Breach(owner, evidence, f"{self.attribute.name} must {unmet[0]}", fixes))
         return found
@@ -166,41 +166,45 @@ class Test:
 
     def _fix(self, setting: Setting, text: str | None) -> tuple[Fix, ...]:
         """Only with a value that the catalogue takes, and that loses nothing."""
-        param = setting.leaf.param
+        param = setting.spec.param
         if text is None or param.is_json or param.ref is not None:
             return ()
         value = to_terraform(param, parse(param, text))
         shrinks = param.grow_only and not setting.owner.is_new and magnitude(text) < magnitude(setting.value)
-        return () if value is None or shrinks or problems_in_any_role(setting.leaf, value) else setting.fix(value)
+        return () if value is None or shrinks or problems_in_any_role(setting.spec, value) else setting.fix(value)
 
     async def _holders(self, snapshot: Snapshot, resource: Resource) -> list[Resource]:
         if self._condition.via is None:
             return [resource]
         if self._via and self._via.path == ENVIRONMENT:
             uses = await databases_in_environment(snapshot, resource, guess=False)
-            return [use.database for use in uses if use.database.kind is self._holder]
+            return [use.database for use in uses if use.database.resource_type is self._holder]
         holder = await (snapshot.follow(resource, self._via.path) if self._via else snapshot.parent(resource))
         return [holder] if holder else []
 
-    def _find_holder(self, kind: Kind, catalog: Catalog, steps: Steps) -> tuple[Leaf | None, Kind]:
+    def _find_holder(
+        self, resource_type: ResourceType, catalog: Catalog, steps: Steps
+    ) -> tuple[AttributeSpec | None, ResourceType]:
         via, of = self._condition.via, self._condition.of
-        ways = {leaf.name: leaf for leaf in kind.leaves.values() if leaf.param.ref or leaf.path == ENVIRONMENT}
-        leaf = ways.get(via or "")
-        if leaf and leaf.path == ENVIRONMENT:
+        ways = {
+            spec.name: spec for spec in resource_type.attributes.values() if spec.param.ref or spec.path == ENVIRONMENT
+        }
+        spec = ways.get(via or "")
+        if spec and spec.path == ENVIRONMENT:
             databases = {one.type_name: one for id, one in catalog.instances.items() if id in DATABASES}
             if of not in databases:
                 raise Mismatch((*steps, "of"), f"say which database {via} names: one of {', '.join(databases)}.")
-            return leaf, databases[of]
+            return spec, databases[of]
         if of is not None:
             raise Mismatch((*steps, "of"), "it goes only with `via: json_env`. Take it out.")
         if via is None:
-            return None, kind
-        if isinstance(kind, ChildKind) and via == kind.parent_attribute:
-            return None, catalog.instances[kind.service.id]
-        if leaf is None or leaf.param.ref not in catalog.instances:
-            names = [*ways, *([kind.parent_attribute] if isinstance(kind, ChildKind) else [])]
-            raise unknown_name((*steps, "via"), f'{kind.type_name} has no reference "{via}".', via, names)
-        return leaf, catalog.instances[leaf.param.ref]
+            return None, resource_type
+        if isinstance(resource_type, ChildType) and via == resource_type.parent_attribute:
+            return None, catalog.instances[resource_type.service.id]
+        if spec is None or spec.param.ref not in catalog.instances:
+            names = [*ways, *([resource_type.parent_attribute] if isinstance(resource_type, ChildType) else [])]
+            raise unknown_name((*steps, "via"), f'{resource_type.type_name} has no reference "{via}".', via, names)
+        return spec, catalog.instances[spec.param.ref]
 
 
 def _spellings(value: Any) -> list[str]:

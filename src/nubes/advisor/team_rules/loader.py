@@ -14,7 +14,7 @@ from nubes.advisor.team_rules.conditions import Attribute, Test, unknown_name
 from nubes.advisor.team_rules.file import Condition, TeamRule, placed, read_team_file, rule_files
 from nubes.advisor.usage import Shares, takes_no_more, tally
 from nubes.catalog.catalog import Catalog
-from nubes.catalog.resource_types import InstanceKind, Kind
+from nubes.catalog.resource_types import InstanceType, ResourceType
 from nubes.catalog.typed import Mismatch, Steps
 from nubes.engine.plan.display import one_line
 
@@ -51,8 +51,10 @@ class _Policy:
 
         def tests(key: str, conditions: Sequence[Condition]) -> dict[str, list[Test]]:
             return {
-                kind.type_name: [Test(one, kind, catalog, (*steps, key, at)) for at, one in enumerate(conditions)]
-                for kind in self._kinds
+                resource_type.type_name: [
+                    Test(one, resource_type, catalog, (*steps, key, at)) for at, one in enumerate(conditions)
+                ]
+                for resource_type in self._kinds
             }
 
         self._when, self._require = tests("when", written.when), tests("require", written.require)
@@ -61,23 +63,27 @@ class _Policy:
             raise Mismatch(steps, "this rule demands nothing. Add require or limit.")
         if written.limit and written.limit.max < 0:
             raise Mismatch((*steps, "limit", "max"), "it is below 0, so nothing can pass.")
-        for kind in self._kinds if written.limit else ():
-            if not isinstance(kind, InstanceKind):
-                raise Mismatch((*steps, "limit"), f"only instances can be counted, and {kind.type_name} is none.")
+        for resource_type in self._kinds if written.limit else ():
+            if not isinstance(resource_type, InstanceType):
+                raise Mismatch(
+                    (*steps, "limit"), f"only instances can be counted, and {resource_type.type_name} is none."
+                )
             if name := written.limit and written.limit.sum_of:
-                self._summed[kind.type_name] = summed = Attribute.find(kind, name, (*steps, "limit", "sum_of"))
+                self._summed[resource_type.type_name] = summed = Attribute.find(
+                    resource_type, name, (*steps, "limit", "sum_of")
+                )
                 if not summed.is_number:
                     raise Mismatch((*steps, "limit", "sum_of"), f"{name} is no number.")
 
     def as_rule(self) -> Rule:
         tests = [test for group in (*self._when.values(), *self._require.values()) for test in group]
-        summed = [attribute.leaf.path for attribute in self._summed.values() if attribute.leaf]
+        summed = [attribute.spec.path for attribute in self._summed.values() if attribute.spec]
         return Rule(
             id=self._written.id,
             severity=self._written.severity,
             confidence=100,
             about=self._about or f"The team rule {self._written.id}.",
-            on=lambda kind: kind.type_name in self._when,
+            on=lambda resource_type: resource_type.type_name in self._when,
             # No update changes a name, so a rule on names alone must not wake for any.
             watches=("resource_name", *summed, *(path for test in tests for path in test.watches)),
             is_policy=True,
@@ -85,7 +91,7 @@ class _Policy:
         )
 
     async def _selects(self, snapshot: Snapshot, resource: Resource) -> bool:
-        for test in self._when[resource.kind.type_name]:
+        for test in self._when[resource.resource_type.type_name]:
             if not await test.holds(snapshot, resource):
                 return False
         return True
@@ -94,22 +100,24 @@ class _Policy:
         if not await self._selects(snapshot, resource):
             return
         reason = f"\n{self._about}" if self._about else ""
-        for test in self._require[resource.kind.type_name]:
+        for test in self._require[resource.resource_type.type_name]:
             for breach in await test.breaches(snapshot, resource):
-                leaf = test.attribute.leaf if breach.holder is resource else None
+                spec = test.attribute.spec if breach.holder is resource else None
                 yield Problem(
                     one_line(
                         breach.demand if breach.holder is resource else f"{breach.demand} on {breach.holder.label}"
                     ),
                     breach.evidence + reason,
                     f"Change {test.attribute.name} on {breach.holder.label}.",
-                    leaf.attribute if leaf else (),
+                    spec.attribute if spec else (),
                     (breach.holder,),
                     breach.fixes,
                 )
         if (limit := self._written.limit) and not await takes_no_more(snapshot, resource, self._measure):
-            ledger = await tally(snapshot, self._measure, [kind.service.id for kind in self._kinds], adding=True)
-            counted = ledger.groups[None]
+            ledger = await tally(
+                snapshot, self._measure, [resource_type.service.id for resource_type in self._kinds], adding=True
+            )
+            counted = ledger.objects[None]
             if (total := counted.totals["amount"]) <= limit.max:
                 ledger.require_whole()
                 return
@@ -124,15 +132,15 @@ class _Policy:
     async def _measure(self, snapshot: Snapshot, instance: Resource) -> Shares:
         if not await self._selects(snapshot, instance):
             return {}
-        summed = self._summed.get(instance.kind.type_name)
+        summed = self._summed.get(instance.resource_type.type_name)
         return {None: {"amount": sum(map(number, (await summed.read(snapshot, instance))[0])) if summed else 1}}
 
 
-def _kinds(written: TeamRule, catalog: Catalog, steps: Steps) -> list[Kind]:
+def _kinds(written: TeamRule, catalog: Catalog, steps: Steps) -> list[ResourceType]:
     if not written.resources:
         raise Mismatch((*steps, "resources"), "it is empty. Name at least one resource type.")
     for position, name in enumerate(written.resources):
-        if name not in catalog.kinds:
+        if name not in catalog.resource_types:
             problem = f'there is no resource type "{name}".'
-            raise unknown_name((*steps, "resources", position), problem, name, catalog.kinds)
-    return [catalog.kinds[name] for name in written.resources]
+            raise unknown_name((*steps, "resources", position), problem, name, catalog.resource_types)
+    return [catalog.resource_types[name] for name in written.resources]

@@ -15,7 +15,7 @@ from nubes.catalog.loading.loader import Sources, with_user_sources
 from nubes.catalog.loading.shipped import DATA, shipped_services
 from nubes.catalog.model import CatalogError, Param, Service
 from nubes.catalog.names import attribute_name
-from nubes.catalog.resource_types import Kind, ModifierKind, kinds_of
+from nubes.catalog.resource_types import ModifierType, ResourceType, resource_types_of
 
 _SECRET_WORD = re.compile(
     r"pass(word|wd|phrase)|secret|token|credential|(^|_)(pass|pwd)(_|$)|(private|api|access)_?key"
@@ -99,20 +99,24 @@ def lint(service: Service, known_services: Collection[int]) -> Iterator[Remark]:
                 yield Remark("warning", f"{key}.ref: no service file has the id {param.ref}. Check the number.")
             if looks_secret(param) and not param.sensitive:
                 yield Remark("warning", f"{key}: it looks like a secret. Set sensitive: true to keep it out of plans.")
-    yield from (Remark("warning", text) for kind in kinds_of(service) for text in _keys_without_effect(kind))
+    yield from (
+        Remark("warning", text)
+        for resource_type in resource_types_of(service)
+        for text in _keys_without_effect(resource_type)
+    )
 
 
-def _keys_without_effect(kind: Kind) -> Iterator[str]:
+def _keys_without_effect(resource_type: ResourceType) -> Iterator[str]:
     """These stop no load, since a shipped correction may meet a stand whose form lacks the other value."""
-    if isinstance(kind, ModifierKind):
+    if isinstance(resource_type, ModifierType):
         return  # it has only some of its parent's parameters
-    for leaf in kind.leaves.values():
-        fields = leaf.param.fields
+    for spec in resource_type.attributes.values():
+        fields = spec.param.fields
         switches = {field.code for field in fields if field.type == "boolean"}
-        codes = {*kind.leaves, *(field.code for field in fields)}
-        for param in (leaf.param, *fields):
-            key = f"{kind.type_name}: {leaf.path}" + ("" if param is leaf.param else f".{param.code}")
-            if param.autoscaled_while and (param is leaf.param or param.autoscaled_while not in switches):
+        codes = {*resource_type.attributes, *(field.code for field in fields)}
+        for param in (spec.param, *fields):
+            key = f"{resource_type.type_name}: {spec.path}" + ("" if param is spec.param else f".{param.code}")
+            if param.autoscaled_while and (param is spec.param or param.autoscaled_while not in switches):
                 yield f'{key}.autoscaled_while: "{param.autoscaled_while}" is not a boolean field of the same entry.'
             if param.dns_zone and not param.dns_name:
                 yield f"{key}.dns_zone: only a DNS name has a zone. Set dns_name: true."

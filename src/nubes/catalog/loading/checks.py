@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from nubes.catalog.constraints import violation
 from nubes.catalog.lint.slow_patterns import slow_input
 from nubes.catalog.model import DeleteParam, Operation, Param, Service
-from nubes.catalog.resource_types import ChildKind, Kind, SubresourceKind, kinds_of
+from nubes.catalog.resource_types import ChildType, ResourceType, SubresourceType, resource_types_of
 
 _NAME = re.compile(r"[a-z][a-z0-9_]*")
 _RESERVED = frozenset({
@@ -31,8 +31,8 @@ def problems(service: Service) -> Iterator[str]:
     yield from _repeated("modifiers", [operation.modifier for operation in service.operations if operation.modifier])
     for index, operation in enumerate(service.operations):
         yield from _operation(service, operation, f"operations[{operation.name or index}]")
-    for kind in kinds_of(service):
-        yield from _kind(kind)
+    for resource_type in resource_types_of(service):
+        yield from _resource_type(resource_type)
 
 
 def pattern_problem(pattern: str) -> str | None:
@@ -127,24 +127,26 @@ def _inverse(inverse: DeleteParam, own: Param, base: Param) -> Iterator[str]:
             yield f"each.{code}: {problem}"
 
 
-def _kind(kind: Kind) -> Iterator[str]:
-    reserved = _RESERVED | ({kind.parent_attribute} if isinstance(kind, ChildKind) else set())
-    if not _NAME.fullmatch(kind.type_name):
-        yield f"{kind.type_name}: the name must be lower-case letters, digits and underscores."
-    for leaf in kind.leaves.values():
-        if leaf.attribute[0] in reserved or not all(map(_NAME.fullmatch, leaf.attribute)):
-            yield f'{leaf.path}: "{leaf.name}" cannot be an attribute name. Give it another with the key attribute.'
-        for key, path in (("minimum_while", leaf.param.minimum_while), ("name_of", leaf.param.name_of)):
-            if path and path not in kind.leaves:
-                yield f'{leaf.path}.{key}: "{path}" is not a parameter of {kind.type_name}.'
-    yield from _repeated(f"attributes of {kind.type_name}", [leaf.name for leaf in kind.leaves.values()])
-    if isinstance(kind, SubresourceKind):
-        if "create" not in kind.operations:
-            yield f"subresource {kind.name}: it has no operation with the action create or add."
-        for key, codes in (("key", kind.key), ("distinct_by", kind.info.distinct_by)):
+def _resource_type(resource_type: ResourceType) -> Iterator[str]:
+    reserved = _RESERVED | ({resource_type.parent_attribute} if isinstance(resource_type, ChildType) else set())
+    if not _NAME.fullmatch(resource_type.type_name):
+        yield f"{resource_type.type_name}: the name must be lower-case letters, digits and underscores."
+    for spec in resource_type.attributes.values():
+        if spec.attribute[0] in reserved or not all(map(_NAME.fullmatch, spec.attribute)):
+            yield f'{spec.path}: "{spec.name}" cannot be an attribute name. Give it another with the key attribute.'
+        for key, path in (("minimum_while", spec.param.minimum_while), ("name_of", spec.param.name_of)):
+            if path and path not in resource_type.attributes:
+                yield f'{spec.path}.{key}: "{path}" is not a parameter of {resource_type.type_name}.'
+    yield from _repeated(
+        f"attributes of {resource_type.type_name}", [spec.name for spec in resource_type.attributes.values()]
+    )
+    if isinstance(resource_type, SubresourceType):
+        if "create" not in resource_type.operations:
+            yield f"subresource {resource_type.name}: it has no operation with the action create or add."
+        for key, codes in (("key", resource_type.key), ("distinct_by", resource_type.info.distinct_by)):
             for code in codes:
-                if code not in kind.leaves:
-                    yield f'subresources.{kind.name}.{key}: "{code}" is not one of its parameters.'
+                if code not in resource_type.attributes:
+                    yield f'subresources.{resource_type.name}.{key}: "{code}" is not one of its parameters.'
 
 
 def _repeated(key: str, names: list[str]) -> Iterator[str]:

@@ -7,7 +7,7 @@ import msgspec
 
 from nubes.catalog.model import Service
 
-DATA = Path(__file__).parent / "data"
+DATA = Path(__file__).parents[1] / "data"
 COMPILED = DATA / "compiled.json"
 
 

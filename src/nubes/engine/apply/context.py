@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Any
 from nubes.api.backoff import Deadline
 from nubes.api.errors import JobFailedError, NoVerdictError, RefusedError, RequestError
 from nubes.api.models import Instance, Status
-from nubes.api.operations import Form
-from nubes.api.runner import Order, Payload
+from nubes.api.operations import OperationSchema
+from nubes.api.runner import OperationRequest, Payload
 from nubes.catalog.model import Operation
-from nubes.catalog.resource_types import InstanceKind
-from nubes.engine.apply.hidden_values import HiddenValues, hidden_leaves
+from nubes.catalog.resource_types import InstanceType
+from nubes.common.messages import Message
+from nubes.engine.apply.hidden_values import HiddenValues, hidden_attributes
 from nubes.engine.apply.progress import Progress
 from nubes.engine.plan.diff import is_restore
-from nubes.engine.plan.display import Note
 from nubes.engine.plan.payload import Sources, lost_secrets, nested, payload_for
 from nubes.values.attributes import from_params
 from nubes.values.basics import Values
@@ -44,7 +44,7 @@ class OperationContext:
         client: "Client",
         service_id: int,
         seconds: float,
-        kind: InstanceKind | None = None,
+        resource_type: InstanceType | None = None,
         progress: Progress | None = None,
         memory: RunMemory | None = None,
     ) -> None:
@@ -52,15 +52,15 @@ class OperationContext:
         self.client = client
         self.service_id = service_id
         self.progress = progress or Progress()
-        self.notes: list[Note] = []
-        self._kind = kind
+        self.notes: list[Message] = []
+        self._resource_type = resource_type
         self._memory = memory or RunMemory()
         self._deadline = Deadline(client.clock, seconds)
 
     @asynccontextmanager
     async def instance_lock(self, uid: str) -> AsyncIterator[None]:
         """Time spent in the queue behind our own jobs does not count against the limit."""
-        async with self.client.runner.turn(uid):
+        async with self.client.runner.instance_lock(uid):
             self._deadline = Deadline(self.client.clock, self._deadline.seconds)
             yield
 
@@ -76,7 +76,7 @@ class OperationContext:
             raise RefusedError("the instance is gone", f"Instance {uid} has been deleted since the plan. Plan again.")
         return instance
 
-    async def run(self, instance: Instance, order: Order, shows_success: Check | None = None) -> Instance:
+    async def run(self, instance: Instance, order: OperationRequest, shows_success: Check | None = None) -> Instance:
         """Runs one job, and returns the instance as it reads afterwards.
 
         `shows_success` decides where the job gives no verdict.
@@ -86,7 +86,7 @@ class OperationContext:
         return await self._run(instance, order, shows_success, await self._recall(instance, order.operation))
 
     async def run_to_status(self, instance: Instance, operation: str, status: Status) -> Instance:
-        return await self.run(instance, Order(operation), lambda after: after.at_rest().status is status)
+        return await self.run(instance, OperationRequest(operation), lambda after: after.at_rest().status is status)
 
     async def run_whole_form(
         self,
@@ -104,11 +104,13 @@ class OperationContext:
         remembered = nested({path: value for path, value in known.items() if value is not None})
         warnings = self._resets(operation, Sources(changes(instance), instance.params, remembered), is_current)
 
-        def payload(now: Instance, form: Form) -> Payload:
+        def payload(now: Instance, form: OperationSchema) -> Payload:
             return payload_for(operation, form, Sources(changes(now), now.params, remembered))
 
         self.notes += warnings
-        return await self._run(instance, Order(operation.name, payload, follows_live=True), shows_success, is_current)
+        return await self._run(
+            instance, OperationRequest(operation.name, payload, follows_live=True), shows_success, is_current
+        )
 
     async def job_before_this_run(self, uid: str) -> str | None:
         """The UUID of the instance's latest job, leaving out those of this run."""
@@ -151,7 +153,7 @@ class OperationContext:
             else:
                 detail = "It is taken as done, and not run again. If the personal cabinet shows that it failed, change "
                 detail += f"the value that set it off.\n\n{self.progress.job.facts}"
-                self.notes.append(Note(f"the earlier {operation} ended with no verdict", detail))
+                self.notes.append(Message(f"the earlier {operation} ended with no verdict", detail))
             self.progress.done.append(operation)
             return True
 
@@ -173,12 +175,14 @@ class OperationContext:
             raise RequestError("the instance cannot be read back", detail)
         return instance
 
-    async def _run(self, instance: Instance, order: Order, shows_success: Check | None, is_current: bool) -> Instance:
+    async def _run(
+        self, instance: Instance, order: OperationRequest, shows_success: Check | None, is_current: bool
+    ) -> Instance:
         """`is_current` says that the copy of the hidden values held right before this job."""
-        operation = self._kind.service.operation(order.operation) if self._kind else None
+        operation = self._resource_type.service.operation(order.operation) if self._resource_type else None
         sent: Payload = {}
 
-        def payload(now: Instance, form: Form) -> Payload:
+        def payload(now: Instance, form: OperationSchema) -> Payload:
             nonlocal sent
             sent = order.payload(now, form) if order.payload else {}
             return sent
@@ -195,21 +199,23 @@ class OperationContext:
         self.progress.done.append(order.operation)
         if is_current:
             self._memory.hidden.still_holds(instance.uid, job.uid)
-        if self._kind and operation and hidden_leaves(self._kind):
-            self._memory.hidden.record(self._kind, instance.uid, operation, job.uid, from_params(self._kind, sent))
+        if self._resource_type and operation and hidden_attributes(self._resource_type):
+            self._memory.hidden.record(
+                self._resource_type, instance.uid, operation, job.uid, from_params(self._resource_type, sent)
+            )
         return await self.read_back(instance.uid, shows_success)
 
     async def _recall(self, instance: Instance, operation: str) -> bool:
         """Reads what the next job would hide. Returns whether the copy of the hidden values is current."""
-        if self._kind is None or operation in ("create", "delete"):
+        if self._resource_type is None or operation in ("create", "delete"):
             return False
-        if any(map(is_restore, self._kind.service.operations)):
+        if any(map(is_restore, self._resource_type.service.operations)):
             await self.job_before_this_run(instance.uid)
-        if not hidden_leaves(self._kind):
+        if not hidden_attributes(self._resource_type):
             return False
-        return await self._memory.hidden.recall(self.client, self._kind, instance.uid, fresh=True)
+        return await self._memory.hidden.recall(self.client, self._resource_type, instance.uid, fresh=True)
 
-    def _resets(self, operation: Operation, sources: Sources, is_current: bool) -> list[Note]:
+    def _resets(self, operation: Operation, sources: Sources, is_current: bool) -> list[Message]:
         """Warnings of the hidden values that the operation may reset, because nothing can supply them."""
         notes = []
         if lost := lost_secrets(operation, sources):
@@ -217,7 +223,7 @@ class OperationContext:
                 f"The platform masks {', '.join(lost)}, no resource of this configuration has the value, and "
                 f"{operation.name} resets what it is not sent. Set it again."
             )
-            notes.append(Note("a secret has been reset", detail))
+            notes.append(Message("a secret has been reset", detail))
         supplied = {code.casefold() for code in (*sources.wanted, *sources.remembered)}
         unknown = [each.code for each in operation.params if each.unreadable and each.code.casefold() not in supplied]
         if unknown and not is_current:
@@ -225,5 +231,5 @@ class OperationContext:
                 f"The platform never shows {', '.join(unknown)}, and {operation.name} resets what it is not sent. "
                 "If it was set, set it again."
             )
-            notes.append(Note("a hidden value may have been reset", detail))
+            notes.append(Message("a hidden value may have been reset", detail))
         return notes

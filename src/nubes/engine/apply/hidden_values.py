@@ -12,7 +12,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from nubes.catalog.model import Operation
-from nubes.catalog.resource_types import InstanceKind, Leaf
+from nubes.catalog.resource_types import AttributeSpec, InstanceType
 from nubes.values.attributes import from_params
 from nubes.values.basics import Values, is_empty, is_masked
 
@@ -31,10 +31,10 @@ class HiddenCopy(Struct, frozen=True, omit_defaults=True):
     job: str | None = None
 
 
-def hidden_leaves(kind: InstanceKind | None) -> list[Leaf]:
+def hidden_attributes(resource_type: InstanceType | None) -> list[AttributeSpec]:
     """The leaves that a modify must carry, although they cannot be read."""
-    leaves = kind.leaves.values() if kind else ()
-    return [leaf for leaf in leaves if leaf.param.unreadable and "modify" in leaf.specs]
+    specs = resource_type.attributes.values() if resource_type else ()
+    return [spec for spec in specs if spec.param.unreadable and "modify" in spec.by_role]
 
 
 class HiddenValues:
@@ -52,27 +52,29 @@ class HiddenValues:
         if older.values or newer.values:
             self._copies[uid.lower()] = replace(newer, values=older.values | newer.values)
 
-    async def recall(self, client: "Client", kind: InstanceKind, uid: str, *, fresh: bool) -> bool:
+    async def recall(self, client: "Client", resource_type: InstanceType, uid: str, *, fresh: bool) -> bool:
         """Learns what the instance's latest job was sent. Returns whether the copy is now known to be current."""
-        rows = await client.instances.listing(kind.service.id, fresh=fresh)
+        rows = await client.instances.listing(resource_type.service.id, fresh=fresh)
         job = next((row.last_operation_uid.lower() for row in rows if row.uid == uid and row.last_operation_uid), None)
         if job is None or job == self.of(uid).job:
             return job is not None
         record = await client.operations.read(job)
-        operation = kind.service.operation(record.operation or "")
-        if not (record.is_successful and operation and _in_form(kind, operation)):
+        operation = resource_type.service.operation(record.operation or "")
+        if not (record.is_successful and operation and _in_form(resource_type, operation)):
             return False
         sent = await client.operations.sent_params(job)
         if not sent:
             return False
-        values = from_params(kind, sent)
-        client.redactor.add([values.get(leaf.path) for leaf in hidden_leaves(kind) if leaf.sensitive])
-        self.record(kind, uid, operation, job, values)
+        values = from_params(resource_type, sent)
+        client.redactor.add([values.get(spec.path) for spec in hidden_attributes(resource_type) if spec.sensitive])
+        self.record(resource_type, uid, operation, job, values)
         return True
 
-    def record(self, kind: InstanceKind, uid: str, operation: Operation, job: str | None, sent: Values) -> None:
+    def record(
+        self, resource_type: InstanceType, uid: str, operation: Operation, job: str | None, sent: Values
+    ) -> None:
         """Notes what a successful job was sent. A job whose form lacks a value says nothing about it."""
-        told = {leaf.path: sent.get(leaf.path) for leaf in _in_form(kind, operation)}
+        told = {spec.path: sent.get(spec.path) for spec in _in_form(resource_type, operation)}
         told = {path: None if is_empty(value) else value for path, value in told.items() if not is_masked(value)}
         if told:
             self._copies[uid.lower()] = HiddenCopy(self.of(uid).values | told, time.time(), job)
@@ -82,6 +84,6 @@ class HiddenValues:
         self._copies[uid.lower()] = replace(self.of(uid), job=job)
 
 
-def _in_form(kind: InstanceKind, operation: Operation) -> list[Leaf]:
+def _in_form(resource_type: InstanceType, operation: Operation) -> list[AttributeSpec]:
     paths = {path for path, _ in operation.walk()} if operation.subresource is None else set()
-    return [leaf for leaf in hidden_leaves(kind) if leaf.path in paths]
+    return [spec for spec in hidden_attributes(resource_type) if spec.path in paths]

@@ -16,14 +16,15 @@ from nubes.api.errors import (
 )
 from nubes.api.instances import with_name
 from nubes.api.models import Instance, Status
-from nubes.api.runner import Order
-from nubes.catalog.resource_types import InstanceKind
+from nubes.api.runner import OperationRequest
+from nubes.catalog.resource_types import InstanceType
+from nubes.common.messages import Message
 from nubes.engine.apply.context import OperationContext
 from nubes.engine.apply.instance_update import Goal, converge
 from nubes.engine.apply.progress import Progress
 from nubes.engine.plan.adoption import Decision, look_up
 from nubes.engine.plan.diff import classify
-from nubes.engine.plan.display import Note, comparison
+from nubes.engine.plan.display import comparison
 from nubes.engine.plan.drift import hidden, observed
 from nubes.engine.plan.input_checks import check_create
 from nubes.engine.plan.payload import Sources, nested, payload_for, with_random_defaults
@@ -38,21 +39,23 @@ class Creation:
     """Records each step in the context's progress, so that the state can keep the instance after any failure."""
 
     def __init__(
-        self, context: OperationContext, kind: InstanceKind, name: str, wanted: Values, status: Status | None
+        self, context: OperationContext, resource_type: InstanceType, name: str, wanted: Values, status: Status | None
     ) -> None:
         self._progress = context.progress
         self._context = context
-        self._kind = kind
+        self._resource_type = resource_type
         self._name = name
         self._wanted = wanted
         self._status = status
 
     async def start(self, *, adopt: bool, on_adoption: Callable[[str], None]) -> Instance:
-        context, kind = self._context, self._kind
+        context, resource_type = self._context, self._resource_type
         # Two resources of one run with the same name must not both find it free.
-        async with context.client.runner.turn(f"{kind.service.id}/{name_key(self._name)}"):
+        async with context.client.runner.instance_lock(f"{resource_type.service.id}/{name_key(self._name)}"):
             wake = self._status is not Status.SUSPENDED
-            decision = await look_up(context.client, kind, self._name, adopt=adopt, wanted=self._wanted, wake=wake)
+            decision = await look_up(
+                context.client, resource_type, self._name, adopt=adopt, wanted=self._wanted, wake=wake
+            )
             if decision.verdict == "error":
                 raise RefusedError(decision.summary, decision.message)
             if decision.verdict == "create":
@@ -74,11 +77,11 @@ class Creation:
                 return None
             instance = await self._outcome_of_earlier_job(uid)
             if instance.status is Status.NOT_CREATED:
-                check_create(self._kind, self._wanted)
-                self._progress.sent = with_random_defaults(self._kind, self._wanted, progress.sent)
+                check_create(self._resource_type, self._wanted)
+                self._progress.sent = with_random_defaults(self._resource_type, self._wanted, progress.sent)
                 instance = await self._create(instance, is_new=False)
             context.notes.append(
-                Note(
+                Message(
                     "the unfinished create is finished",
                     f"No second instance was made.\n\n{instance_ids(self._progress)}",
                 )
@@ -86,8 +89,8 @@ class Creation:
             return await self._settle(instance, self._status)
 
     async def _make_draft(self) -> None:
-        check_create(self._kind, self._wanted)
-        self._progress.sent = with_random_defaults(self._kind, self._wanted, {})
+        check_create(self._resource_type, self._wanted)
+        self._progress.sent = with_random_defaults(self._resource_type, self._wanted, {})
         self._progress.draft_may_exist = True
         try:
             self._progress.id = await self._context.client.writes.create_draft(self._context.service_id, self._name)
@@ -119,8 +122,8 @@ class Creation:
         return instance
 
     async def _create(self, draft: Instance, *, is_new: bool) -> Instance:
-        context, operation = self._context, self._kind.operations["create"]
-        order = Order(
+        context, operation = self._context, self._resource_type.operations["create"]
+        order = OperationRequest(
             operation.name, lambda _, form: payload_for(operation, form, Sources(nested(self._progress.sent)))
         )
         try:
@@ -169,26 +172,30 @@ class Creation:
 
     async def _settle(self, instance: Instance, status: Status | None) -> Instance:
         """Sends what the instance still lacks: modify-only values, or those in which an adopted one differs."""
-        kind = self._kind
-        live = from_params(kind, instance.params)
+        resource_type = self._resource_type
+        live = from_params(resource_type, instance.params)
         created_with = {
-            path: value for path, value in self._progress.sent.items() if "create" in kind.leaves[path].specs
+            path: value
+            for path, value in self._progress.sent.items()
+            if "create" in resource_type.attributes[path].by_role
         }
         if self._progress.adopting:
-            created_with = {path: value for path, value in self._wanted.items() if path in hidden(kind, live)}
+            created_with = {path: value for path, value in self._wanted.items() if path in hidden(resource_type, live)}
         # What the platform made of a value that it was just sent is drift, and no reason for a second job.
-        held = observed(kind, live, created_with) | ({} if self._progress.adopting else created_with)
-        changes = classify(kind, self._wanted, held)
-        if changes.fixed:
-            detail = f"These values cannot change after the create:\n{comparison(changes.fixed, self._wanted, held)}"
+        held = observed(resource_type, live, created_with) | ({} if self._progress.adopting else created_with)
+        changes = classify(resource_type, self._wanted, held)
+        if changes.immutable:
+            detail = (
+                f"These values cannot change after the create:\n{comparison(changes.immutable, self._wanted, held)}"
+            )
             raise RefusedError("the instance does not match", f"{detail}\n\nWrite the cloud's values, and apply again.")
-        changed = {leaf.path: self._wanted[leaf.path] for leaf in changes.modified}
+        changed = {spec.path: self._wanted[spec.path] for spec in changes.modified}
         goal = Goal(changed, held, changes.modified, status=status, may_wake=status is Status.SUSPENDED)
-        return await converge(self._context, kind, instance, goal)
+        return await converge(self._context, resource_type, instance, goal)
 
     def _announce(self, decision: Decision) -> None:
         if not decision.is_silent:
-            self._context.notes.append(Note(decision.summary, decision.message))
+            self._context.notes.append(Message(decision.summary, decision.message))
 
 
 async def look_for_lost_draft(context: OperationContext, name: str) -> None:

@@ -2,16 +2,18 @@
 
 from nubes.api.errors import JobFailedError, NubesError, RefusedError, is_final
 from nubes.api.models import Instance, Status
-from nubes.api.runner import Order
-from nubes.catalog.resource_types import InstanceKind
+from nubes.api.runner import OperationRequest
+from nubes.catalog.resource_types import InstanceType
+from nubes.common.messages import Message
 from nubes.engine.apply.context import OperationContext
-from nubes.engine.plan.deletion_policy import APPLY_FIRST, Fate, delete_condition, outcome
-from nubes.engine.plan.display import Note
+from nubes.engine.plan.deletion_policy import APPLY_FIRST, DeletionPolicy, delete_condition, destroy_result
 from nubes.engine.plan.payload import Sources, payload_for
 from nubes.values.basics import Values
 
 
-async def destroy(context: OperationContext, kind: InstanceKind, uid: str, fate: Fate, delete_params: Values) -> None:
+async def destroy(
+    context: OperationContext, resource_type: InstanceType, uid: str, fate: DeletionPolicy, delete_params: Values
+) -> None:
     """For a suspend or a delete, under the instance's lock. Returns when the resource may leave the state."""
     instance = await context.idle(uid)
     if instance is None:
@@ -21,22 +23,22 @@ async def destroy(context: OperationContext, kind: InstanceKind, uid: str, fate:
         return
     try:
         if fate.action == "delete":
-            await _delete(context, kind, instance, delete_params)
+            await _delete(context, resource_type, instance, delete_params)
         elif instance.status is not Status.SUSPENDED:
             _confirm(await context.run_to_status(instance, "suspend", Status.SUSPENDED), Status.SUSPENDED)
     except NubesError as error:
         if is_final(error):
-            condition = delete_condition(kind.service.service) if fate.action == "delete" else ""
+            condition = delete_condition(resource_type.service.service) if fate.action == "delete" else ""
             error.add_detail(f"The resource stays in the state. {condition}".strip())
             error.add_detail(f"To forget it and leave it in the cloud, set keep_on_destroy = true. {APPLY_FIRST}")
         raise
-    if note := outcome(kind, fate):
-        context.notes.append(Note(note.summary, f"{note.detail}\n\ninstance_uid: {uid}"))
+    if note := destroy_result(resource_type, fate):
+        context.notes.append(Message(note.summary, f"{note.detail}\n\ninstance_uid: {uid}"))
 
 
-async def _delete(context: OperationContext, kind: InstanceKind, instance: Instance, params: Values) -> None:
-    operation = kind.operations["delete"]
-    order = Order(operation.name, lambda _, form: payload_for(operation, form, Sources(params)))
+async def _delete(context: OperationContext, resource_type: InstanceType, instance: Instance, params: Values) -> None:
+    operation = resource_type.operations["delete"]
+    order = OperationRequest(operation.name, lambda _, form: payload_for(operation, form, Sources(params)))
     try:
         after = await context.run(instance, order, lambda after: after.status is Status.DELETED)
     except JobFailedError:
@@ -59,4 +61,4 @@ async def _remove_draft(context: OperationContext, uid: str) -> None:
     """Our own unfinished create. It holds no data, and no operation can act on it."""
     if not await context.client.writes.remove_draft(uid, context.service_id):
         detail = f"Instance {uid} was never created, and blocks its name. Remove it in the personal cabinet."
-        context.notes.append(Note("a draft remains", detail))
+        context.notes.append(Message("a draft remains", detail))

@@ -6,7 +6,7 @@ from typing import Any
 
 from nubes.api.errors import RefusedError
 from nubes.api.models import Instance, Status
-from nubes.catalog.resource_types import InstanceKind, Leaf
+from nubes.catalog.resource_types import AttributeSpec, InstanceType
 from nubes.engine.apply.context import OperationContext
 from nubes.engine.plan.drift import hidden, observed
 from nubes.engine.plan.outputs import status_of
@@ -23,7 +23,7 @@ class Goal:
     # The new values, of the leaves that change and of no others.
     wanted: Values
     remembered: Values = field(default_factory=dict)
-    modified: Sequence[Leaf] = ()
+    modified: Sequence[AttributeSpec] = ()
     triggered: Sequence[str] = ()  # operations
     # The status to bring it to, if the plan changes that.
     status: Status | None = None
@@ -33,24 +33,24 @@ class Goal:
     left_running: Mapping[str, str] = field(default_factory=dict)
 
 
-async def converge(context: OperationContext, kind: InstanceKind, instance: Instance, goal: Goal) -> Instance:
+async def converge(context: OperationContext, resource_type: InstanceType, instance: Instance, goal: Goal) -> Instance:
     """Runs the jobs that the goal still needs. `instance` is an idle read, made under the instance's lock."""
     if await context.has_succeeded(instance.uid, "modify", goal.left_running.get("modify")):
         # Only that job can tell that a hidden value has arrived. The cloud still decides about the others.
-        sent = {leaf.path: goal.wanted[leaf.path] for leaf in goal.modified if leaf.param.unreadable}
+        sent = {spec.path: goal.wanted[spec.path] for spec in goal.modified if spec.param.unreadable}
         instance, goal = await context.require(instance.uid), replace(goal, remembered=goal.remembered | sent)
     status = goal.status
-    wakes_for_jobs = goal.may_wake and bool(_unmet(kind, instance, goal) or goal.triggered)
+    wakes_for_jobs = goal.may_wake and bool(_unmet(resource_type, instance, goal) or goal.triggered)
     if instance.status is Status.SUSPENDED and (status is Status.RUNNING or wakes_for_jobs):
         instance = await context.run_to_status(instance, "resume", Status.RUNNING)
         status = status or Status.SUSPENDED
-    if _unmet(kind, instance, goal):
-        instance = await _run(context, kind, instance, "modify", goal)
+    if _unmet(resource_type, instance, goal):
+        instance = await _run(context, resource_type, instance, "modify", goal)
     for operation in goal.triggered:
         if await context.has_succeeded(instance.uid, operation, goal.left_running.get(operation)):
             instance = await context.require(instance.uid)
         else:
-            instance = await _run(context, kind, instance, operation, goal)
+            instance = await _run(context, resource_type, instance, operation, goal)
     if status is Status.SUSPENDED and status_of(instance) is not Status.SUSPENDED:
         instance = await context.run_to_status(instance, "suspend", Status.SUSPENDED)
     if status and status_of(instance) not in (status, Status.PENDING):
@@ -59,22 +59,24 @@ async def converge(context: OperationContext, kind: InstanceKind, instance: Inst
     return instance
 
 
-def _unmet(kind: InstanceKind, instance: Instance, goal: Goal) -> list[Leaf]:
-    live = from_params(kind, instance.params)
+def _unmet(resource_type: InstanceType, instance: Instance, goal: Goal) -> list[AttributeSpec]:
+    live = from_params(resource_type, instance.params)
     # Where the cloud shows a value it decides alone: the remembered one may be a mere minimum, or a part.
-    shown = observed(kind, live, {})
-    return differing(goal.modified, goal.wanted, observed(kind, live, goal.remembered) | shown)
+    shown = observed(resource_type, live, {})
+    return differing(goal.modified, goal.wanted, observed(resource_type, live, goal.remembered) | shown)
 
 
-async def _run(context: OperationContext, kind: InstanceKind, instance: Instance, name: str, goal: Goal) -> Instance:
+async def _run(
+    context: OperationContext, resource_type: InstanceType, instance: Instance, name: str, goal: Goal
+) -> Instance:
     def wanted(now: Instance) -> dict[str, Any]:
-        live = from_params(kind, now.params)
-        kept = (path for path in goal.wanted if not has_grown(kind.leaves[path], goal.wanted, live))
+        live = from_params(resource_type, now.params)
+        kept = (path for path in goal.wanted if not has_grown(resource_type.attributes[path], goal.wanted, live))
         return nested({path: goal.wanted[path] for path in kept})
 
-    operation = kind.service.operation(name)
+    operation = resource_type.service.operation(name)
     assert operation, "the schema has a trigger or a mutable leaf only where the operation exists"
-    unseen = hidden(kind, from_params(kind, instance.params))
-    can_tell = name == "modify" and not any(leaf.path in unseen for leaf in goal.modified)
-    shows_success = (lambda after: not _unmet(kind, after, goal)) if can_tell else None
+    unseen = hidden(resource_type, from_params(resource_type, instance.params))
+    can_tell = name == "modify" and not any(spec.path in unseen for spec in goal.modified)
+    shows_success = (lambda after: not _unmet(resource_type, after, goal)) if can_tell else None
     return await context.run_whole_form(instance, operation, wanted, goal.remembered, shows_success)

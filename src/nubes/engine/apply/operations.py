@@ -7,9 +7,9 @@ import msgspec
 
 from nubes.api.errors import RefusedError
 from nubes.api.models import Status
-from nubes.api.runner import Order
+from nubes.api.runner import OperationRequest
 from nubes.catalog.model import Operation, Param, Service, ServiceInfo
-from nubes.catalog.resource_types import ActionKind
+from nubes.catalog.resource_types import OperationType
 from nubes.engine.apply.context import OperationContext
 from nubes.engine.plan.payload import Sources, payload_for
 from nubes.values.basics import is_masked, lookup
@@ -20,11 +20,11 @@ if TYPE_CHECKING:
     from nubes.api.client import Client
 
 # The one type that belongs to no service, and so is not in the catalogue.
-SERVICE_OPERATION = ActionKind(
+SERVICE_OPERATION = OperationType(
     type_name="nubes_service_operation",
     service=Service(service=ServiceInfo(id=0, name="service"), operations=()),
     operations={},
-    leaves={},
+    attributes={},
     name="operation",
     parent_attribute="instance_uid",
 )
@@ -100,5 +100,5 @@ async def is_same_job(client: "Client", job: str | None, operation: Operation, w
     return True
 
 
-def _plain(operation: Operation, wanted: Mapping[str, Any]) -> Order:
-    return Order(operation.name, lambda _, form: payload_for(operation, form, Sources(wanted)))
+def _plain(operation: Operation, wanted: Mapping[str, Any]) -> OperationRequest:
+    return OperationRequest(operation.name, lambda _, form: payload_for(operation, form, Sources(wanted)))

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from nubes.api.errors import RefusedError
 from nubes.api.instances import with_name
-from nubes.api.models import Row, Status
-from nubes.catalog.resource_types import Kind
+from nubes.api.models import InstanceSummary, Status
+from nubes.catalog.resource_types import ResourceType
 from nubes.engine.plan.display import quoted
 from nubes.values.basics import Values, is_uuid, name_key
 from nubes.values.references import Reference, references
@@ -26,7 +26,7 @@ async def find_uid(client: "Client", service_id: int, target: str, what: str) ->
     return uid_by_name(await client.instances.listing(service_id, fresh=True), target, what)
 
 
-def uid_by_name(rows: list[Row], name: str, what: str) -> str:
+def uid_by_name(rows: list[InstanceSummary], name: str, what: str) -> str:
     found = with_name(rows, name)
     found = [row for row in found if row.status is not Status.NOT_CREATED] or found
     if len(found) == 1:
@@ -41,28 +41,34 @@ def uid_by_name(rows: list[Row], name: str, what: str) -> str:
     raise RefusedError(f"{what} matches no instance", detail)
 
 
-async def resolve(client: "Client", kind: Kind, values: Values, pins: Pins) -> Pins:
+async def resolve(client: "Client", resource_type: ResourceType, values: Values, pins: Pins) -> Pins:
     """Pins every name in `values`. A name that is pinned already keeps its instance."""
     resolved = dict(pins)
-    for reference in _names(kind, values):
+    for reference in _names(resource_type, values):
         if reference.key not in resolved:
             resolved[reference.key] = await find_uid(
-                client, reference.service_id, reference.target, reference.leaf.name
+                client, reference.service_id, reference.target, reference.spec.name
             )
     return resolved
 
 
 async def recognise(
-    client: "Callable[[], Client]", kind: Kind, named: Values, by_uid: Values, pins: Pins, *, gone_too: bool = False
+    client: "Callable[[], Client]",
+    resource_type: ResourceType,
+    named: Values,
+    by_uid: Values,
+    pins: Pins,
+    *,
+    gone_too: bool = False,
 ) -> Pins:
     """Pins each name in `named` that belongs to an instance which `by_uid` has in the same place.
 
     With `gone_too`, an instance that no longer exists is taken to have had the name, unless it shows another.
     """
     recognised = dict(pins)
-    for name in _names(kind, named):
-        in_place = {path: value for path, value in by_uid.items() if path == name.leaf.path}
-        uids = [each.target.lower() for each in references(kind, in_place) if is_uuid(each.target)]
+    for name in _names(resource_type, named):
+        in_place = {path: value for path, value in by_uid.items() if path == name.spec.path}
+        uids = [each.target.lower() for each in references(resource_type, in_place) if is_uuid(each.target)]
         for uid in uids if pins.get(name.key) not in uids else ():
             instance = await client().instances.read(uid)
             if instance is None:
@@ -75,9 +81,9 @@ async def recognise(
     return recognised
 
 
-def in_use(kind: Kind, values: Values, pins: Pins) -> dict[str, str]:
-    return {name.key: pins[name.key] for name in _names(kind, values) if name.key in pins}
+def in_use(resource_type: ResourceType, values: Values, pins: Pins) -> dict[str, str]:
+    return {name.key: pins[name.key] for name in _names(resource_type, values) if name.key in pins}
 
 
-def _names(kind: Kind, values: Values) -> list[Reference]:
-    return [reference for reference in references(kind, values) if not is_uuid(reference.target)]
+def _names(resource_type: ResourceType, values: Values) -> list[Reference]:
+    return [reference for reference in references(resource_type, values) if not is_uuid(reference.target)]

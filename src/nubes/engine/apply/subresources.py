@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 from nubes.api.errors import Cause, JobFailedError, RefusedError
 from nubes.api.models import Instance
-from nubes.api.runner import Order
-from nubes.catalog.resource_types import Role, SubresourceKind
+from nubes.api.runner import OperationRequest
+from nubes.catalog.resource_types import Role, SubresourceType
+from nubes.common.messages import Message
 from nubes.engine.apply.context import OperationContext
 from nubes.engine.plan.diff import classify
-from nubes.engine.plan.display import Note, comparison, quoted
+from nubes.engine.plan.display import comparison, quoted
 from nubes.engine.plan.drift import observed
 from nubes.engine.plan.input_checks import check_create
 from nubes.engine.plan.payload import Sources, payload_for
@@ -25,13 +26,19 @@ class Made:
 
 
 async def create(
-    context: OperationContext, kind: SubresourceKind, parent: Instance, values: Values, on_existing: Callable[[], None]
+    context: OperationContext,
+    resource_type: SubresourceType,
+    parent: Instance,
+    values: Values,
+    on_existing: Callable[[], None],
 ) -> Made:
     """`on_existing` raises, unless an item with this key may be adopted."""
-    if not matches(kind, parent, values):
-        check_create(kind, values)
+    if not matches(resource_type, parent, values):
+        check_create(resource_type, values)
         try:
-            return Made(await _run(context, kind, "create", parent, Sources(values), is_listed(kind, values)))
+            return Made(
+                await _run(context, resource_type, "create", parent, Sources(values), is_listed(resource_type, values))
+            )
         except JobFailedError as error:
             if error.cause is not Cause.ALREADY_EXISTS:
                 raise
@@ -41,36 +48,40 @@ async def create(
 
 
 async def take_over(
-    context: OperationContext, kind: SubresourceKind, parent: Instance, wanted: Values, sent: Values
+    context: OperationContext, resource_type: SubresourceType, parent: Instance, wanted: Values, sent: Values
 ) -> Instance:
     """Brings an item that this run did not make to the configuration. What cannot be read is taken to be `sent`."""
-    held = observed(kind, item_in(kind, parent, wanted), sent)
-    unequal = [leaf for leaf in differing(kind.leaves.values(), wanted, held) if leaf.path in held]
-    if fixed := [leaf for leaf in unequal if kind.forces_replacement(leaf) or leaf.path in kind.info.distinct_by]:
+    held = observed(resource_type, item_in(resource_type, parent, wanted), sent)
+    unequal = [spec for spec in differing(resource_type.attributes.values(), wanted, held) if spec.path in held]
+    if fixed := [
+        spec
+        for spec in unequal
+        if resource_type.forces_replacement(spec) or spec.path in resource_type.info.distinct_by
+    ]:
         raise RefusedError(
-            f"the existing {kind.name} does not match",
+            f"the existing {resource_type.name} does not match",
             "An adoption never changes these values:\n"
             f"{comparison(fixed, wanted, held)}\n\nWrite the cloud's values, and apply again.",
         )
-    return await update(context, kind, parent, wanted, held)
+    return await update(context, resource_type, parent, wanted, held)
 
 
 async def update(
-    context: OperationContext, kind: SubresourceKind, parent: Instance, wanted: Values, remembered: Values
+    context: OperationContext, resource_type: SubresourceType, parent: Instance, wanted: Values, remembered: Values
 ) -> Instance:
     """Sends `wanted`. Every other value keeps what the parent shows, or else what is remembered."""
     key = remembered | wanted
-    wanted = {path: key[path] for path in kind.key if path in key} | wanted
-    item = item_in(kind, parent, key)
-    if not classify(kind, wanted, observed(kind, item, remembered)).modified:
+    wanted = {path: key[path] for path in resource_type.key if path in key} | wanted
+    item = item_in(resource_type, parent, key)
+    if not classify(resource_type, wanted, observed(resource_type, item, remembered)).modified:
         return parent
-    _check_alone(kind, parent, key)
-    return await _run(context, kind, "modify", parent, Sources(wanted, item, remembered))
+    _check_alone(resource_type, parent, key)
+    return await _run(context, resource_type, "modify", parent, Sources(wanted, item, remembered))
 
 
 async def delete(
     context: OperationContext,
-    kind: SubresourceKind,
+    resource_type: SubresourceType,
     parent: Instance,
     values: Values,
     *,
@@ -78,57 +89,64 @@ async def delete(
     skip_missing: bool,
 ) -> None:
     """`was_listed` is False for an item that its parent has never shown."""
-    gone = Note("it was already gone", f"Instance {parent.uid} has no such {kind.name}, so nothing was deleted.")
-    found = matches(kind, parent, values)
+    gone = Message(
+        "it was already gone", f"Instance {parent.uid} has no such {resource_type.name}, so nothing was deleted."
+    )
+    found = matches(resource_type, parent, values)
     if found == [] and was_listed:
         context.notes.append(gone)
         return
-    _check_alone(kind, parent, values)
-    present = values | {path: found[0][path] for path in kind.key} if found else values
+    _check_alone(resource_type, parent, values)
+    present = values | {path: found[0][path] for path in resource_type.key} if found else values
     try:
         after = await _run(
-            context, kind, "delete", parent, Sources(present), lambda now: not matches(kind, now, values)
+            context,
+            resource_type,
+            "delete",
+            parent,
+            Sources(present),
+            lambda now: not matches(resource_type, now, values),
         )
     except JobFailedError as error:
         is_excused = skip_missing and error.cause is Cause.NOT_FOUND
-        if not is_excused or matches(kind, await context.require(parent.uid), values):
+        if not is_excused or matches(resource_type, await context.require(parent.uid), values):
             raise
         context.notes.append(gone)
         return
-    if matches(kind, after, values):
+    if matches(resource_type, after, values):
         detail = f"The job has succeeded, but instance {parent.uid} still lists it. Look in the personal cabinet."
-        raise RefusedError(f"the {kind.name} is still there", f"{detail}\n\n{context.progress.job.facts}")
+        raise RefusedError(f"the {resource_type.name} is still there", f"{detail}\n\n{context.progress.job.facts}")
 
 
-def item_in(kind: SubresourceKind, parent: Instance, values: Values) -> Values:
+def item_in(resource_type: SubresourceType, parent: Instance, values: Values) -> Values:
     """What the parent shows of the item, which may be nothing."""
-    return next(iter(matches(kind, parent, values) or ()), {})
+    return next(iter(matches(resource_type, parent, values) or ()), {})
 
 
-def is_listed(kind: SubresourceKind, values: Values) -> Callable[[Instance], bool]:
-    return lambda parent: matches(kind, parent, values) != []
+def is_listed(resource_type: SubresourceType, values: Values) -> Callable[[Instance], bool]:
+    return lambda parent: matches(resource_type, parent, values) != []
 
 
 async def _run(
     context: OperationContext,
-    kind: SubresourceKind,
+    resource_type: SubresourceType,
     role: Role,
     parent: Instance,
     sources: Sources,
     shows_success: Callable[[Instance], bool] | None = None,
 ) -> Instance:
-    operation = kind.operations[role]
-    order = Order(operation.name, lambda _, form: payload_for(operation, form, sources))
+    operation = resource_type.operations[role]
+    order = OperationRequest(operation.name, lambda _, form: payload_for(operation, form, sources))
     # A parent that lists nothing proves nothing.
-    can_tell = matches(kind, parent, dict(sources.wanted)) is not None
+    can_tell = matches(resource_type, parent, dict(sources.wanted)) is not None
     return await context.run(parent, order, shows_success if can_tell else None)
 
 
-def _check_alone(kind: SubresourceKind, parent: Instance, values: Values) -> None:
-    if len(matches(kind, parent, values) or ()) > 1:
+def _check_alone(resource_type: SubresourceType, parent: Instance, values: Values) -> None:
+    if len(matches(resource_type, parent, values) or ()) > 1:
         raise RefusedError(
-            f"other {kind.collection} have the same name",
-            f"The platform changes or deletes everything called {quoted(import_key(kind, values))} at once, and this "
+            f"other {resource_type.collection} have the same name",
+            f"The platform changes or deletes everything called {quoted(import_key(resource_type, values))} at once, and this "
             "resource stands for only a part of that. Remove the others in the personal cabinet first. To leave them "
             "all in place, apply keep_on_destroy = true and remove this resource.",
         )

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from nubes.api.instances import with_name
-from nubes.api.models import Instance, Row, Status
-from nubes.catalog.resource_types import InstanceKind, Leaf
+from nubes.api.models import Instance, InstanceSummary, Status
+from nubes.catalog.resource_types import AttributeSpec, InstanceType
 from nubes.engine.plan.display import comparison, one_line
 from nubes.engine.plan.drift import readable
 from nubes.values.attributes import from_params
@@ -20,7 +20,7 @@ Verdict: TypeAlias = Literal["create", "adopt", "resume", "error"]
 Cause: TypeAlias = Literal[
     "absent", "deleted", "exists", "suspended", "draft", "busy", "failed", "several", "mismatch", "adoptable"
 ]
-Namesake: TypeAlias = Row | Instance
+Namesake: TypeAlias = InstanceSummary | Instance
 
 _NEW_NAME = "  - For a new instance, change resource_name."
 _ADOPT = "set adopt_existing_on_create = true and apply again."
@@ -40,7 +40,7 @@ class Decision:
 
 
 def decide(
-    kind: InstanceKind,
+    resource_type: InstanceType,
     name: str,
     namesakes: Sequence[Namesake],
     *,
@@ -51,7 +51,7 @@ def decide(
     """`wanted` is what the configuration sets, with references as UUIDs. Without `wake`, it is to be suspended."""
     live = [each for each in namesakes if each.status is not Status.DELETED]
     holders = live or list(namesakes[-1:])
-    verdict, cause, summary, reason = _judge(kind, live, bool(namesakes), adopt, wanted or {})
+    verdict, cause, summary, reason = _judge(resource_type, live, bool(namesakes), adopt, wanted or {})
     if verdict == "resume" and not wake:
         verdict, summary = "adopt", "the suspended instance is adopted, and stays suspended"
     facts = [
@@ -59,7 +59,7 @@ def decide(
         f"reason: {summary}",
         f"adopt_existing_on_create: {str(adopt).lower()}",
         f"resource_name: {one_line(name)}",
-        f"service_id: {kind.service.id}",
+        f"service_id: {resource_type.service.id}",
         *(line for holder in holders for line in _facts(holder)),
     ]
     message = f"{reason}\n\n" + "\n".join(f"  {fact}" for fact in facts)
@@ -67,20 +67,20 @@ def decide(
 
 
 async def look_up(
-    client: "Client", kind: InstanceKind, name: str, *, adopt: bool, wanted: Values, wake: bool = True
+    client: "Client", resource_type: InstanceType, name: str, *, adopt: bool, wanted: Values, wake: bool = True
 ) -> Decision:
     """Decides on fresh reads. The listing has no busy flags, so each live namesake is read too."""
     namesakes: list[Namesake] = []
-    for row in with_name(await client.instances.with_deleted(kind.service.id, fresh=True), name):
+    for row in with_name(await client.instances.with_deleted(resource_type.service.id, fresh=True), name):
         instance = None if row.status is Status.DELETED else await client.instances.read(row.uid, fresh=True)
         if instance and await client.waiter.only_looks_busy(instance):
             instance = instance.at_rest()
         namesakes.append(instance or row)
-    return decide(kind, name, namesakes, adopt=adopt, wanted=wanted, wake=wake)
+    return decide(resource_type, name, namesakes, adopt=adopt, wanted=wanted, wake=wake)
 
 
 def _judge(
-    kind: InstanceKind, live: list[Namesake], was_used: bool, adopt: bool, wanted: Values
+    resource_type: InstanceType, live: list[Namesake], was_used: bool, adopt: bool, wanted: Values
 ) -> tuple[Verdict, Cause, str, str]:
     if not live and was_used:
         reason = "Only a deleted instance has this name. [UNCERTAINTY] The platform may still hold the name for it."
@@ -95,8 +95,12 @@ def _judge(
         return "error", *_unusable(holder.status)
     if not adopt:
         return "error", *_not_asked_to_adopt(holder.status)
-    held = readable(kind, from_params(kind, holder.params)) if isinstance(holder, Instance) else {}
-    compared = [leaf for leaf in kind.leaves.values() if leaf.path in held and _must_match(kind, leaf, holder.status)]
+    held = readable(resource_type, from_params(resource_type, holder.params)) if isinstance(holder, Instance) else {}
+    compared = [
+        spec
+        for spec in resource_type.attributes.values()
+        if spec.path in held and _must_match(resource_type, spec, holder.status)
+    ]
     if unequal := differing(compared, wanted, held):
         reason = (
             f"A {holder.status} instance has this name, but it is not the one that the configuration describes:\n"
@@ -111,12 +115,12 @@ def _judge(
     return "adopt", "adoptable", "the existing instance is adopted", reason
 
 
-def _must_match(kind: InstanceKind, leaf: Leaf, status: Status) -> bool:
-    if leaf.create_only or leaf.param.ref is not None:
+def _must_match(resource_type: InstanceType, spec: AttributeSpec, status: Status) -> bool:
+    if spec.create_only or spec.param.ref is not None:
         return True
     # A wrong resume wakes somebody else's data, so it asks for more proof.
-    param = kind.operations["create"].param(leaf.code)
-    return status is Status.SUSPENDED and "create" in leaf.specs and param is not None and param.required
+    param = resource_type.operations["create"].param(spec.code)
+    return status is Status.SUSPENDED and "create" in spec.by_role and param is not None and param.required
 
 
 def _not_asked_to_adopt(status: Status) -> tuple[Cause, str, str]:

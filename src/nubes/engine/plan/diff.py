@@ -4,8 +4,8 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 from nubes.catalog.model import Operation
-from nubes.catalog.resource_types import Kind, Leaf
-from nubes.engine.plan.display import Note
+from nubes.catalog.resource_types import AttributeSpec, ResourceType
+from nubes.common.messages import Message
 from nubes.engine.plan.drift import is_pending_modify
 from nubes.values.basics import Values, is_known
 from nubes.values.equality import differing
@@ -16,30 +16,36 @@ TRIGGERS = {"git_revision": "redeploy", "reconcile_trigger": "reconcile"}
 
 @dataclass
 class Changes:
-    modified: list[Leaf] = field(default_factory=list)
-    recorded: list[Leaf] = field(default_factory=list)  # the cloud hides them, so the first value is taken on trust
-    redeployed: list[Leaf] = field(default_factory=list)
-    fixed: list[Leaf] = field(default_factory=list)  # create-only
-    doubtful: list[Leaf] = field(default_factory=list)  # create-only, and not known until apply
+    modified: list[AttributeSpec] = field(default_factory=list)
+    state_only: list[AttributeSpec] = field(
+        default_factory=list
+    )  # the cloud hides them, so the first value is taken on trust
+    redeployed: list[AttributeSpec] = field(default_factory=list)
+    immutable: list[AttributeSpec] = field(default_factory=list)  # create-only
+    immutable_unknown: list[AttributeSpec] = field(default_factory=list)  # create-only, and not known until apply
 
 
 def classify(
-    kind: Kind, wanted: Values, held: Values, unrecorded: Collection[str] = (), redeploy: Operation | None = None
+    resource_type: ResourceType,
+    wanted: Values,
+    held: Values,
+    unrecorded: Collection[str] = (),
+    redeploy: Operation | None = None,
 ) -> Changes:
     """`redeploy` is that operation, if this change runs it."""
     changes = Changes()
     accepted = {path for path, _ in redeploy.walk()} if redeploy else set()
-    for leaf in differing(kind.leaves.values(), wanted, held):
-        value, is_first = wanted[leaf.path], leaf.path not in held
-        if is_first and leaf.path in unrecorded:
-            changes.recorded.append(leaf)
-        elif not leaf.create_only:
-            if not is_first or "create" in leaf.specs or is_pending_modify(leaf, value):
-                changes.modified.append(leaf)
-        elif leaf.path in accepted:
-            changes.redeployed.append(leaf)
+    for spec in differing(resource_type.attributes.values(), wanted, held):
+        value, is_first = wanted[spec.path], spec.path not in held
+        if is_first and spec.path in unrecorded:
+            changes.state_only.append(spec)
+        elif not spec.create_only:
+            if not is_first or "create" in spec.by_role or is_pending_modify(spec, value):
+                changes.modified.append(spec)
+        elif spec.path in accepted:
+            changes.redeployed.append(spec)
         else:
-            (changes.fixed if is_known(value) else changes.doubtful).append(leaf)
+            (changes.immutable if is_known(value) else changes.immutable_unknown).append(spec)
     return changes
 
 
@@ -54,9 +60,9 @@ def fires(trigger: str, before: object, after: object, unrecorded: Collection[st
     return after is not None or trigger == "reconcile_trigger"
 
 
-def only_recorded(leaves: Sequence[Leaf]) -> Note | None:
+def only_recorded(specs: Sequence[AttributeSpec]) -> Message | None:
     detail = (
         "The platform does not show these values, so the first ones after an import or an adoption are stored in the "
-        f"state, and not sent: {', '.join(leaf.name for leaf in leaves)}. A later change is compared with them."
+        f"state, and not sent: {', '.join(spec.name for spec in specs)}. A later change is compared with them."
     )
-    return Note("some values are only recorded", detail) if leaves else None
+    return Message("some values are only recorded", detail) if specs else None

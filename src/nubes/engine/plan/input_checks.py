@@ -5,58 +5,58 @@ from dataclasses import replace
 from typing import Any
 
 from nubes.api.errors import RefusedError
-from nubes.catalog.resource_types import Kind, Leaf
+from nubes.catalog.resource_types import AttributeSpec, ResourceType
 from nubes.values.basics import Values, is_empty, is_known
 from nubes.values.codec import parse
 from nubes.values.entries import entries_of, paired, unpaired_nameless
 from nubes.values.validation import Problem, missing_fields, problems
 
 
-def create_problems(kind: Kind, wanted: Values) -> Iterator[tuple[Leaf, Problem]]:
-    for leaf in kind.leaves.values():
-        if leaf.path not in wanted:
-            if _is_needed(leaf):
-                yield leaf, Problem(leaf.name, "a create needs it. Set it.")
-        elif is_known(value := wanted[leaf.path]):
-            role = "create" if "create" in leaf.specs else next(iter(leaf.specs))
-            yield from ((leaf, problem) for problem in problems(leaf, value, role))
-            yield from ((leaf, problem) for problem in _missing_keys(leaf, value))
+def create_problems(resource_type: ResourceType, wanted: Values) -> Iterator[tuple[AttributeSpec, Problem]]:
+    for spec in resource_type.attributes.values():
+        if spec.path not in wanted:
+            if _is_needed(spec):
+                yield spec, Problem(spec.name, "a create needs it. Set it.")
+        elif is_known(value := wanted[spec.path]):
+            role = "create" if "create" in spec.by_role else next(iter(spec.by_role))
+            yield from ((spec, problem) for problem in problems(spec, value, role))
+            yield from ((spec, problem) for problem in _missing_keys(spec, value))
 
 
-def change_problems(leaf: Leaf, written: Any, held: Values | None) -> list[Problem]:
+def change_problems(spec: AttributeSpec, written: Any, held: Values | None) -> list[Problem]:
     """An entry of a list may leave out the keys that its counterpart in `held` has."""
-    found, value = problems(leaf, written, "modify"), parse(leaf.param, written)
-    if found or held is None or not leaf.param.fields or not isinstance(value, list) or is_empty(value):
+    found, value = problems(spec, written, "modify"), parse(spec.param, written)
+    if found or held is None or not spec.param.fields or not isinstance(value, list) or is_empty(value):
         return found
-    others, key = entries_of(held.get(leaf.path)), leaf.param.key_field
-    pairs = paired(leaf.param, value, others, held)
-    if key and len(pairs) < len(others) and (nameless := unpaired_nameless(leaf.param, value, pairs)):
+    others, key = entries_of(held.get(spec.path)), spec.param.key_field
+    pairs = paired(spec.param, value, others, held)
+    if key and len(pairs) < len(others) and (nameless := unpaired_nameless(spec.param, value, pairs)):
         text = (
             "without it, nothing tells which entry in the cloud this one changes. Write it in each entry; "
             "state_params has the names in use."
         )
-        return [Problem(f"{leaf.name}[{nameless[0]}].{key.code}", text)]
-    return _missing_keys(leaf, [others[pairs[at]] | entry if at in pairs else entry for at, entry in enumerate(value)])
+        return [Problem(f"{spec.name}[{nameless[0]}].{key.code}", text)]
+    return _missing_keys(spec, [others[pairs[at]] | entry if at in pairs else entry for at, entry in enumerate(value)])
 
 
-def redeploy_problems(kind: Kind, leaf: Leaf, written: Any) -> list[Problem]:
-    operation = kind.service.operation("redeploy")
+def redeploy_problems(resource_type: ResourceType, spec: AttributeSpec, written: Any) -> list[Problem]:
+    operation = resource_type.service.operation("redeploy")
     assert operation, "only a redeploy changes a create-only value"
-    return problems(replace(leaf, specs={"modify": dict(operation.walk())[leaf.path]}), written, "modify")
+    return problems(replace(spec, by_role={"modify": dict(operation.walk())[spec.path]}), written, "modify")
 
 
-def check_create(kind: Kind, wanted: Values) -> None:
-    if found := [f"  - {problem.where}: {problem.text}" for _, problem in create_problems(kind, wanted)]:
+def check_create(resource_type: ResourceType, wanted: Values) -> None:
+    if found := [f"  - {problem.where}: {problem.text}" for _, problem in create_problems(resource_type, wanted)]:
         raise RefusedError("the configuration does not suit a create", "\n".join(["Nothing was sent.", *found]))
 
 
-def _missing_keys(leaf: Leaf, value: Any) -> list[Problem]:
-    missing = missing_fields(leaf.param, value, leaf.name)
+def _missing_keys(spec: AttributeSpec, value: Any) -> list[Problem]:
+    missing = missing_fields(spec.param, value, spec.name)
     return [Problem(where, "every entry needs this key. Add it.") for where, _ in missing]
 
 
-def _is_needed(leaf: Leaf) -> bool:
+def _is_needed(spec: AttributeSpec) -> bool:
     """Such leaves are optional in the schema, since an adopted or imported resource does without them."""
-    param = leaf.param
-    is_reference = param.ref is not None and param.required and not param.has_default and len(leaf.attribute) == 1
-    return "create" in leaf.specs and (param.if_omitted == "error" or (is_reference and not param.if_omitted))
+    param = spec.param
+    is_reference = param.ref is not None and param.required and not param.has_default and len(spec.attribute) == 1
+    return "create" in spec.by_role and (param.if_omitted == "error" or (is_reference and not param.if_omitted))

@@ -2,8 +2,8 @@
 
 from enum import Enum, auto
 
+from nubes.common.messages import Message
 from nubes.engine.plan.deletion_policy import APPLY_FIRST
-from nubes.engine.plan.display import Note
 
 
 class Intent(Enum):
@@ -51,16 +51,16 @@ def conflict_between(one: Intent, other: Intent) -> Conflict | None:
     return Conflict.SHARED if both == {Intent.KEEP} else None
 
 
-def explain(conflict: Conflict, type_name: str) -> Note:
+def explain(conflict: Conflict, type_name: str) -> Message:
     """Terraform sends no addresses, and a deposed object looks like any other. So each way out is given."""
     if conflict is Conflict.SHARED:
-        return Note(
+        return Message(
             "two resources manage it",
             "Two resources in the state stand for this one object, so each can undo the other's changes. "
             "Remove one of the two blocks, and forget it with `terraform state rm`.",
         )
     if conflict is Conflict.ADOPTED_FROM_OWNER:
-        return Note(
+        return Message(
             "another resource manages it",
             "This plan adopts or imports an object that another resource manages or creates. One object can have "
             "only one owner.\n"
@@ -76,7 +76,7 @@ def explain(conflict: Conflict, type_name: str) -> Note:
         "configuration, import the object there again.\n"
     )
     if conflict is Conflict.DESTROYED_AND_KEPT:
-        return Note(
+        return Message(
             "it is both destroyed and kept",
             "This plan destroys or replaces one resource, while another keeps, imports or takes the same object. That "
             f"would take the object from the other.\n{ways_out}"
@@ -86,7 +86,7 @@ def explain(conflict: Conflict, type_name: str) -> Note:
         Conflict.DESTROYED_AND_ADOPTED: "it is both destroyed and adopted",
         Conflict.DESTROYED_AND_CREATED: "it is both destroyed and created again",
     }[conflict]
-    return Note(
+    return Message(
         summary,
         f"This plan destroys one resource, and creates another for the same object.\n{ways_out}"
         "  - If you do want a new, empty one, destroy the old one in an apply of its own first.",

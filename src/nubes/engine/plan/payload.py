@@ -7,10 +7,10 @@ from typing import Any
 
 from nubes.api.errors import RefusedError
 from nubes.api.models import FormParam
-from nubes.api.operations import Form
+from nubes.api.operations import OperationSchema
 from nubes.api.runner import Payload
 from nubes.catalog.model import Operation, Param
-from nubes.catalog.resource_types import Kind
+from nubes.catalog.resource_types import ResourceType
 from nubes.engine.plan.merging import MergedEntry, merged_entries, merged_map
 from nubes.values.basics import MASK, Values, as_text, is_empty, is_masked, lookup
 from nubes.values.codec import default_of, make_default, parse, wire_text, wire_value
@@ -41,13 +41,17 @@ def nested(values: Values) -> dict[str, Any]:
     return params
 
 
-def with_random_defaults(kind: Kind, wanted: Values, made_before: Values) -> Values:
+def with_random_defaults(resource_type: ResourceType, wanted: Values, made_before: Values) -> Values:
     """They are made once for a create, and used again if it has to be repeated."""
-    random = (leaf for leaf in kind.leaves.values() if leaf.param.random_default is not None and "create" in leaf.specs)
-    return {leaf.path: made_before.get(leaf.path) or make_default(leaf.param) for leaf in random} | wanted
+    random = (
+        spec
+        for spec in resource_type.attributes.values()
+        if spec.param.random_default is not None and "create" in spec.by_role
+    )
+    return {spec.path: made_before.get(spec.path) or make_default(spec.param) for spec in random} | wanted
 
 
-def payload_for(operation: Operation, form: Form, sources: Sources) -> Payload:
+def payload_for(operation: Operation, form: OperationSchema, sources: Sources) -> Payload:
     """Return the text to send for each parameter. The same sources always give the same payload."""
     filler = _Filler(sources, is_instance_create=(operation.kind, operation.action) == ("instance", "create"))
     form_params = {form_param.code: form_param for form_param in form}

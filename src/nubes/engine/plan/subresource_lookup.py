@@ -5,7 +5,7 @@ from typing import Any
 
 from nubes.api.models import Instance, Status
 from nubes.catalog.model import Param
-from nubes.catalog.resource_types import SubresourceKind
+from nubes.catalog.resource_types import SubresourceType
 from nubes.values import dns
 from nubes.values.attributes import from_params
 from nubes.values.basics import MASK, Values, as_text, decode_json, is_empty, lookup, name_key
@@ -14,80 +14,101 @@ from nubes.values.entries import entries_of, paired
 from nubes.values.equality import differing
 
 
-def items_of(kind: SubresourceKind, parent: Instance) -> list[Values] | None:
+def items_of(resource_type: SubresourceType, parent: Instance) -> list[Values] | None:
     """None where the parent does not tell."""
-    collection = lookup(parent.out, kind.collection, lookup(parent.params, kind.collection))
+    collection = lookup(parent.out, resource_type.collection, lookup(parent.params, resource_type.collection))
     if isinstance(collection, str):
         with suppress(ValueError):
             collection = decode_json(collection)
     if parent.at_rest().status is Status.SUSPENDED or not isinstance(collection, dict | list):
         return None
     named = collection.items() if isinstance(collection, dict) else [(None, entry) for entry in collection if entry]
-    items = [_item(kind, parent, name, entry) for name, entry in named]
-    if any(is_empty(item.get(path)) for item in items for path in kind.key):
+    items = [_item(resource_type, parent, name, entry) for name, entry in named]
+    if any(is_empty(item.get(path)) for item in items for path in resource_type.key):
         return None
-    return _merged(kind, items) if any(not _is_list_key(kind, path) for path in kind.key) else items
+    return (
+        _merged(resource_type, items)
+        if any(not _is_list_key(resource_type, path) for path in resource_type.key)
+        else items
+    )
 
 
-def matches(kind: SubresourceKind, parent: Instance, values: Values) -> list[Values] | None:
+def matches(resource_type: SubresourceType, parent: Instance, values: Values) -> list[Values] | None:
     """The items with the key of `values`, the likest first. None where the parent does not tell."""
-    items = items_of(kind, parent)
-    if items is None or not kind.key:
+    items = items_of(resource_type, parent)
+    if items is None or not resource_type.key:
         return None
-    (first, *_) = kind.key
-    if _is_list_key(kind, first):
+    (first, *_) = resource_type.key
+    if _is_list_key(resource_type, first):
         # One resource stands for several items.
-        listed = {name_key(import_key(kind, item)) for item in items}
-        param = kind.leaves[first].param
+        listed = {name_key(import_key(resource_type, item)) for item in items}
+        param = resource_type.attributes[first].param
         entries = [entry for entry in values.get(first) or () if name_key(_entry_name(param, entry)) in listed]
         return [{first: entries}] if entries else []
-    key = comparable_key(kind, parent, values)
-    found = [item for item in items if comparable_key(kind, parent, item) == key]
+    key = comparable_key(resource_type, parent, values)
+    found = [item for item in items if comparable_key(resource_type, parent, item) == key]
     # The key is the same by definition, and keeps the spelling that it has.
-    found = [_in_order_of(kind, values, item) | {path: values[path] for path in kind.key} for item in found]
-    return sorted(found, key=lambda item: len(differing(kind.leaves.values(), values, item)))
+    found = [
+        _in_order_of(resource_type, values, item) | {path: values[path] for path in resource_type.key} for item in found
+    ]
+    return sorted(found, key=lambda item: len(differing(resource_type.attributes.values(), values, item)))
 
 
-def as_listed(kind: SubresourceKind, parent: Instance, key: Values) -> Values:
+def as_listed(resource_type: SubresourceType, parent: Instance, key: Values) -> Values:
     """The key in the parent's own case. In any other it would differ from a true configuration, and be replaced."""
-    text = import_key(kind, key)
-    spellings = [import_key(kind, item) for item in items_of(kind, parent) or ()]
+    text = import_key(resource_type, key)
+    spellings = [import_key(resource_type, item) for item in items_of(resource_type, parent) or ()]
     listed = next((each for each in spellings if name_key(each) == name_key(text)), text)
-    return key if text in spellings else values_of_key(kind, listed) or key
+    return key if text in spellings else values_of_key(resource_type, listed) or key
 
 
-def import_key(kind: SubresourceKind, values: Values) -> str:
-    return "/".join(_key_text(kind.leaves[path].param, values.get(path)) for path in kind.key)
+def import_key(resource_type: SubresourceType, values: Values) -> str:
+    return "/".join(_key_text(resource_type.attributes[path].param, values.get(path)) for path in resource_type.key)
 
 
-def values_of_key(kind: SubresourceKind, key: str) -> Values | None:
+def values_of_key(resource_type: SubresourceType, key: str) -> Values | None:
     """The reverse of `import_key`. None if a part is missing."""
-    parts = [part.strip() for part in key.split("/", len(kind.key) - 1)] if kind.key else []
-    if len(parts) != len(kind.key) or not all(parts):
+    parts = [part.strip() for part in key.split("/", len(resource_type.key) - 1)] if resource_type.key else []
+    if len(parts) != len(resource_type.key) or not all(parts):
         return None
-    return {path: _from_text(kind.leaves[path].param, part) for path, part in zip(kind.key, parts, strict=True)}
+    return {
+        path: _from_text(resource_type.attributes[path].param, part)
+        for path, part in zip(resource_type.key, parts, strict=True)
+    }
 
 
-def _item(kind: SubresourceKind, parent: Instance, name: str | None, entry: Any) -> Values:
+def _item(resource_type: SubresourceType, parent: Instance, name: str | None, entry: Any) -> Values:
     fields = entry if isinstance(entry, dict) else {}
-    params = {leaf.param.code.casefold(): leaf.param for leaf in kind.leaves.values()}
-    item = from_params(kind, {code: _as_entries(params.get(code.casefold()), raw) for code, raw in fields.items()})
+    params = {spec.param.code.casefold(): spec.param for spec in resource_type.attributes.values()}
+    item = from_params(
+        resource_type, {code: _as_entries(params.get(code.casefold()), raw) for code, raw in fields.items()}
+    )
     if name is None:
         name = entry if isinstance(entry, str) else as_text(lookup(fields, "name"))
-    for path in kind.key:
-        if _is_list_key(kind, path) and (own_name := _entry_name(kind.leaves[path].param, fields)):
+    for path in resource_type.key:
+        if _is_list_key(resource_type, path) and (
+            own_name := _entry_name(resource_type.attributes[path].param, fields)
+        ):
             name = own_name
-    item = (values_of_key(kind, name) or {}) | item
-    return item | {path: _relative(kind, parent, item[path]) for path in kind.key if isinstance(item.get(path), str)}
+    item = (values_of_key(resource_type, name) or {}) | item
+    return item | {
+        path: _relative(resource_type, parent, item[path])
+        for path in resource_type.key
+        if isinstance(item.get(path), str)
+    }
 
 
-def _merged(kind: SubresourceKind, items: list[Values]) -> list[Values]:
+def _merged(resource_type: SubresourceType, items: list[Values]) -> list[Values]:
     """A zone lists a record once for each of its values, where the operation takes them as one list."""
-    lists = [path for path, leaf in kind.leaves.items() if leaf.param.is_list]
+    lists = [path for path, spec in resource_type.attributes.items() if spec.param.is_list]
     merged: dict[str, Values] = {}
     for item in items:
         shared = {path: value for path, value in item.items() if path not in lists}
-        shared |= {path: dns.canonical_name(as_text(item[path])) for path in shared if kind.leaves[path].param.dns_name}
+        shared |= {
+            path: dns.canonical_name(as_text(item[path]))
+            for path in shared
+            if resource_type.attributes[path].param.dns_name
+        }
         first = merged.setdefault(as_text(shared), item)
         for path in lists:
             if first is not item and isinstance(first.get(path), list) and isinstance(item.get(path), list):
@@ -107,11 +128,11 @@ def _as_entries(param: Param | None, raw: Any) -> Any:
     return [raw if isinstance(raw, dict) else {code: raw}]
 
 
-def _in_order_of(kind: SubresourceKind, values: Values, item: Values) -> Values:
+def _in_order_of(resource_type: SubresourceType, values: Values, item: Values) -> Values:
     """A parent that lists the values of an item one by one gives them in no order of ours."""
     ordered = dict(item)
     for path in item.keys() & values.keys():
-        param, wanted, held = kind.leaves[path].param, values[path], item[path]
+        param, wanted, held = resource_type.attributes[path].param, values[path], item[path]
         if len(param.fields) == 1 and isinstance(wanted, list) and isinstance(held, list):
             entries = entries_of(held)
             pairs = paired(param, entries_of(wanted), entries, item)
@@ -120,8 +141,8 @@ def _in_order_of(kind: SubresourceKind, values: Values, item: Values) -> Values:
     return ordered
 
 
-def _is_list_key(kind: SubresourceKind, path: str) -> bool:
-    return kind.leaves[path].param.is_list
+def _is_list_key(resource_type: SubresourceType, path: str) -> bool:
+    return resource_type.attributes[path].param.is_list
 
 
 def _entry_name(param: Param, entry: Any) -> str:
@@ -141,10 +162,10 @@ def _from_text(param: Param, text: str) -> Any:
     return [{param.fields[0].code: name} for name in names] if param.fields else names
 
 
-def _relative(kind: SubresourceKind, parent: Instance, key: str) -> str:
-    suffix = kind.info.key_suffix
+def _relative(resource_type: SubresourceType, parent: Instance, key: str) -> str:
+    suffix = resource_type.info.key_suffix
     return dns.without_zone(key, as_text(lookup(parent.params, suffix))) if suffix else key
 
 
-def comparable_key(kind: SubresourceKind, parent: Instance, values: Values) -> list[str]:
-    return [name_key(_relative(kind, parent, as_text(values.get(path)))) for path in kind.key]
+def comparable_key(resource_type: SubresourceType, parent: Instance, values: Values) -> list[str]:
+    return [name_key(_relative(resource_type, parent, as_text(values.get(path)))) for path in resource_type.key]

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from difflib import get_close_matches
 from typing import TYPE_CHECKING, ClassVar
 
-from nubes.api.models import Instance, Row, Status
+from nubes.api.models import Instance, InstanceSummary, Status
 from nubes.catalog.catalog import Catalog
 from nubes.plugin.diagnostics import Diagnostics
 from nubes.plugin.schema import Attribute, Nested, Object, Schema, Type
@@ -32,14 +32,14 @@ SUMMARY = {
 }
 
 
-def summary_of(catalog: Catalog, found: Row | Instance) -> Object:
-    kind = catalog.instances.get(found.service_id or 0)
+def summary_of(catalog: Catalog, found: InstanceSummary | Instance) -> Object:
+    resource_type = catalog.instances.get(found.service_id or 0)
     return {
         "id": found.uid,
         "resource_name": found.name,
-        "service": kind.service.name if kind else str(found.service_id or "unknown"),
+        "service": resource_type.service.name if resource_type else str(found.service_id or "unknown"),
         "service_id": found.service_id,
-        "resource_type": kind.type_name if kind else None,
+        "resource_type": resource_type.type_name if resource_type else None,
         "status": found.status.value,
         "status_raw": found.status_raw,
     }
@@ -77,7 +77,7 @@ class Source(ABC):
         """During an apply, what was read before may have been changed by a resource since."""
         return self.session.apply_tracker.has_started
 
-    async def rows(self, config: Object) -> list[Row]:
+    async def rows(self, config: Object) -> list[InstanceSummary]:
         """Of the service, if one is given. They come from the one listing that a whole plan shares."""
         rows, service_id = await self.session.client.instances.listing(fresh=self.fresh), self.service_id(config)
         return [row for row in rows if service_id in (None, row.service_id)]

@@ -2,7 +2,7 @@
 
 from nubes.api.errors import NubesError, RequestError, SettingsError
 from nubes.catalog.catalog import Catalog
-from nubes.catalog.resource_types import Leaf
+from nubes.catalog.resource_types import AttributeSpec
 from nubes.plugin.diagnostics import Diagnostics
 from nubes.plugin.schema import Attribute, Nested, Object, Schema
 from nubes.provider.data_sources.base import SERVICE_FORMS, Source, output
@@ -45,18 +45,18 @@ class ServiceSource(Source):
 
     async def look(self, config: Object, diagnostics: Diagnostics) -> Object:
         catalog = self.session.catalog
-        kind = catalog.instances.get(self.service_id(config) or 0)
-        if kind is None:
+        resource_type = catalog.instances.get(self.service_id(config) or 0)
+        if resource_type is None:
             raise NubesError("no such service", "The catalogue lacks it. Add its file to NUBES_CATALOG_PATH.")
-        service = kind.service
-        takes_realm = any(leaf.param.realm for leaf in kind.leaves.values())
+        service = resource_type.service
+        takes_realm = any(spec.param.realm for spec in resource_type.attributes.values())
         return {
             "service_id": service.id,
             "name": service.name,
             "title": service.service.title,
-            "resource_type": kind.type_name,
+            "resource_type": resource_type.type_name,
             "operations": sorted(operation.name for operation in service.platform_operations),
-            "parameters": [_parameter(catalog, leaf) for leaf in kind.leaves.values()],
+            "parameters": [_parameter(catalog, spec) for spec in resource_type.attributes.values()],
             "realms": await self._realms(service.id, service.name, diagnostics) if takes_realm else [],
         }
 
@@ -72,20 +72,20 @@ class ServiceSource(Source):
         return None
 
 
-def _parameter(catalog: Catalog, leaf: Leaf) -> Object:
-    param = leaf.param
+def _parameter(catalog: Catalog, spec: AttributeSpec) -> Object:
+    param = spec.param
     target = catalog.services.get(param.ref or 0)
     return {
-        "name": leaf.name,
-        "code": leaf.path,
+        "name": spec.name,
+        "code": spec.path,
         "type": param.type,
         "description": param.about,
-        "required": "create" in leaf.specs and param.required and not param.has_default,
+        "required": "create" in spec.by_role and param.required and not param.has_default,
         "default": param.default if param.default and param.random_default is None else None,
         "values": list(param.values),
         "min": param.min,
         "max": param.max,
-        "create_only": leaf.create_only,
-        "sensitive": leaf.sensitive,
+        "create_only": spec.create_only,
+        "sensitive": spec.sensitive,
         "refers_to": target.name if target else None,
     }

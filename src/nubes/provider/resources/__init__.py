@@ -1,6 +1,6 @@
 """One class for each kind of resource. The catalogue makes the types of them."""
 
-from nubes.catalog.resource_types import ActionKind, InstanceKind, Kind, ModifierKind, SubresourceKind
+from nubes.catalog.resource_types import InstanceType, ModifierType, OperationType, ResourceType, SubresourceType
 from nubes.engine.apply.operations import SERVICE_OPERATION
 from nubes.plugin.contract import Resource
 from nubes.provider.preflight import Preflight
@@ -12,14 +12,17 @@ from nubes.provider.session import Session
 
 
 def resources(session: Session, preflight: Preflight) -> dict[str, Resource]:
-    def make(kind: Kind) -> Resource:
-        if isinstance(kind, InstanceKind):
-            return InstanceResource(session, preflight, kind)
-        if isinstance(kind, SubresourceKind):
-            return SubresourceResource(session, preflight, kind)
-        if isinstance(kind, ModifierKind):
-            return ModifierResource(session, preflight, kind)
-        assert isinstance(kind, ActionKind)
-        return OperationResource(session, preflight, kind)
+    def make(resource_type: ResourceType) -> Resource:
+        if isinstance(resource_type, InstanceType):
+            return InstanceResource(session, preflight, resource_type)
+        if isinstance(resource_type, SubresourceType):
+            return SubresourceResource(session, preflight, resource_type)
+        if isinstance(resource_type, ModifierType):
+            return ModifierResource(session, preflight, resource_type)
+        assert isinstance(resource_type, OperationType)
+        return OperationResource(session, preflight, resource_type)
 
-    return {kind.type_name: make(kind) for kind in (*session.catalog.kinds.values(), SERVICE_OPERATION)}
+    return {
+        resource_type.type_name: make(resource_type)
+        for resource_type in (*session.catalog.resource_types.values(), SERVICE_OPERATION)
+    }

@@ -12,11 +12,11 @@ from typing import ClassVar, Generic, TypeVar
 from nubes.advisor.resources import Resource as Labelled
 from nubes.api.errors import RefusedError, RequestError
 from nubes.api.models import Instance
-from nubes.catalog.resource_types import Kind
+from nubes.catalog.resource_types import ResourceType
+from nubes.common.messages import Message
 from nubes.engine.apply.context import OperationContext
-from nubes.engine.apply.hidden_values import HiddenCopy, hidden_leaves
-from nubes.engine.plan.deletion_policy import fate_of, forecast, keeps_by_default
-from nubes.engine.plan.display import Note
+from nubes.engine.apply.hidden_values import HiddenCopy, hidden_attributes
+from nubes.engine.plan.deletion_policy import deletion_policy_of, destroy_warning, keeps_by_default
 from nubes.plugin.contract import Planned, ProviderError, Stored
 from nubes.plugin.diagnostics import Diagnostics
 from nubes.plugin.schema import UNKNOWN, Object, Schema
@@ -36,7 +36,7 @@ from nubes.values.basics import is_uuid
 from nubes.values.references import references
 from nubes.values.validation import problems_in_any_role
 
-_Kind = TypeVar("_Kind", bound=Kind)
+_Type = TypeVar("_Type", bound=ResourceType)
 
 _TRUE_BY_DEFAULT = ("suspend_on_destroy", "skip_missing_on_delete")
 # Older than any copy that a job has confirmed, and newer than one that a state of version 1 brings.
@@ -48,16 +48,16 @@ _TAINTED_AND_RENAMED = (
 )
 
 
-class BaseResource(ABC, Generic[_Kind]):
+class BaseResource(ABC, Generic[_Type]):
     # A replacement by a namesake deletes nothing.
     replaces_in_place: ClassVar[bool] = False
     # A create takes over what is there, with no flag.
     always_adopts: ClassVar[bool] = False
 
-    def __init__(self, session: Session, preflight: Preflight, kind: _Kind) -> None:
+    def __init__(self, session: Session, preflight: Preflight, resource_type: _Type) -> None:
         self.session = session
-        self.kind = kind
-        self.parameters = Parameters(session, kind)
+        self.resource_type = resource_type
+        self.parameters = Parameters(session, resource_type)
         self._preflight = preflight
         self._claims = Claims(
             session.plan_tracker, self, replaces_in_place=self.replaces_in_place, always_adopts=self.always_adopts
@@ -65,7 +65,7 @@ class BaseResource(ABC, Generic[_Kind]):
 
     @cached_property
     def schema(self) -> Schema:
-        return schema_of(self.kind)
+        return schema_of(self.resource_type)
 
     @abstractmethod
     def identity(self, resource: Object) -> str | None:
@@ -108,9 +108,9 @@ class BaseResource(ABC, Generic[_Kind]):
         """`is_replaced`: a create of the same identity follows."""
 
     def warn_on_destroy(self, request: ResourceRequest, prior: Object) -> None:
-        fate = fate_of(self.kind, prior)
-        report = request.add_error if fate.action == "refuse" else request.add_warning
-        report(forecast(self.kind, fate))
+        policy = deletion_policy_of(self.resource_type, prior)
+        report = request.add_error if policy.action == "refuse" else request.add_warning
+        report(destroy_warning(self.resource_type, policy))
 
     async def warn_on_replace(self, request: ResourceRequest, prior: Object, config: Object) -> None:
         """Says what a replacement takes away. Terraform asks for no destroy plan of what it replaces."""
@@ -122,43 +122,45 @@ class BaseResource(ABC, Generic[_Kind]):
     def validate(self, config: Object, diagnostics: Diagnostics) -> None:
         request = self._request(config, new_private(), diagnostics)
         check_written(request.subject, config, diagnostics)
-        for leaf in self.kind.leaves.values():
-            self.parameters.report(request, leaf, problems_in_any_role(leaf, get_attribute(config, leaf)))
+        for spec in self.resource_type.attributes.values():
+            self.parameters.report(request, spec, problems_in_any_role(spec, get_attribute(config, spec)))
 
     def upgrade(self, version: int, state: Object, diagnostics: Diagnostics) -> Object:
         if version > VERSION:
             detail = f"Its schema has version {version}, and this provider reads up to {VERSION}. Upgrade the provider."
-            raise ProviderError(f"{self.kind.type_name}: the state is from a newer version of the provider", detail)
+            raise ProviderError(
+                f"{self.resource_type.type_name}: the state is from a newer version of the provider", detail
+            )
         state = self.with_flags(dict.fromkeys(self.schema.attributes) | state)
         if version == 0:
-            state = without_masks(self.kind, state)
+            state = without_masks(self.resource_type, state)
         if version == 1:
             state = unfinished.from_version_1(state)
-        self.session.plan_tracker.load(self.kind.type_name, state)
+        self.session.plan_tracker.load(self.resource_type.type_name, state)
         return state
 
     async def import_state(self, import_id: str, diagnostics: Diagnostics) -> Stored:
-        request = ResourceRequest(self.kind.type_name, new_private(), diagnostics)
+        request = ResourceRequest(self.resource_type.type_name, new_private(), diagnostics)
         request.private.imported = True
         state = None
         async with self.session.reporting(request.subject, diagnostics):
             found = await self.find(request, import_id.strip())
             state = self.with_flags(dict.fromkeys(self.schema.attributes) | found)
-            self.session.plan_tracker.load(self.kind.type_name, state, is_import=True)
+            self.session.plan_tracker.load(self.resource_type.type_name, state, is_import=True)
         return Stored(state, request.private.encode())
 
     async def read(self, current: Stored, diagnostics: Diagnostics) -> Stored:
         assert current.state
         request = self._request(current.state, self._private_of(current), diagnostics)
         tracker, state = self.session.plan_tracker, None
-        with tracker.reading(self.kind.type_name, current.state) as loaded:
+        with tracker.reading(self.resource_type.type_name, current.state) as loaded:
             async with self.session.reporting(request.subject, diagnostics):
                 self._share(request, current.state)
                 state = await self.refresh(request, current.state, is_foreign=decode_private(current.private) is None)
                 self._keep_hidden_values(request, state)
             loaded.state, loaded.private = state or current.state, request.private
         if diagnostics.failed or state is None:
-            tracker.take(self.kind.type_name, current.state)
+            tracker.take(self.resource_type.type_name, current.state)
             return current if diagnostics.failed else Stored(None)
         return Stored(state, request.private.encode())
 
@@ -194,8 +196,8 @@ class BaseResource(ABC, Generic[_Kind]):
             nonlocal state
             await self.after_failure(request, planned.state or {})
             request.save_running_job(error)
-            state = partial_state(self.kind, prior, planned.state, request.progress, error)
-            return recovery_hint(self.kind, state, request.progress, error)
+            state = partial_state(self.resource_type, prior, planned.state, request.progress, error)
+            return recovery_hint(self.resource_type, state, request.progress, error)
 
         # Before anything can fail, so that an unfinished create is never lost.
         earlier = self._take_up(request, prior, planned.state)
@@ -206,7 +208,9 @@ class BaseResource(ABC, Generic[_Kind]):
                 assert prior
                 await self._destroy(request, prior)
             elif prior is None or earlier is not None:
-                state = await self.create(request, planned.state, as_written(self.kind, planned.state, config), earlier)
+                state = await self.create(
+                    request, planned.state, as_written(self.resource_type, planned.state, config), earlier
+                )
             else:
                 state = await self.update(request, planned.state, prior)
                 private.imported, private.left_running = False, {}
@@ -220,16 +224,16 @@ class BaseResource(ABC, Generic[_Kind]):
         private.update_ticket, private.successor, private.is_replaced = None, None, False
         return Stored(state, private.encode())
 
-    def taking_up(self, state: Object) -> Note:
+    def taking_up(self, state: Object) -> Message:
         detail = (
             "An earlier apply ended before this create did. This one waits for the same job and finishes it. It sends "
             "no suspend, no delete and no second create, even where Terraform calls it a replacement.\n\n"
             f"{CREATE_BEFORE_DESTROY}\n\ninstance_uid: {self.instance_uid(state)}"
         )
-        return Note("the unfinished create will be taken up", detail)
+        return Message("the unfinished create will be taken up", detail)
 
     def label(self, resource: Object) -> str:
-        return Labelled(kind=self.kind, action="unchanged", attributes=resource).label
+        return Labelled(resource_type=self.resource_type, action="unchanged", attributes=resource).label
 
     def with_flags(self, resource: Object) -> Object:
         """The resource with its default in each flag that is left out."""
@@ -242,14 +246,14 @@ class BaseResource(ABC, Generic[_Kind]):
     def start_context(
         self, request: ResourceRequest, resource: Object, service_id: int | None = None
     ) -> OperationContext:
-        service_id = self.kind.service.id if service_id is None else service_id
+        service_id = self.resource_type.service.id if service_id is None else service_id
         request.context = self.session.operation_context(service_id, resource, request.progress)
         return request.context
 
     async def read_instance(self, request: ResourceRequest, state: Object) -> Instance | None:
         """The instance that the resource is, or lives on. None only if the resource may leave the state."""
         client, uid = self.session.client, self.instance_uid(state)
-        instance = await client.instances.read_existing(uid, self.kind.service.id)
+        instance = await client.instances.read_existing(uid, self.resource_type.service.id)
         if instance is None:
             await self._confirm_absence(request, state)
         else:
@@ -258,23 +262,25 @@ class BaseResource(ABC, Generic[_Kind]):
 
     async def recall_hidden_values(self, uid: str) -> bool:
         """During refresh, learns what a modifier has last set. Returns whether the copy is known to be current."""
-        kind = self.session.catalog.instances[self.kind.service.id]
-        if hidden_leaves(kind) and any(operation.kind == "modifier" for operation in kind.service.operations):
+        resource_type = self.session.catalog.instances[self.resource_type.service.id]
+        if hidden_attributes(resource_type) and any(
+            operation.kind == "modifier" for operation in resource_type.service.operations
+        ):
             # An apply asks again before it needs them.
             with suppress(RequestError):
-                return await self.session.memory.hidden.recall(self.session.client, kind, uid, fresh=False)
+                return await self.session.memory.hidden.recall(self.session.client, resource_type, uid, fresh=False)
         return False
 
     @cached_property
     def _flags(self) -> list[str]:
-        return flags_of(self.kind)
+        return flags_of(self.resource_type)
 
     @property
     def _is_applying(self) -> bool:
         return self.session.apply_tracker.has_started
 
     async def _plan_destroy(self, request: ResourceRequest, prior: Object) -> None:
-        self.session.plan_tracker.take(self.kind.type_name, prior)
+        self.session.plan_tracker.take(self.resource_type.type_name, prior)
         # During apply this is a deposed object, which `delete` judges.
         if not self._is_applying:
             self.warn_on_destroy(request, prior)
@@ -282,7 +288,7 @@ class BaseResource(ABC, Generic[_Kind]):
             await self._review(request, prior, None, None)
 
     async def _plan_update(self, request: ResourceRequest, config: Object, prior: Object) -> Object:
-        loaded = self.session.plan_tracker.take(self.kind.type_name, prior, is_import=request.private.imported)
+        loaded = self.session.plan_tracker.take(self.resource_type.type_name, prior, is_import=request.private.imported)
         planned = await self.plan_update(request, self.with_flags(config), prior)
         if self._is_applying and request.requires_replace:
             raise RefusedError(
@@ -343,9 +349,9 @@ class BaseResource(ABC, Generic[_Kind]):
     async def _review(
         self, request: ResourceRequest, prior: Object | None, config: Object | None, planned: Object | None, **how: bool
     ) -> None:
-        if not request.diagnostics.failed and self.kind.type_name in self.session.catalog.kinds:
+        if not request.diagnostics.failed and self.resource_type.type_name in self.session.catalog.resource_types:
             planned = planned and planned | {unfinished.ATTRIBUTE: None}
-            await self._preflight.review(self.kind, prior, config, planned, request.diagnostics, **how)
+            await self._preflight.review(self.resource_type, prior, config, planned, request.diagnostics, **how)
 
     def _take_up(self, request: ResourceRequest, prior: Object | None, planned: Object | None) -> Object | None:
         """The unfinished create that this apply goes on with. The progress starts from where that one stopped."""
@@ -360,7 +366,7 @@ class BaseResource(ABC, Generic[_Kind]):
         return earlier
 
     async def _destroy(self, request: ResourceRequest, prior: Object) -> None:
-        self.session.plan_tracker.take(self.kind.type_name, prior)
+        self.session.plan_tracker.take(self.resource_type.type_name, prior)
         identity = self.identity(prior)
         is_replaced = identity is not None and identity == request.private.successor
         if identity is not None and is_replaced and unfinished.is_unfinished(prior):
@@ -371,7 +377,7 @@ class BaseResource(ABC, Generic[_Kind]):
             await self._confirm_absence(request, prior)
 
     async def _confirm_absence(self, request: ResourceRequest, state: Object) -> None:
-        targets = (each.target for each in references(self.kind, self.parameters.values(request, state)))
+        targets = (each.target for each in references(self.resource_type, self.parameters.values(request, state)))
         related = [target.lower() for target in targets if is_uuid(target)]
         session, last_seen = self.session, request.private.account
         uid = self.instance_uid(state)
@@ -379,14 +385,14 @@ class BaseResource(ABC, Generic[_Kind]):
 
     def _share(self, request: ResourceRequest, state: Object) -> None:
         """Tells the other resources of this run what this one knows about its instance."""
-        if self.kind.service.id not in self.session.catalog.instances:
+        if self.resource_type.service.id not in self.session.catalog.instances:
             return
         uid, hidden = self.instance_uid(state), self.session.memory.hidden
         self.session.absence.note(uid, request.private.account)
         if request.private.hidden:
             hidden.offer(uid, request.private.hidden)
-        if paths := self._hidden_paths & self.kind.leaves.keys():
-            own = {path: value for path, value in from_attributes(self.kind, state).items() if path in paths}
+        if paths := self._hidden_paths & self.resource_type.attributes.keys():
+            own = {path: value for path, value in from_attributes(self.resource_type, state).items() if path in paths}
             hidden.offer(uid, HiddenCopy(own, _OWNERS_TIME if own else 0.0))
 
     def _keep_hidden_values(self, request: ResourceRequest, state: Object | None) -> None:
@@ -396,16 +402,22 @@ class BaseResource(ABC, Generic[_Kind]):
 
     @cached_property
     def _hidden_paths(self) -> set[str]:
-        return {leaf.path for leaf in hidden_leaves(self.session.catalog.instances.get(self.kind.service.id))}
+        return {
+            spec.path for spec in hidden_attributes(self.session.catalog.instances.get(self.resource_type.service.id))
+        }
 
     def _private_of(self, stored: Stored) -> Private:
         private = decode_private(stored.private)
         if private is None:
             private = new_private()
             # The Go provider stores the mask in place of a password. That is null here, and no reason to send one.
-            values = from_attributes(self.kind, stored.state or {})
-            secrets = (path for path, leaf in self.kind.leaves.items() if leaf.sensitive and path not in values)
-            private.unrecorded = {path for path in secrets if stored.state and self.kind.leaves[path].param.unreadable}
+            values = from_attributes(self.resource_type, stored.state or {})
+            secrets = (
+                path for path, spec in self.resource_type.attributes.items() if spec.sensitive and path not in values
+            )
+            private.unrecorded = {
+                path for path in secrets if stored.state and self.resource_type.attributes[path].param.unreadable
+            }
         return private
 
     def _request(self, resource: Object, private: Private, diagnostics: Diagnostics) -> ResourceRequest:
@@ -415,6 +427,6 @@ class BaseResource(ABC, Generic[_Kind]):
     def _learn_secrets(self, resource: Object) -> None:
         redactor = self.session.redactor
         redactor.keep_visible(resource.get("resource_name"))
-        redactor.add_values(self.kind, from_attributes(self.kind, resource))
+        redactor.add_values(self.resource_type, from_attributes(self.resource_type, resource))
         # An apply does not refresh, so it learns the generated secrets from the state.
         redactor.add([resource.get(name) for name in ("password", "vault_secrets", "state_out_secrets")])

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Protocol
 
-from nubes.catalog.resource_types import Kind
-from nubes.engine.plan.deletion_policy import fate_of
+from nubes.catalog.resource_types import ResourceType
+from nubes.engine.plan.deletion_policy import deletion_policy_of
 from nubes.engine.plan.ownership import Conflict, Intent, explain
 from nubes.plugin.schema import Object
 from nubes.provider.plan_tracker import Claim, Loaded, PlanTracker, Update
@@ -14,7 +14,7 @@ from nubes.provider.unfinished import is_unfinished
 
 class Claimant(Protocol):
     @property
-    def kind(self) -> Kind: ...
+    def resource_type(self) -> ResourceType: ...
 
     def identity(self, resource: Object) -> str | None: ...
 
@@ -87,7 +87,7 @@ class Claims:
         names = await self._names(None, config)
         self._tracker.expect_create(names)
         namesake, renamed = None, []
-        for loaded in await self._tracker.tainted(self._resource.kind.type_name):
+        for loaded in await self._tracker.tainted(self._resource.resource_type.type_name):
             own = await self._names(loaded.state, None)
             if own & names:
                 namesake = loaded
@@ -101,13 +101,17 @@ class Claims:
         return await self._resource.object_keys(state, config) | ({identity} if identity else set())
 
     def _leaving(self, prior: Object) -> Intent:
-        return Intent.FORGET if fate_of(self._resource.kind, prior).action == "keep" else Intent.DESTROY
+        return (
+            Intent.FORGET
+            if deletion_policy_of(self._resource.resource_type, prior).action == "keep"
+            else Intent.DESTROY
+        )
 
     def _claim(self, request: ResourceRequest, intent: Intent, keys: frozenset[str], resource: Object) -> Claim:
         uid = resource["id"] if "resource_name" in resource else None
         claim = Claim(intent, keys, uid.lower() if isinstance(uid, str) else None)
         if conflict := self._tracker.claim(claim):
-            note = explain(conflict, self._resource.kind.type_name)
+            note = explain(conflict, self._resource.resource_type.type_name)
             report = request.diagnostics.warning if conflict is Conflict.SHARED else request.diagnostics.error
             report(f"{self._resource.label(resource)}: {note.summary}", note.detail)
         return claim

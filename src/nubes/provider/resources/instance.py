@@ -2,14 +2,15 @@
 
 from nubes.api.errors import RefusedError
 from nubes.api.models import Instance, Status
-from nubes.catalog.resource_types import InstanceKind
+from nubes.catalog.resource_types import InstanceType
+from nubes.common.messages import Message
 from nubes.engine.apply.instance_create import Creation, look_for_lost_draft
 from nubes.engine.apply.instance_delete import destroy
 from nubes.engine.apply.instance_update import Goal, converge
 from nubes.engine.apply.references import find_uid
-from nubes.engine.plan.deletion_policy import fate_of, outcome
+from nubes.engine.plan.deletion_policy import deletion_policy_of, destroy_result
 from nubes.engine.plan.diff import only_recorded
-from nubes.engine.plan.display import Note, quoted, vault_unreadable
+from nubes.engine.plan.display import quoted, vault_unreadable
 from nubes.engine.plan.drift import hidden, never_sent, observed
 from nubes.engine.plan.outputs import outputs_of, status_of
 from nubes.engine.plan.ownership import Conflict, explain
@@ -29,10 +30,10 @@ _UNKNOWN_OUTPUTS = dict.fromkeys(OUTPUTS, UNKNOWN)
 _DESIRED = (Status.RUNNING, Status.SUSPENDED)
 
 
-class InstanceResource(BaseResource[InstanceKind]):
+class InstanceResource(BaseResource[InstanceType]):
     def identity(self, resource: Object) -> str | None:
         name = resource.get("resource_name")
-        return f"{self.kind.type_name}/{name_key(name)}" if isinstance(name, str) else None
+        return f"{self.resource_type.type_name}/{name_key(name)}" if isinstance(name, str) else None
 
     async def object_keys(self, state: Object | None, config: Object | None) -> frozenset[str]:
         keys = (self.identity(state or config or {}), self.instance_uid(state) if state else None)
@@ -45,10 +46,12 @@ class InstanceResource(BaseResource[InstanceKind]):
         super().validate(config, diagnostics)
         name, desired = config["resource_name"], config.get("desired_state")
         if isinstance(name, str) and not name.strip():
-            diagnostics.error(f"{self.kind.type_name}: resource_name is empty", "Give it a name.", ("resource_name",))
+            diagnostics.error(
+                f"{self.resource_type.type_name}: resource_name is empty", "Give it a name.", ("resource_name",)
+            )
         if isinstance(desired, str) and desired not in _DESIRED:
             detail = f'desired_state: {quoted(desired)} is neither "running" nor "suspended".'
-            diagnostics.error(f"{self.kind.type_name}: desired_state is not valid", detail, ("desired_state",))
+            diagnostics.error(f"{self.resource_type.type_name}: desired_state is not valid", detail, ("desired_state",))
 
     def upgrade(self, version: int, state: Object, diagnostics: Diagnostics) -> Object:
         if version == 0 and state.get("resource_name") is None and state.get("state_params") is None:
@@ -57,7 +60,7 @@ class InstanceResource(BaseResource[InstanceKind]):
         return super().upgrade(version, state, diagnostics)
 
     async def find(self, request: ResourceRequest, import_id: str) -> Object:
-        client, service_id = self.session.client, self.kind.service.id
+        client, service_id = self.session.client, self.resource_type.service.id
         uid = await find_uid(client, service_id, import_id, "the import id")
         instance = await client.instances.read_existing(uid, service_id)
         if instance is None or instance.status is Status.NOT_CREATED:
@@ -69,14 +72,16 @@ class InstanceResource(BaseResource[InstanceKind]):
             raise RefusedError(
                 "the instance is of another service", f"It is of service {instance.service_id}. {remedy}"
             )
-        request.private.unrecorded = hidden(self.kind, from_params(self.kind, instance.params)) | {*triggers(self.kind)}
+        request.private.unrecorded = hidden(self.resource_type, from_params(self.resource_type, instance.params)) | {
+            *triggers(self.resource_type)
+        }
         return {"id": uid, "resource_name": instance.name}
 
     async def refresh(self, request: ResourceRequest, state: Object, *, is_foreign: bool) -> Object | None:
         instance = await self.read_instance(request, state)
         if instance is None:
             return None
-        live = from_params(self.kind, instance.params)
+        live = from_params(self.resource_type, instance.params)
         if is_foreign:
             state = self._from_go_provider(request, state, live)
         state = state | {"resource_name": state["resource_name"] or instance.name}
@@ -89,28 +94,28 @@ class InstanceResource(BaseResource[InstanceKind]):
 
     async def plan_create(self, request: ResourceRequest, config: Object, predecessor: Predecessor | None) -> Object:
         is_taken_up = predecessor is not None and predecessor.is_taken_up
-        if predecessor and not is_taken_up and self.kind.offers("suspend"):
+        if predecessor and not is_taken_up and self.resource_type.offers("suspend"):
             request.add_error(instance_plan.NOT_REPLACED)
         may_exist = is_taken_up or config["adopt_existing_on_create"] is not False
         self.parameters.check_create(request, config, may_exist=may_exist)
         self._note_deletion_policy(request, config, None)
-        planned = plan_new(self.kind, config, with_defaults=not may_exist)
+        planned = plan_new(self.resource_type, config, with_defaults=not may_exist)
         return planned | _UNKNOWN_OUTPUTS | {"id": UNKNOWN, "status": config.get("desired_state") or UNKNOWN}
 
     async def plan_update(self, request: ResourceRequest, config: Object, prior: Object) -> Object:
         self._note_deletion_policy(request, config, prior)
-        name = instance_plan.planned_name(self.kind, request, config["resource_name"], prior["resource_name"])
+        name = instance_plan.planned_name(self.resource_type, request, config["resource_name"], prior["resource_name"])
         desired = config.get("desired_state")
         if is_unfinished(prior):
             request.add_warning(self.taking_up(prior))
             kept = {"id": prior["id"], "resource_name": name, "status": desired or UNKNOWN}
-            return plan_new(self.kind, config, with_defaults=False) | _UNKNOWN_OUTPUTS | kept
+            return plan_new(self.resource_type, config, with_defaults=False) | _UNKNOWN_OUTPUTS | kept
         planned, wanted, held = await self.parameters.compare(request, config, prior)
-        changes, triggered = instance_plan.changes_of(self.kind, request, config, prior, wanted, held)
+        changes, triggered = instance_plan.changes_of(self.resource_type, request, config, prior, wanted, held)
         self.parameters.check_changes(request, config, changes, held)
-        instance_plan.check_create_only(self.kind, request, changes, wanted, held)
-        instance_plan.check_redeploy(self.kind, request, changes, triggered, wanted, held)
-        instance_plan.check_carried(self.kind, request, changes, held)
+        instance_plan.check_create_only(self.resource_type, request, changes, wanted, held)
+        instance_plan.check_redeploy(self.resource_type, request, changes, triggered, wanted, held)
+        instance_plan.check_carried(self.resource_type, request, changes, held)
         instance_plan.check_suspension(request, config, prior, needs_jobs=bool(changes.modified or triggered))
         planned |= {"resource_name": name} | {kept: prior[kept] for kept in ("id", "status", *OUTPUTS)}
         if changes.modified or triggered or desired not in (None, prior["status"]):
@@ -119,7 +124,10 @@ class InstanceResource(BaseResource[InstanceKind]):
 
     async def warn_on_replace(self, request: ResourceRequest, prior: Object, config: Object) -> None:
         self.warn_on_destroy(request, prior)
-        if self.identity(prior) == self.identity(config) and fate_of(self.kind, prior).action == "delete":
+        if (
+            self.identity(prior) == self.identity(config)
+            and deletion_policy_of(self.resource_type, prior).action == "delete"
+        ):
             request.add_warning(instance_plan.NAME_MAY_BE_HELD)
 
     async def create(
@@ -127,15 +135,17 @@ class InstanceResource(BaseResource[InstanceKind]):
     ) -> Object:
         wanted = await self.parameters.resolved(request, written)
         context, progress = self.start_context(request, planned), request.progress
-        creation = Creation(context, self.kind, planned["resource_name"].strip(), wanted, _desired_status(planned))
+        creation = Creation(
+            context, self.resource_type, planned["resource_name"].strip(), wanted, _desired_status(planned)
+        )
         instance = await self._obtain(creation, planned, earlier)
         self.session.apply_tracker.own([instance.uid])
         outputs = await self._outputs(request, instance, {}, fresh=True)
-        live = from_params(self.kind, instance.params)
+        live = from_params(self.resource_type, instance.params)
         self.parameters.warn_of_differences(request, wanted, live)
         if progress.adopting:
             self._note_adoption(request, wanted, live)
-        state = with_unknowns_filled(self.kind, planned, observed(self.kind, live, progress.sent))
+        state = with_unknowns_filled(self.resource_type, planned, observed(self.resource_type, live, progress.sent))
         return self._applied(request, state, outputs | {"id": instance.uid})
 
     async def after_failure(self, request: ResourceRequest, planned: Object) -> None:
@@ -146,20 +156,24 @@ class InstanceResource(BaseResource[InstanceKind]):
         if planned["state_params"] is not UNKNOWN:
             return self._applied(request, planned, {})
         values, held = self.parameters.planned_changes(request, planned, prior), self.parameters.values(request, prior)
-        changes, triggered = instance_plan.changes_of(self.kind, request, planned, prior, values, held)
+        changes, triggered = instance_plan.changes_of(self.resource_type, request, planned, prior, values, held)
         request.progress.changed_by = {
-            "modify": [leaf.path for leaf in changes.modified],
-            "redeploy": [leaf.path for leaf in changes.redeployed],
+            "modify": [spec.path for spec in changes.modified],
+            "redeploy": [spec.path for spec in changes.redeployed],
         }
-        causes = {operation: planned[name] for name, operation in triggers(self.kind).items() if operation in triggered}
-        if any(leaf.param.unreadable for leaf in changes.modified):
-            causes["modify"] = {leaf.path: values[leaf.path] for leaf in changes.modified}
+        causes = {
+            operation: planned[name]
+            for name, operation in triggers(self.resource_type).items()
+            if operation in triggered
+        }
+        if any(spec.param.unreadable for spec in changes.modified):
+            causes["modify"] = {spec.path: values[spec.path] for spec in changes.modified}
         earlier_jobs = {operation: request.earlier_job(operation, cause) for operation, cause in causes.items()}
         wanted = await self.parameters.resolved(request, planned, only=changes.modified + changes.redeployed)
         desired = _desired_status(planned)
         goal = Goal(
             wanted,
-            held | {leaf.path: values[leaf.path] for leaf in changes.recorded},
+            held | {spec.path: values[spec.path] for spec in changes.state_only},
             changes.modified,
             triggered,
             status=desired if desired != prior["status"] else None,
@@ -168,23 +182,25 @@ class InstanceResource(BaseResource[InstanceKind]):
         )
         context, uid = self.start_context(request, planned), self.instance_uid(prior)
         async with context.instance_lock(uid):
-            instance = await converge(context, self.kind, await context.require(uid), goal)
+            instance = await converge(context, self.resource_type, await context.require(uid), goal)
         outputs = await self._outputs(request, instance, prior, fresh=True)
-        self.parameters.warn_of_differences(request, wanted, from_params(self.kind, instance.params))
+        self.parameters.warn_of_differences(request, wanted, from_params(self.resource_type, instance.params))
         return self._applied(request, planned, outputs)
 
     async def delete(self, request: ResourceRequest, prior: Object, *, is_replaced: bool) -> None:
-        fate, uid = fate_of(self.kind, prior), self.instance_uid(prior)
-        if fate.action == "keep":
-            request.add_warning(outcome(self.kind, fate))
+        policy, uid = deletion_policy_of(self.resource_type, prior), self.instance_uid(prior)
+        if policy.action == "keep":
+            request.add_warning(destroy_result(self.resource_type, policy))
             return
         context = self.start_context(request, prior)
         async with context.instance_lock(uid):
             if self.session.apply_tracker.is_owned([uid]):
-                request.add_warning(Note("left as is", f"Another resource of this run has taken instance {uid} over."))
+                request.add_warning(
+                    Message("left as is", f"Another resource of this run has taken instance {uid} over.")
+                )
                 return
-            switches = {code: prior[name] is True for name, code in delete_flags(self.kind).items()}
-            await destroy(context, self.kind, uid, fate, switches)
+            switches = {code: prior[name] is True for name, code in delete_flags(self.resource_type).items()}
+            await destroy(context, self.resource_type, uid, policy, switches)
 
     async def _obtain(self, creation: Creation, planned: Object, earlier: Object | None) -> Instance:
         if earlier:
@@ -201,34 +217,38 @@ class InstanceResource(BaseResource[InstanceKind]):
     def _take_over(self, uid: str) -> None:
         """For an adoption whose name the plan did not know."""
         if self.session.apply_tracker.is_owned([uid]):
-            note = explain(Conflict.ADOPTED_FROM_OWNER, self.kind.type_name)
+            note = explain(Conflict.ADOPTED_FROM_OWNER, self.resource_type.type_name)
             raise RefusedError(note.summary, note.detail)
         self.session.apply_tracker.own([uid])
 
     def _note_adoption(self, request: ResourceRequest, wanted: Values, live: Values) -> None:
-        unseen = [leaf for path, leaf in self.kind.leaves.items() if path in hidden(self.kind, live)]
-        request.private.unrecorded = {leaf.path for leaf in unseen if leaf.create_only} | {*triggers(self.kind)}
-        request.add_warning(only_recorded([leaf for leaf in unseen if not is_empty(wanted.get(leaf.path))]))
+        unseen = [
+            spec for path, spec in self.resource_type.attributes.items() if path in hidden(self.resource_type, live)
+        ]
+        request.private.unrecorded = {spec.path for spec in unseen if spec.create_only} | {
+            *triggers(self.resource_type)
+        }
+        request.add_warning(only_recorded([spec for spec in unseen if not is_empty(wanted.get(spec.path))]))
 
     def _note_deletion_policy(self, request: ResourceRequest, config: Object, prior: Object | None) -> None:
         known_as = self.instance_uid(prior) if prior else str(self.identity(config))
-        action = fate_of(self.kind, config).action
-        self.session.plan_tracker.note_deletion_policy(self.kind.service.id, known_as, action)
+        action = deletion_policy_of(self.resource_type, config).action
+        self.session.plan_tracker.note_deletion_policy(self.resource_type.service.id, known_as, action)
         is_default = "keep_on_destroy" in request.omitted and config["keep_on_destroy"] is True
         if is_default and (prior is None or prior["keep_on_destroy"] is not True):
             request.add_warning(instance_plan.KEPT_BY_DEFAULT, ("suspend_on_destroy",))
 
     def _from_go_provider(self, request: ResourceRequest, state: Object, live: Values) -> Object:
-        unreadable = hidden(self.kind, live)
+        unreadable = hidden(self.resource_type, live)
         if state["resource_name"] is None:  # its import leaves the name null
-            request.private.unrecorded |= unreadable | {*triggers(self.kind)}
+            request.private.unrecorded |= unreadable | {*triggers(self.resource_type)}
         else:
-            leaves = self.kind.leaves
+            specs = self.resource_type.attributes
             request.private.unrecorded |= {
-                path for path in unreadable if leaves[path].create_only or leaves[path].sensitive
+                path for path in unreadable if specs[path].create_only or specs[path].sensitive
             }
-        unsent = never_sent(self.kind, live, from_attributes(self.kind, state))
-        return with_values(self.kind, state, dict.fromkeys(unsent))
+        unsent = never_sent(self.resource_type, live, from_attributes(self.resource_type, state))
+        return with_values(self.resource_type, state, dict.fromkeys(unsent))
 
     def _applied(self, request: ResourceRequest, planned: Object, results: Object) -> Object:
         state = planned | {name: value for name, value in results.items() if planned[name] is UNKNOWN}
@@ -241,7 +261,7 @@ class InstanceResource(BaseResource[InstanceKind]):
         earlier = prior.get("vault_secrets") or {}
         secrets |= {field: earlier[field] for field in failures if field in earlier}
         request.add_warning(vault_unreadable(failures))
-        return outputs_of(self.kind.service, instance, secrets) | {"status": status_of(instance).value}
+        return outputs_of(self.resource_type.service, instance, secrets) | {"status": status_of(instance).value}
 
 
 def _desired_status(planned: Object) -> Status | None:

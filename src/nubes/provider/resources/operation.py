@@ -6,11 +6,12 @@ from typing import Any, Protocol
 from nubes.api.errors import RefusedError
 from nubes.api.models import Instance, Status
 from nubes.catalog.model import Operation
-from nubes.catalog.resource_types import ActionKind
+from nubes.catalog.resource_types import OperationType
+from nubes.common.messages import Message
 from nubes.common.secrets import passwords_in
 from nubes.engine.apply.operations import SERVICE_OPERATION, run_once, unlisted
 from nubes.engine.plan.diff import classify, is_restore
-from nubes.engine.plan.display import Note, quoted
+from nubes.engine.plan.display import quoted
 from nubes.plugin.diagnostics import Diagnostics
 from nubes.plugin.schema import UNKNOWN, Object
 from nubes.provider.planning import plan_new, with_unknowns_filled
@@ -43,16 +44,16 @@ class _Source(Protocol):
     async def prepare(self, request: ResourceRequest, planned: Object) -> Prepared: ...
 
 
-class OperationResource(BaseResource[ActionKind]):
+class OperationResource(BaseResource[OperationType]):
     @cached_property
     def parent(self) -> Parent:
-        return Parent(self.session, self.kind)
+        return Parent(self.session, self.resource_type)
 
     @cached_property
     def _source(self) -> _Source:
-        if self.kind is SERVICE_OPERATION:
+        if self.resource_type is SERVICE_OPERATION:
             return _FromConfiguration(self.session)
-        return _FromCatalog(self.kind, self.parent, self.parameters)
+        return _FromCatalog(self.resource_type, self.parent, self.parameters)
 
     def identity(self, resource: Object) -> str | None:
         inputs = self._source.inputs(resource)
@@ -85,10 +86,12 @@ class OperationResource(BaseResource[ActionKind]):
 
     async def plan_update(self, request: ResourceRequest, config: Object, prior: Object) -> Object:
         planned, wanted, held = await self.parameters.compare(request, config, prior)
-        changes = classify(self.kind, wanted, held)
-        is_same = not (changes.fixed or changes.doubtful) and self._source.inputs(planned) == self._source.inputs(prior)
+        changes = classify(self.resource_type, wanted, held)
+        is_same = not (changes.immutable or changes.immutable_unknown) and self._source.inputs(
+            planned
+        ) == self._source.inputs(prior)
         if is_same and not is_unfinished(prior) and await self.parent.is_same(config, prior):
-            return planned | {name: prior[name] for name in ("id", self.kind.parent_attribute)}
+            return planned | {name: prior[name] for name in ("id", self.resource_type.parent_attribute)}
         await self._warn_of_loss(request, config, prior)
         return self._plan_run(request, config)
 
@@ -105,7 +108,9 @@ class OperationResource(BaseResource[ActionKind]):
         parent, operation, wanted = await self._source.prepare(request, written)
         state = self._state(planned, parent, operation)
         progress.id, progress.create_operation, progress.exists = state["id"], operation.name, False
-        is_asked_again = earlier is not None or self.session.apply_tracker.was_replaced(self.kind.type_name, parent.uid)
+        is_asked_again = earlier is not None or self.session.apply_tracker.was_replaced(
+            self.resource_type.type_name, parent.uid
+        )
         context = self.start_context(request, planned, parent.service_id)
         may_repeat = is_asked_again or not is_restore(operation)
         await run_once(context, parent.uid, operation, wanted, progress.create_uid, may_repeat=may_repeat)
@@ -114,7 +119,7 @@ class OperationResource(BaseResource[ActionKind]):
     async def update(self, request: ResourceRequest, planned: Object, prior: Object) -> Object:
         if planned["id"] is not UNKNOWN:
             return planned
-        known = with_unknowns_filled(self.kind, planned, {})
+        known = with_unknowns_filled(self.resource_type, planned, {})
         parent, operation, wanted = await self._source.prepare(request, known)
         earlier = request.earlier_job(operation.name, self.identity(known))
         await run_once(self.start_context(request, planned, parent.service_id), parent.uid, operation, wanted, earlier)
@@ -127,14 +132,14 @@ class OperationResource(BaseResource[ActionKind]):
             # The plan may not have known the inputs of the create that follows.
             tracker.hand_over(identity, prior)
         if request.private.is_replaced:
-            tracker.note_replaced(self.kind.type_name, self.instance_uid(prior))
+            tracker.note_replaced(self.resource_type.type_name, self.instance_uid(prior))
 
     def _plan_run(self, request: ResourceRequest, config: Object) -> Object:
         self.parameters.check_create(request, config, may_exist=False)
-        return plan_new(self.kind, config, with_defaults=True) | {"id": UNKNOWN}
+        return plan_new(self.resource_type, config, with_defaults=True) | {"id": UNKNOWN}
 
     async def _warn_of_loss(self, request: ResourceRequest, config: Object, prior: Object | None) -> None:
-        operation, target = self._source.losing_data(config), config[self.kind.parent_attribute]
+        operation, target = self._source.losing_data(config), config[self.resource_type.parent_attribute]
         if operation is None:
             return
         detail = f"This apply runs {operation}, which replaces or removes what the instance holds. Save that first."
@@ -143,18 +148,18 @@ class OperationResource(BaseResource[ActionKind]):
             detail += " The instance is not known until apply. The one named here is that of the last run."
         parent = await self.parent.peek(target)
         summary = f"data will be lost in {quoted(parent.name)}" if parent else "data will be lost"
-        request.add_warning(Note(summary, detail))
+        request.add_warning(Message(summary, detail))
 
     def _state(self, planned: Object, parent: Instance, operation: Operation) -> Object:
         id_ = f"{parent.uid}:{operation.name}:{planned['run_id']}"
-        return with_unknowns_filled(self.kind, planned, {}) | {"id": id_}
+        return with_unknowns_filled(self.resource_type, planned, {}) | {"id": id_}
 
 
 class _FromCatalog:
     """The one operation of a resource type such as nubes_mongodb_rollback."""
 
-    def __init__(self, kind: ActionKind, parent: Parent, parameters: Parameters) -> None:
-        self._kind = kind
+    def __init__(self, resource_type: OperationType, parent: Parent, parameters: Parameters) -> None:
+        self._resource_type = resource_type
         self._parent = parent
         self._parameters = parameters
 
@@ -162,14 +167,14 @@ class _FromCatalog:
         """Its parameters are checked like those of any resource."""
 
     def inputs(self, resource: Object) -> list[Any]:
-        return [resource["run_id"], from_attributes(self._kind, resource)]
+        return [resource["run_id"], from_attributes(self._resource_type, resource)]
 
     def losing_data(self, resource: Object) -> str | None:
-        return self._kind.name if self._kind.operations["create"].loses_data else None
+        return self._resource_type.name if self._resource_type.operations["create"].loses_data else None
 
     async def prepare(self, request: ResourceRequest, planned: Object) -> Prepared:
-        parent = await self._parent.find(planned[self._kind.parent_attribute])
-        return parent, self._kind.operations["create"], await self._parameters.resolved(request, planned)
+        parent = await self._parent.find(planned[self._resource_type.parent_attribute])
+        return parent, self._resource_type.operations["create"], await self._parameters.resolved(request, planned)
 
 
 class _FromConfiguration:

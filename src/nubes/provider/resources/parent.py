@@ -4,9 +4,9 @@ from contextlib import suppress
 
 from nubes.api.errors import RefusedError, RequestError, SettingsError
 from nubes.api.models import Instance, Status
-from nubes.catalog.resource_types import ChildKind
+from nubes.catalog.resource_types import ChildType
+from nubes.common.messages import Message
 from nubes.engine.apply.references import find_uid
-from nubes.engine.plan.display import Note
 from nubes.engine.plan.outputs import status_of
 from nubes.plugin.diagnostics import Diagnostics
 from nubes.plugin.schema import UNKNOWN, Object
@@ -14,21 +14,21 @@ from nubes.provider.resources.request import ResourceRequest
 from nubes.provider.session import Session
 from nubes.values.basics import UUID, is_uuid, name_key
 
-LEFT_ON_SUSPENDED_PARENT = Note(
+LEFT_ON_SUSPENDED_PARENT = Message(
     "left on its suspended parent",
     "It has moved to another parent. The old one is suspended and runs no jobs, so it stays there, outside the state.",
 )
 
 
 class Parent:
-    def __init__(self, session: Session, kind: ChildKind) -> None:
+    def __init__(self, session: Session, resource_type: ChildType) -> None:
         self._session = session
-        self._kind = kind
-        self.attribute = kind.parent_attribute
+        self._resource_type = resource_type
+        self.attribute = resource_type.parent_attribute
 
     def validate(self, config: Object, diagnostics: Diagnostics) -> None:
         if isinstance(config[self.attribute], str) and not config[self.attribute].strip():
-            summary = f"{self._kind.type_name}: {self.attribute} is empty"
+            summary = f"{self._resource_type.type_name}: {self.attribute} is empty"
             diagnostics.error(summary, "Give the instance's UUID.", (self.attribute,))
 
     def identity(self, resource: Object, own: str | None) -> str | None:
@@ -36,7 +36,7 @@ class Parent:
         parent = resource.get(self.attribute)
         if not isinstance(parent, str) or own is None:
             return None
-        return f"{self._kind.type_name}/{name_key(parent)}/{own}"
+        return f"{self._resource_type.type_name}/{name_key(parent)}/{own}"
 
     def uid(self, state: Object) -> str:
         """The parent's UUID. Every id starts with it, those of the Go provider too."""
@@ -54,7 +54,7 @@ class Parent:
         if isinstance(written, str) and not is_uuid(written):
             # Without the listing, the written name still finds the resources that write the same.
             with suppress(RequestError, SettingsError):
-                rows = await self._session.client.instances.named(self._kind.service.id, written)
+                rows = await self._session.client.instances.named(self._resource_type.service.id, written)
                 found |= {row.uid for row in rows}
         return found
 
@@ -65,7 +65,7 @@ class Parent:
         return None
 
     async def find(self, target: str, what: str | None = None, *, fresh: bool = True) -> Instance:
-        client, service, what = self._session.client, self._kind.service, what or self.attribute
+        client, service, what = self._session.client, self._resource_type.service, what or self.attribute
         uid = await find_uid(client, service.id, target, what)
         parent = await client.instances.read_existing(uid, service.id, fresh=fresh)
         if parent is None:
@@ -103,12 +103,12 @@ class Parent:
     async def _is_leaving(self, prior: Object) -> bool:
         tracker = self._session.plan_tracker
         # If Terraform has loaded the parent's resource, its plan is about to come.
-        await tracker.tainted(self._session.catalog.instances[self._kind.service.id].type_name)
+        await tracker.tainted(self._session.catalog.instances[self._resource_type.service.id].type_name)
         return tracker.is_leaving(self.uid(prior))
 
 
-def unknown_until_apply(names: list[str]) -> Note:
-    return Note(
+def unknown_until_apply(names: list[str]) -> Message:
+    return Message(
         f"{', '.join(names)} is not known until apply",
         "A different value would force a replacement, and nothing is deleted over an unknown value. So this is "
         "planned as an update.\n"

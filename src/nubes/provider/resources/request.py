@@ -4,9 +4,9 @@ import hashlib
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
+from nubes.common.messages import Message
 from nubes.engine.apply.context import OperationContext
 from nubes.engine.apply.progress import Progress
-from nubes.engine.plan.display import Note
 from nubes.plugin.diagnostics import AttributePath, Diagnostics
 from nubes.provider.private import LeftRunning, Private
 from nubes.values.basics import as_text
@@ -24,11 +24,11 @@ class ResourceRequest:
     progress: Progress = field(default_factory=Progress)
     context: OperationContext | None = None
 
-    def add_warning(self, note: Note | None, path: AttributePath = ()) -> None:
+    def add_warning(self, note: Message | None, path: AttributePath = ()) -> None:
         if note:
             self.diagnostics.warning(f"{self.subject}: {note.summary}", note.detail, path)
 
-    def add_error(self, note: Note, path: AttributePath = ()) -> None:
+    def add_error(self, note: Message, path: AttributePath = ()) -> None:
         self.diagnostics.error(f"{self.subject}: {note.summary}", note.detail, path)
 
     def earlier_job(self, operation: str, cause: object) -> str | None:

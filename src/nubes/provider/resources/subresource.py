@@ -5,12 +5,13 @@ from functools import cached_property
 
 from nubes.api.errors import NubesError, RefusedError, RequestError
 from nubes.api.models import Instance, Status
-from nubes.catalog.resource_types import Leaf, SubresourceKind
+from nubes.catalog.resource_types import AttributeSpec, SubresourceType
+from nubes.common.messages import Message
 from nubes.engine.apply import subresources
 from nubes.engine.apply.operations import is_same_job
-from nubes.engine.plan.deletion_policy import fate_of, outcome
+from nubes.engine.plan.deletion_policy import deletion_policy_of, destroy_result
 from nubes.engine.plan.diff import classify
-from nubes.engine.plan.display import Note, comparison, quoted, vault_unreadable
+from nubes.engine.plan.display import comparison, quoted, vault_unreadable
 from nubes.engine.plan.drift import observed, readable
 from nubes.engine.plan.outputs import password_in
 from nubes.engine.plan.ownership import Conflict, explain
@@ -31,26 +32,28 @@ from nubes.values.codec import default_of
 from nubes.values.equality import differing
 
 
-class SubresourceResource(BaseResource[SubresourceKind]):
+class SubresourceResource(BaseResource[SubresourceType]):
     @cached_property
     def parent(self) -> Parent:
-        return Parent(self.session, self.kind)
+        return Parent(self.session, self.resource_type)
 
     def identity(self, resource: Object) -> str | None:
         return self.parent.identity(resource, self._own_identity(resource))
 
     async def object_keys(self, state: Object | None, config: Object | None) -> frozenset[str]:
-        values = from_attributes(self.kind, state or config or {})
+        values = from_attributes(self.resource_type, state or config or {})
         # Without a key, as with a backup, each create makes a new one.
-        if not self.kind.key or not all(path in values and is_known(values[path]) for path in self.kind.key):
+        if not self.resource_type.key or not all(
+            path in values and is_known(values[path]) for path in self.resource_type.key
+        ):
             return frozenset()
         parents = await self.parent.spellings(state, config)
-        names = {name_key(import_key(self.kind, values))}
-        if self.kind.info.key_suffix:
+        names = {name_key(import_key(self.resource_type, values))}
+        if self.resource_type.info.key_suffix:
             # The same name can be written with or without the parent's own.
             read = [await self.parent.peek(each) for each in parents if is_uuid(each)]
-            names |= {"/".join(comparable_key(self.kind, parent, values)) for parent in read if parent}
-        return frozenset(f"{self.kind.type_name}/{parent}/{name}" for parent in parents for name in names)
+            names |= {"/".join(comparable_key(self.resource_type, parent, values)) for parent in read if parent}
+        return frozenset(f"{self.resource_type.type_name}/{parent}/{name}" for parent in parents for name in names)
 
     def instance_uid(self, state: Object) -> str:
         return self.parent.uid(state)
@@ -60,23 +63,35 @@ class SubresourceResource(BaseResource[SubresourceKind]):
         self.parent.validate(config, diagnostics)
 
     async def find(self, request: ResourceRequest, import_id: str) -> Object:
-        kind = self.kind
-        if own_id := re.fullmatch(rf"({UUID.pattern}):{re.escape(kind.name)}:(.*)", import_id, re.IGNORECASE):
+        resource_type = self.resource_type
+        if own_id := re.fullmatch(rf"({UUID.pattern}):{re.escape(resource_type.name)}:(.*)", import_id, re.IGNORECASE):
             target, key = own_id.groups()
         else:
             target, _, key = import_id.partition("/")
-        if not target or (values := values_of_key(kind, key)) is None:
-            form = "/".join(f"<{name}>" for name in (kind.parent_attribute, *(kind.leaves[p].name for p in kind.key)))
+        if not target or (values := values_of_key(resource_type, key)) is None:
+            form = "/".join(
+                f"<{name}>"
+                for name in (
+                    resource_type.parent_attribute,
+                    *(resource_type.attributes[p].name for p in resource_type.key),
+                )
+            )
             raise RefusedError("the import id is not valid", f"Write it as {form}. The parent is a UUID or a name.")
         parent = await self.parent.find(target, "the parent in the import id", fresh=False)
-        state = with_values(kind, {kind.parent_attribute: parent.uid}, as_listed(kind, parent, values))
+        state = with_values(
+            resource_type, {resource_type.parent_attribute: parent.uid}, as_listed(resource_type, parent, values)
+        )
         values = await self.parameters.resolved(request, state)
-        found = matches(kind, parent, values)
+        found = matches(resource_type, parent, values)
         if found == []:
-            raise RefusedError("there is nothing to import", f"Instance {parent.uid} has no {kind.name} {quoted(key)}.")
+            raise RefusedError(
+                "there is nothing to import", f"Instance {parent.uid} has no {resource_type.name} {quoted(key)}."
+            )
         if found is None:
             request.add_warning(says.IMPORTED_UNCHECKED)
-        request.private.unrecorded = kind.leaves.keys() - readable(kind, found[0] if found else values).keys()
+        request.private.unrecorded = (
+            resource_type.attributes.keys() - readable(resource_type, found[0] if found else values).keys()
+        )
         return state | {"id": self._id(parent.uid, values, key)}
 
     async def refresh(self, request: ResourceRequest, state: Object, *, is_foreign: bool) -> Object | None:
@@ -86,7 +101,7 @@ class SubresourceResource(BaseResource[SubresourceKind]):
         if is_unfinished(state):
             return state
         values = self.parameters.values(request, state)
-        found = matches(self.kind, parent, values)
+        found = matches(self.resource_type, parent, values)
         if found == [] and request.private.listed:
             return None
         if found:
@@ -94,9 +109,9 @@ class SubresourceResource(BaseResource[SubresourceKind]):
             state = await self.parameters.refreshed(request, state, found[0])
             # The Go provider adopts without comparing and never reads back, and the switch must replace nothing.
             claimed = values if is_foreign else request.private.inherited
-            unequal = differing(self.kind.leaves.values(), claimed, self.parameters.values(request, state))
+            unequal = differing(self.resource_type.attributes.values(), claimed, self.parameters.values(request, state))
             request.private.inherited = {
-                leaf.path: claimed[leaf.path] for leaf in unequal if self.kind.forces_replacement(leaf)
+                spec.path: claimed[spec.path] for spec in unequal if self.resource_type.forces_replacement(spec)
             }
         return self.parameters.settle_private(request, state | await self._password(request, parent, values, state))
 
@@ -104,10 +119,10 @@ class SubresourceResource(BaseResource[SubresourceKind]):
         is_taken_up = predecessor is not None and predecessor.is_taken_up
         may_exist = is_taken_up or config["adopt_existing_on_create"] is not False
         self.parameters.check_create(request, config, may_exist=may_exist)
-        is_kept = predecessor is not None and fate_of(self.kind, predecessor.state).action == "keep"
-        if predecessor and predecessor.is_namesake and is_kept and self.kind.key and not is_taken_up:
+        is_kept = predecessor is not None and deletion_policy_of(self.resource_type, predecessor.state).action == "keep"
+        if predecessor and predecessor.is_namesake and is_kept and self.resource_type.key and not is_taken_up:
             request.add_error(says.OWN_PREDECESSOR)
-        if self.kind.info.holds_data and "keep_on_destroy" in request.omitted and self._parent_freezes(config):
+        if self.resource_type.info.holds_data and "keep_on_destroy" in request.omitted and self._parent_freezes(config):
             request.add_warning(says.DELETED_BEFORE_FREEZE)
         return self._planned_new(config, with_defaults=not may_exist)
 
@@ -117,94 +132,108 @@ class SubresourceResource(BaseResource[SubresourceKind]):
         if mismatches := self._legacy_mismatches(request, config, prior):
             values = (self.parameters.values(request, each) for each in (config, prior))
             request.add_warning(says.mismatch_at_switch(comparison(mismatches, *values)))
-        config = config | {leaf.name: prior[leaf.name] for leaf in mismatches}
+        config = config | {spec.name: prior[spec.name] for spec in mismatches}
         planned, wanted, held = await self.parameters.compare(request, config, prior)
-        changes = classify(self.kind, wanted, held, request.private.unrecorded)
+        changes = classify(self.resource_type, wanted, held, request.private.unrecorded)
         planned |= await self._plan_replacement(
-            request, config, prior, changes.modified + changes.fixed + changes.doubtful
+            request, config, prior, changes.modified + changes.immutable + changes.immutable_unknown
         )
-        if self.kind.generates_password:
+        if self.resource_type.generates_password:
             planned["password"] = prior["password"]
         if not request.requires_replace:
             self.parameters.check_changes(request, config, changes, held)
         return planned
 
     async def warn_on_replace(self, request: ResourceRequest, prior: Object, config: Object) -> None:
-        if fate_of(self.kind, prior).action != "delete":
+        if deletion_policy_of(self.resource_type, prior).action != "delete":
             self.warn_on_destroy(request, prior)
         elif await self.parent.is_left_suspended(prior, config):
-            request.add_warning(says.moves_from_suspended_parent(holds_data=self.kind.info.holds_data))
-        elif self.kind.info.holds_data:
+            request.add_warning(says.moves_from_suspended_parent(holds_data=self.resource_type.info.holds_data))
+        elif self.resource_type.info.holds_data:
             request.add_warning(says.DELETED_BY_REPLACEMENT)
 
     async def create(
         self, request: ResourceRequest, planned: Object, written: Object, earlier: Object | None
     ) -> Object:
-        kind, progress, tracker = self.kind, request.progress, self.session.apply_tracker
-        uid = (await self.parent.find(planned[kind.parent_attribute])).uid
+        resource_type, progress, tracker = self.resource_type, request.progress, self.session.apply_tracker
+        uid = (await self.parent.find(planned[resource_type.parent_attribute])).uid
         wanted = await self.parameters.resolved(request, written)
         sent_earlier = progress.sent
-        sent = self._defaults() | with_random_defaults(kind, await self._with_names(wanted), sent_earlier)
-        key = {path: sent[path] for path in kind.key if path in sent}
-        context, operation = self.start_context(request, planned), kind.operations["create"].name
+        sent = self._defaults() | with_random_defaults(resource_type, await self._with_names(wanted), sent_earlier)
+        key = {path: sent[path] for path in resource_type.key if path in sent}
+        context, operation = self.start_context(request, planned), resource_type.operations["create"].name
         progress.id, progress.create_operation, progress.exists = self._id(uid, wanted), operation, False
         async with context.instance_lock(uid):
-            is_listed = subresources.is_listed(kind, sent | sent_earlier)
+            is_listed = subresources.is_listed(resource_type, sent | sent_earlier)
             has_succeeded = await context.has_succeeded(uid, operation, progress.create_uid, is_listed)
             # Another client may have filled in, and run, an operation that we had left unrun.
-            own_key = {path: sent_earlier[path] for path in kind.key if path in sent_earlier}
+            own_key = {path: sent_earlier[path] for path in resource_type.key if path in sent_earlier}
             if has_succeeded and await is_same_job(
-                context.client, progress.create_uid, kind.operations["create"], own_key
+                context.client, progress.create_uid, resource_type.operations["create"], own_key
             ):
                 sent |= sent_earlier
-                parent = await subresources.take_over(context, kind, await context.require(uid), key | wanted, sent)
+                parent = await subresources.take_over(
+                    context, resource_type, await context.require(uid), key | wanted, sent
+                )
             else:
                 progress.sent, progress.done = sent, []
                 parent = await context.require(uid)
                 made = await subresources.create(
-                    context, kind, parent, sent, lambda: self._allow_adoption(planned, self._keys_on(parent, key))
+                    context,
+                    resource_type,
+                    parent,
+                    sent,
+                    lambda: self._allow_adoption(planned, self._keys_on(parent, key)),
                 )
                 parent = made.parent
                 if made.adopted:
                     sent = key | await self._with_names(wanted)
-                    parent = await subresources.take_over(context, kind, parent, key | wanted, sent)
+                    parent = await subresources.take_over(context, resource_type, parent, key | wanted, sent)
                     request.add_warning(self._adoption(parent, key | wanted))
             tracker.own(self._keys_on(parent, sent))
-        tracker.note_created(kind.type_name, self._own_identity(planned))
+        tracker.note_created(resource_type.type_name, self._own_identity(planned))
         password = await self._password(request, parent, sent, {}, fresh=True)
-        if matches(kind, parent, sent) == []:
+        if matches(resource_type, parent, sent) == []:
             request.private.listed = False
             request.add_warning(says.NOT_LISTED)
         if password and password["password"] is None:
             request.add_warning(says.NO_PASSWORD)
-        item = subresources.item_in(kind, parent, sent)
+        item = subresources.item_in(resource_type, parent, sent)
         self.parameters.warn_of_differences(request, wanted, item)
-        state = with_unknowns_filled(kind, planned, observed(kind, item, sent)) | password
+        state = with_unknowns_filled(resource_type, planned, observed(resource_type, item, sent)) | password
         return self.parameters.settle_private(request, state | {"id": self._id(uid, sent, progress.job.uid or "")})
 
     async def update(self, request: ResourceRequest, planned: Object, prior: Object) -> Object:
         held, values = self.parameters.values(request, prior), self.parameters.planned_changes(request, planned, prior)
-        changes = classify(self.kind, values, held, request.private.unrecorded)
+        changes = classify(self.resource_type, values, held, request.private.unrecorded)
         if changes.modified:
             wanted = await self.parameters.resolved(request, planned, only=changes.modified)
-            held |= {leaf.path: values[leaf.path] for leaf in changes.recorded}
+            held |= {spec.path: values[spec.path] for spec in changes.state_only}
             context, uid = self.start_context(request, planned), self.instance_uid(prior)
             async with context.instance_lock(uid):
-                parent = await subresources.update(context, self.kind, await context.require(uid), wanted, held)
-            self.parameters.warn_of_differences(request, wanted, subresources.item_in(self.kind, parent, held | wanted))
+                parent = await subresources.update(
+                    context, self.resource_type, await context.require(uid), wanted, held
+                )
+            self.parameters.warn_of_differences(
+                request, wanted, subresources.item_in(self.resource_type, parent, held | wanted)
+            )
         return self.parameters.settle_private(request, planned)
 
     async def delete(self, request: ResourceRequest, prior: Object, *, is_replaced: bool) -> None:
-        fate, uid, tracker = fate_of(self.kind, prior), self.instance_uid(prior), self.session.apply_tracker
-        if fate.action == "keep":
+        policy, uid, tracker = (
+            deletion_policy_of(self.resource_type, prior),
+            self.instance_uid(prior),
+            self.session.apply_tracker,
+        )
+        if policy.action == "keep":
             if is_replaced:
                 tracker.leave_behind(self.identity(prior) or "")
-            request.add_warning(outcome(self.kind, fate))
+            request.add_warning(destroy_result(self.resource_type, policy))
             return
         context, values = self.start_context(request, prior), self.parameters.values(request, prior)
         # Under create_before_destroy, the new one has been made already.
         has_successor = request.private.is_replaced or tracker.was_created(
-            self.kind.type_name, self._own_identity(prior)
+            self.resource_type.type_name, self._own_identity(prior)
         )
         async with context.instance_lock(uid):
             parent = await context.idle(uid)
@@ -217,7 +246,7 @@ class SubresourceResource(BaseResource[SubresourceKind]):
             else:
                 await subresources.delete(
                     context,
-                    self.kind,
+                    self.resource_type,
                     parent,
                     await self._with_names(values),
                     was_listed=request.private.listed,
@@ -228,56 +257,62 @@ class SubresourceResource(BaseResource[SubresourceKind]):
         """Whether the replacement is under another parent, as far as its plan knew."""
         successor = request.private.successor or ""
         parents = await self.parent.spellings(prior, None)
-        return not successor.startswith(tuple(f"{self.kind.type_name}/{parent}/" for parent in parents))
+        return not successor.startswith(tuple(f"{self.resource_type.type_name}/{parent}/" for parent in parents))
 
     async def _plan_replacement(
-        self, request: ResourceRequest, config: Object, prior: Object, changed: list[Leaf]
+        self, request: ResourceRequest, config: Object, prior: Object, changed: list[AttributeSpec]
     ) -> Object:
         """Sets what forces a replacement, and returns the planned id and parent. An unknown value deletes no data."""
-        values = from_attributes(self.kind, config)
-        forcing = [leaf for leaf in changed if self.kind.forces_replacement(leaf)]
-        unknown = [leaf for leaf in forcing if self.kind.info.holds_data and not is_known(values[leaf.path])]
-        request.requires_replace = tuple(leaf.attribute for leaf in forcing if leaf not in unknown)
+        values = from_attributes(self.resource_type, config)
+        forcing = [spec for spec in changed if self.resource_type.forces_replacement(spec)]
+        unknown = [spec for spec in forcing if self.resource_type.info.holds_data and not is_known(values[spec.path])]
+        request.requires_replace = tuple(spec.attribute for spec in forcing if spec not in unknown)
         planned = await self.parent.plan(request, config, prior)
         if unknown and not request.requires_replace:
-            request.add_warning(unknown_until_apply([leaf.name for leaf in unknown]), unknown[0].attribute)
+            request.add_warning(unknown_until_apply([spec.name for spec in unknown]), unknown[0].attribute)
         return planned
 
     async def _plan_unfinished(self, request: ResourceRequest, config: Object, prior: Object) -> Object:
         """An unfinished create that has been untainted is taken up, unless it is now meant to be another item."""
         wanted, held = self.parameters.values(request, config), self.parameters.values(request, prior)
-        renamed = differing([self.kind.leaves[path] for path in self.kind.key], wanted, held)
+        renamed = differing([self.resource_type.attributes[path] for path in self.resource_type.key], wanted, held)
         await self._plan_replacement(request, config, prior, renamed)
         return self._planned_new(config, with_defaults=False)
 
     def _own_identity(self, resource: Object) -> str | None:
         """Where the configuration leaves the name to chance, neither it nor the id of its unfinished create has one."""
-        values, key = from_attributes(self.kind, resource), self.kind.key
-        is_nameless = is_unfinished(resource) and resource["id"].endswith(f":{self.kind.name}:")
+        values, key = from_attributes(self.resource_type, resource), self.resource_type.key
+        is_nameless = is_unfinished(resource) and resource["id"].endswith(f":{self.resource_type.name}:")
         if is_nameless or not all(path in values for path in key):
             return ""
-        return name_key(import_key(self.kind, values)) if all(is_known(values[path]) for path in key) else None
+        return name_key(import_key(self.resource_type, values)) if all(is_known(values[path]) for path in key) else None
 
     def _keys_on(self, parent: Instance, values: Values) -> list[str]:
-        key = "/".join(comparable_key(self.kind, parent, values))
-        return [f"{self.kind.type_name}/{parent.uid}/{key}"] if self.kind.key else []
+        key = "/".join(comparable_key(self.resource_type, parent, values))
+        return [f"{self.resource_type.type_name}/{parent.uid}/{key}"] if self.resource_type.key else []
 
-    def _legacy_mismatches(self, request: ResourceRequest, config: Object, prior: Object) -> list[Leaf]:
+    def _legacy_mismatches(self, request: ResourceRequest, config: Object, prior: Object) -> list[AttributeSpec]:
         """The values in which the configuration has differed from the cloud since before the switch of providers."""
         wanted, held = self.parameters.values(request, config), self.parameters.values(request, prior)
         inherited = request.private.inherited
-        unequal = differing([leaf for path, leaf in self.kind.leaves.items() if path in inherited], wanted, held)
-        return [leaf for leaf in unequal if leaf.path in held and not differing([leaf], wanted, inherited)]
+        unequal = differing(
+            [spec for path, spec in self.resource_type.attributes.items() if path in inherited], wanted, held
+        )
+        return [spec for spec in unequal if spec.path in held and not differing([spec], wanted, inherited)]
 
     def _planned_new(self, config: Object, *, with_defaults: bool) -> Object:
-        outputs = ("id", "password") if self.kind.generates_password else ("id",)
-        return plan_new(self.kind, config, with_defaults=with_defaults) | dict.fromkeys(outputs, UNKNOWN)
+        outputs = ("id", "password") if self.resource_type.generates_password else ("id",)
+        return plan_new(self.resource_type, config, with_defaults=with_defaults) | dict.fromkeys(outputs, UNKNOWN)
 
     def _id(self, parent_uid: str, values: Values, label: str = "") -> str:
-        return f"{parent_uid}:{self.kind.name}:{import_key(self.kind, values) or label}"
+        return f"{parent_uid}:{self.resource_type.name}:{import_key(self.resource_type, values) or label}"
 
     def _defaults(self) -> Values:
-        defaults = {path: default_of(leaf.param) for path, leaf in self.kind.leaves.items() if "create" in leaf.specs}
+        defaults = {
+            path: default_of(spec.param)
+            for path, spec in self.resource_type.attributes.items()
+            if "create" in spec.by_role
+        }
         return {path: value for path, value in defaults.items() if value is not None}
 
     def _allow_adoption(self, planned: Object, keys: list[str]) -> None:
@@ -285,25 +320,28 @@ class SubresourceResource(BaseResource[SubresourceKind]):
         if tracker.is_left_behind(self.identity(planned)):
             raise RefusedError(says.OWN_PREDECESSOR.summary, says.OWN_PREDECESSOR.detail)
         if not planned["adopt_existing_on_create"]:
-            raise says.already_exists(self.kind)
+            raise says.already_exists(self.resource_type)
         if tracker.is_owned(keys):
-            note = explain(Conflict.ADOPTED_FROM_OWNER, self.kind.type_name)
+            note = explain(Conflict.ADOPTED_FROM_OWNER, self.resource_type.type_name)
             raise RefusedError(note.summary, note.detail)
 
-    def _adoption(self, parent: Instance, wanted: Values) -> Note:
-        shown = (*readable(self.kind, subresources.item_in(self.kind, parent, wanted)), *self.kind.key)
-        return says.adoption([self.kind.leaves[path].name for path in wanted if path not in shown])
+    def _adoption(self, parent: Instance, wanted: Values) -> Message:
+        shown = (
+            *readable(self.resource_type, subresources.item_in(self.resource_type, parent, wanted)),
+            *self.resource_type.key,
+        )
+        return says.adoption([self.resource_type.attributes[path].name for path in wanted if path not in shown])
 
     def _parent_freezes(self, config: Object) -> bool:
-        tracker, parent = self.session.plan_tracker, config[self.kind.parent_attribute]
-        policies = tracker.deletion_policies(self.kind.service.id, parent) or ["suspend"]
-        return self.kind.service.operation("suspend") is not None and "suspend" in policies
+        tracker, parent = self.session.plan_tracker, config[self.resource_type.parent_attribute]
+        policies = tracker.deletion_policies(self.resource_type.service.id, parent) or ["suspend"]
+        return self.resource_type.service.operation("suspend") is not None and "suspend" in policies
 
     async def _with_names(self, values: Values) -> Values:
         """Some deletes want the display name of the instance that the create was given by UUID."""
         named = dict(values)
-        for path, leaf in self.kind.leaves.items():
-            uid = values.get(leaf.param.name_of or "")
+        for path, spec in self.resource_type.attributes.items():
+            uid = values.get(spec.param.name_of or "")
             if uid and path not in values and (instance := await self.session.client.instances.read(uid)):
                 named[path] = instance.name
         return named
@@ -312,7 +350,7 @@ class SubresourceResource(BaseResource[SubresourceKind]):
         self, request: ResourceRequest, parent: Instance, values: Values, state: Object, *, fresh: bool = False
     ) -> Object:
         """The generated password, or the earlier one where the vault does not give it."""
-        if not self.kind.generates_password:
+        if not self.resource_type.generates_password:
             return {}
         username, password = str(values.get("username")), None
         failures: dict[str, NubesError] = {}

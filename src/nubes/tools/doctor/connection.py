@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from nubes.api.client import Client
 from nubes.api.errors import NubesError, StatusError, UnreachableError, has_status
-from nubes.api.models import Row, unwrap
+from nubes.api.models import InstanceSummary, unwrap
 from nubes.api.settings import Connection, is_loopback
 from nubes.api.transport import USER_AGENT
 from nubes.tools.doctor.report import Check
@@ -63,7 +63,7 @@ async def check_access(client: Client) -> list[Check]:
 async def _knock(client: Client) -> NubesError | None:
     try:
         reply = await client.transport.get("/instances", {"page": 1, "pageSize": 1})
-        unwrap(reply.content, "results", list[Row], "GET /instances")
+        unwrap(reply.content, "results", list[InstanceSummary], "GET /instances")
     except NubesError as error:
         return error
     return None

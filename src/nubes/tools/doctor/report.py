@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
 from nubes import __version__
-from nubes.api.models import Instance, Row
+from nubes.api.models import Instance, InstanceSummary
 from nubes.common.secrets import Redactor
 
 FORMAT = 1
 
 Verdict: TypeAlias = Literal["ok", "warning", "failed", "skipped"]
-Subject: TypeAlias = tuple[Row | Instance, str]  # an instance, and what is to be said of it
+Subject: TypeAlias = tuple[InstanceSummary | Instance, str]  # an instance, and what is to be said of it
 
 
 @dataclass(frozen=True)

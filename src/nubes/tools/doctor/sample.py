@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from nubes.api.account import READERS, Report, read_account
 from nubes.api.client import Client
 from nubes.api.errors import NubesError
-from nubes.api.models import Instance, OperationRecord, Row, Status
+from nubes.api.models import Instance, InstanceSummary, OperationRecord, Status
 
 
 @dataclass(frozen=True)
@@ -21,12 +21,12 @@ class Job:
 
 @dataclass(frozen=True)
 class Sample:
-    rows: list[Row]  # the whole listing, but for deleted instances
-    deleted: list[Row]
+    rows: list[InstanceSummary]  # the whole listing, but for deleted instances
+    deleted: list[InstanceSummary]
     instances: list[Instance]
     jobs: list[Job]
-    unread_instances: list[tuple[Row, NubesError]]
-    unread_jobs: list[tuple[Row, NubesError]]
+    unread_instances: list[tuple[InstanceSummary, NubesError]]
+    unread_jobs: list[tuple[InstanceSummary, NubesError]]
 
     def having(self, status: Status) -> list[Instance]:
         return [instance for instance in self.instances if instance.status is status]
@@ -38,10 +38,10 @@ async def take_sample(client: Client, limit: int, report: Report) -> Sample:
     account = await read_account(client, lambda row: row.uid in chosen, lambda done, total: report(done, 2 * total))
     read = [row for row in account.rows if row.uid in account.instances]
     jobs: dict[str, Job] = {}
-    unread_jobs: list[tuple[Row, NubesError]] = []
+    unread_jobs: list[tuple[InstanceSummary, NubesError]] = []
     done = itertools.count(len(chosen) + 1)
 
-    async def read_jobs(queue: Iterator[Row]) -> None:
+    async def read_jobs(queue: Iterator[InstanceSummary]) -> None:
         for row in queue:
             try:
                 if uid := (row.last_operation_uid or "").lower():
@@ -62,9 +62,9 @@ async def take_sample(client: Client, limit: int, report: Report) -> Sample:
     )
 
 
-def _most_telling(rows: list[Row]) -> list[Row]:
+def _most_telling(rows: list[InstanceSummary]) -> list[InstanceSummary]:
     """One of each service and status in turn, the newest first, so that a limit leaves out only more of the same."""
-    alike: defaultdict[object, list[Row]] = defaultdict(list)
+    alike: defaultdict[object, list[InstanceSummary]] = defaultdict(list)
     for row in sorted(rows, key=lambda row: row.instance_config_dt_created or "", reverse=True):
         alike[row.service_id, row.status].append(row)
     return [row for turn in itertools.zip_longest(*alike.values()) for row in turn if row]

@@ -6,7 +6,7 @@ from typing import Any
 
 from nubes.catalog.model import Param
 from nubes.catalog.names import TYPE_PREFIX
-from nubes.catalog.resource_types import ChildKind, Leaf, ModifierKind, SubresourceKind
+from nubes.catalog.resource_types import AttributeSpec, ChildType, ModifierType, SubresourceType
 from nubes.hcl.writing import Expression
 from nubes.tools.export.discovery import Found, is_secret
 from nubes.tools.export.links import Links
@@ -18,7 +18,7 @@ from nubes.values.codec import writable
 @dataclass(frozen=True, slots=True)
 class Variable:
     name: str
-    leaf: Leaf
+    spec: AttributeSpec
     required: bool
     secret: bool
 
@@ -46,24 +46,28 @@ class _Writer:
         self._variable_names = set(variables_in_use)
 
     def export(self, found: Found) -> Exported:
-        kind = found.kind
+        resource_type = found.resource_type
         identity: dict[str, object] = {"resource_name": found.instance.name}
-        if isinstance(kind, ChildKind):
-            identity = {kind.parent_attribute: self._links.instance_id(found, found.instance.uid) or found.instance.uid}
-        resource = Resource(kind, found.label, identity, {}, remarks=found.remarks, protected=_holds_data(found))
+        if isinstance(resource_type, ChildType):
+            identity = {
+                resource_type.parent_attribute: self._links.instance_id(found, found.instance.uid) or found.instance.uid
+            }
+        resource = Resource(
+            resource_type, found.label, identity, {}, remarks=found.remarks, protected=_holds_data(found)
+        )
         exported = Exported(resource, found.import_id)
-        for path, leaf in kind.leaves.items():
-            if path in found.ceded or leaf.specs.keys() == {"delete"}:
+        for path, spec in resource_type.attributes.items():
+            if path in found.ceded or spec.by_role.keys() == {"delete"}:
                 continue
             value = found.values.get(path)
-            secret = is_secret(leaf, value)
-            needed = leaf.required and (secret or value is None)
-            if needed or leaf.param.unreadable or (secret and not is_empty(value)):
-                variable = Variable(self._variable_name(found, leaf), leaf, leaf.required, secret)
+            secret = is_secret(spec, value)
+            needed = spec.required and (secret or value is None)
+            if needed or spec.param.unreadable or (secret and not is_empty(value)):
+                variable = Variable(self._variable_name(found, spec), spec, spec.required, secret)
                 exported.variables.append(variable)
                 resource.values[path] = Expression(f"var.{variable.name}")
-            elif leaf.required or _is_worth_writing(leaf, value):
-                resource.values[path] = self._linked(found, leaf.param, writable(leaf.param, value))
+            elif spec.required or _is_worth_writing(spec, value):
+                resource.values[path] = self._linked(found, spec.param, writable(spec.param, value))
         return exported
 
     def _linked(self, found: Found, param: Param, value: Any) -> Any:
@@ -78,8 +82,8 @@ class _Writer:
         uid = value.strip().lower()
         return self._links.instance_id(found, uid) or (uid if param.ref else value)
 
-    def _variable_name(self, found: Found, leaf: Leaf) -> str:
-        name = "_".join([found.kind.type_name.removeprefix(TYPE_PREFIX), found.label, *leaf.attribute])
+    def _variable_name(self, found: Found, spec: AttributeSpec) -> str:
+        name = "_".join([found.resource_type.type_name.removeprefix(TYPE_PREFIX), found.label, *spec.attribute])
         while name in self._variable_names:
             name += "_"
         self._variable_names.add(name)
@@ -87,11 +91,11 @@ class _Writer:
 
 
 def _holds_data(found: Found) -> bool:
-    if isinstance(found.kind, SubresourceKind):
-        return found.kind.info.holds_data
-    return not isinstance(found.kind, ModifierKind) and found.kind.service.service.holds_data
+    if isinstance(found.resource_type, SubresourceType):
+        return found.resource_type.info.holds_data
+    return not isinstance(found.resource_type, ModifierType) and found.resource_type.service.service.holds_data
 
 
-def _is_worth_writing(leaf: Leaf, value: Any) -> bool:
+def _is_worth_writing(spec: AttributeSpec, value: Any) -> bool:
     """An empty access list says "open to all", which a reader should see. Other empty values say nothing."""
-    return not is_empty(value) or (value == [] and leaf.param.default == "[]")
+    return not is_empty(value) or (value == [] and spec.param.default == "[]")

@@ -9,7 +9,7 @@ from nubes.api.account import Account
 from nubes.api.models import Instance, Status
 from nubes.catalog.catalog import Catalog
 from nubes.catalog.model import DeleteParam, Param
-from nubes.catalog.resource_types import InstanceKind, Kind, Leaf, ModifierKind, SubresourceKind
+from nubes.catalog.resource_types import AttributeSpec, InstanceType, ModifierType, ResourceType, SubresourceType
 from nubes.common.secrets import holds_credential, masked
 from nubes.engine.plan.subresource_lookup import comparable_key, import_key, items_of
 from nubes.tools.export.labels import distinct, slug, unused
@@ -26,7 +26,7 @@ _SYNC = "Run `nubes catalog sync`, then export again"
 
 @dataclass
 class Found:
-    kind: Kind
+    resource_type: ResourceType
     instance: Instance  # itself, or its parent
     import_id: str
     label: str
@@ -37,7 +37,7 @@ class Found:
 
     @property
     def address(self) -> str:
-        return f"{self.kind.type_name}.{self.label}"
+        return f"{self.resource_type.type_name}.{self.label}"
 
 
 @dataclass
@@ -50,9 +50,9 @@ class Discovery:
 def discover(catalog: Catalog, account: Account, owners: Owners) -> Discovery:
     discovery = Discovery()
     labels = _instance_labels(account)
-    children: dict[int, list[Kind]] = defaultdict(list)
-    for kind in catalog.kinds.values():
-        children[kind.service.id].append(kind)
+    children: dict[int, list[ResourceType]] = defaultdict(list)
+    for resource_type in catalog.resource_types.values():
+        children[resource_type.service.id].append(resource_type)
     listed_under = {row.uid: row.service_id for row in account.rows}
     for uid, instance in account.instances.items():
         service_id = instance.service_id or listed_under[uid] or 0
@@ -64,23 +64,23 @@ def discover(catalog: Catalog, account: Account, owners: Owners) -> Discovery:
     return discovery
 
 
-def is_secret(leaf: Leaf, value: Any) -> bool:
+def is_secret(spec: AttributeSpec, value: Any) -> bool:
     """Whether the value must stay out of the files, and out of messages."""
-    if leaf.sensitive or is_masked(value) or holds_credential(as_text(value)):
+    if spec.sensitive or is_masked(value) or holds_credential(as_text(value)):
         return True
-    return bool(masked(value, name=leaf.param.code) != value)
+    return bool(masked(value, name=spec.param.code) != value)
 
 
-def _kind_of(catalog: Catalog, service_id: int, instance: Instance, left_out: list[str]) -> InstanceKind | None:
-    kind = catalog.instances.get(service_id)
-    if kind is None:
+def _kind_of(catalog: Catalog, service_id: int, instance: Instance, left_out: list[str]) -> InstanceType | None:
+    resource_type = catalog.instances.get(service_id)
+    if resource_type is None:
         reason = f"service {service_id} is not in the catalogue. {_SYNC}"
     elif not instance.name.strip():
         reason = "it has no name, and resource_name needs one"
     elif instance.status in _NOT_THERE_YET:
         reason = _NOT_THERE_YET[instance.status]
     else:
-        return kind
+        return resource_type
     left_out.append(f'"{instance.name}" ({instance.uid}): {reason}.')
     return None
 
@@ -96,13 +96,13 @@ def _instance_labels(account: Account) -> dict[str, str]:
 def _make_labels_distinct(found: list[Found], owners: Owners) -> None:
     wishes: dict[str, dict[str, str]] = defaultdict(dict)
     for each in found:
-        wishes[each.kind.type_name][each.import_id] = each.label
+        wishes[each.resource_type.type_name][each.import_id] = each.label
     labels = {type_name: distinct(of_type) for type_name, of_type in wishes.items()}
     in_use: dict[str, set[str]] = defaultdict(set)
     for type_name, label in owners.labels_in_use():
         in_use[type_name].add(label)
     for each in found:
-        type_name = each.kind.type_name
+        type_name = each.resource_type.type_name
         each.label = unused(labels[type_name][each.import_id], each.import_id, in_use[type_name])
         in_use[type_name].add(each.label)
 
@@ -110,18 +110,22 @@ def _make_labels_distinct(found: list[Found], owners: Owners) -> None:
 class _Family:
     """An instance with its modifiers and subresources."""
 
-    def __init__(self, kind: InstanceKind, instance: Instance, label: str, owners: Owners, left_out: list[str]) -> None:
+    def __init__(
+        self, resource_type: InstanceType, instance: Instance, label: str, owners: Owners, left_out: list[str]
+    ) -> None:
         self._instance = instance
         self._owners = owners
         self._left_out = left_out
-        owner = self._owner(kind)
+        owner = self._owner(resource_type)
         if owner and owner.reference and owner.address[-1].key is None:
             label = slug(owner.address[-1].name)
-        self._head = Found(kind, instance, instance.uid, label, from_params(kind, instance.params), owner=owner)
+        self._head = Found(
+            resource_type, instance, instance.uid, label, from_params(resource_type, instance.params), owner=owner
+        )
 
-    def members(self, kinds: list[Kind]) -> list[Found]:
+    def members(self, kinds: list[ResourceType]) -> list[Found]:
         head, instance = self._head, self._instance
-        description = f'{head.kind.type_name} "{instance.name}" ({instance.uid})'
+        description = f'{head.resource_type.type_name} "{instance.name}" ({instance.uid})'
         if head.owner and head.owner.other_workspace:
             workspace = head.owner.other_workspace
             self._left_out.append(f'{description}, with its subresources: the workspace "{workspace}" manages it.')
@@ -130,117 +134,133 @@ class _Family:
             return []
         if instance.status is not Status.RUNNING:
             head.remarks.append(f"Its status was {instance.status} at the time of the export.")
-        if instance.at_rest().status is Status.SUSPENDED and any(isinstance(kind, SubresourceKind) for kind in kinds):
+        if instance.at_rest().status is Status.SUSPENDED and any(
+            isinstance(resource_type, SubresourceType) for resource_type in kinds
+        ):
             remedy = "they cannot be read while it is suspended. Resume it, then export again"
             self._left_out.append(f'the subresources of "{instance.name}" ({instance.uid}): {remedy}.')
         members = [head]
-        for kind in kinds:
-            if isinstance(kind, ModifierKind):
-                members += self._modifier(kind)
-            elif isinstance(kind, SubresourceKind):
-                members += self._subresources(kind)
+        for resource_type in kinds:
+            if isinstance(resource_type, ModifierType):
+                members += self._modifier(resource_type)
+            elif isinstance(resource_type, SubresourceType):
+                members += self._subresources(resource_type)
         return members
 
-    def _modifier(self, kind: ModifierKind) -> Iterator[Found]:
-        head, owner = self._head, self._owner(kind)
-        values = from_params(kind, self._instance.params)
-        found = Found(kind, self._instance, head.import_id, head.label, values, owner=owner)
-        if not owner and (self._parent_sets(kind.leaves) or not _is_in_effect(kind, values)):
+    def _modifier(self, resource_type: ModifierType) -> Iterator[Found]:
+        head, owner = self._head, self._owner(resource_type)
+        values = from_params(resource_type, self._instance.params)
+        found = Found(resource_type, self._instance, head.import_id, head.label, values, owner=owner)
+        if not owner and (self._parent_sets(resource_type.attributes) or not _is_in_effect(resource_type, values)):
             return
-        if self._accept(found, self._describe(kind)):
-            head.ceded |= {path for path, leaf in head.kind.leaves.items() if path in kind.leaves and not leaf.required}
+        if self._accept(found, self._describe(resource_type)):
+            head.ceded |= {
+                path
+                for path, spec in head.resource_type.attributes.items()
+                if path in resource_type.attributes and not spec.required
+            }
             yield found
 
-    def _subresources(self, kind: SubresourceKind) -> list[Found]:
-        head, owners = self._head, self._owners_by_key(kind)
+    def _subresources(self, resource_type: SubresourceType) -> list[Found]:
+        head, owners = self._head, self._owners_by_key(resource_type)
         if owners:
-            head.ceded.add(kind.collection)
+            head.ceded.add(resource_type.collection)
         # Without a key nothing tells items apart, and nothing can change or delete them.
-        if not kind.key or self._parent_sets([kind.collection]):
+        if not resource_type.key or self._parent_sets([resource_type.collection]):
             return []
-        items = items_of(kind, self._instance)
+        items = items_of(resource_type, self._instance)
         if items is None:
             if self._instance.at_rest().status is not Status.SUSPENDED:
-                head.remarks.append(f"The platform did not list its {kind.type_name} items, so none is exported.")
+                head.remarks.append(
+                    f"The platform did not list its {resource_type.type_name} items, so none is exported."
+                )
             return []
-        found = [self._subresource(kind, item, owners) for item in items]
-        keys = [import_key(kind, item) for item in items]
+        found = [self._subresource(resource_type, item, owners) for item in items]
+        keys = [import_key(resource_type, item) for item in items]
         shared = {key for key, times in Counter(keys).items() if times > 1}
-        if kind.collection in head.values and not (owners or head.owner):
+        if resource_type.collection in head.values and not (owners or head.owner):
             # The parent holds the same items as one value, which is the only way to write some of them.
             if shared or any(_refusal(each) for each in found):
-                head.remarks.append(f"Some of its {kind.collection} do not fit {kind.type_name}, so all are here.")
+                head.remarks.append(
+                    f"Some of its {resource_type.collection} do not fit {resource_type.type_name}, so all are here."
+                )
                 return []
-            head.ceded.add(kind.collection)
-        self._left_out += [f"{self._describe(kind, key)}: several items have this key." for key in sorted(shared)]
+            head.ceded.add(resource_type.collection)
+        self._left_out += [
+            f"{self._describe(resource_type, key)}: several items have this key." for key in sorted(shared)
+        ]
         pairs = zip(keys, found, strict=True)
-        return [each for key, each in pairs if key not in shared and self._accept(each, self._describe(kind, key))]
+        return [
+            each for key, each in pairs if key not in shared and self._accept(each, self._describe(resource_type, key))
+        ]
 
-    def _subresource(self, kind: SubresourceKind, item: Values, owners: dict[tuple[str, ...], Owner]) -> Found:
-        head, key = self._head, import_key(kind, item)
-        owner = next((owners[each] for each in self._keys(kind, item) if each in owners), None)
+    def _subresource(self, resource_type: SubresourceType, item: Values, owners: dict[tuple[str, ...], Owner]) -> Found:
+        head, key = self._head, import_key(resource_type, item)
+        owner = next((owners[each] for each in self._keys(resource_type, item) if each in owners), None)
         label = f"{head.label}_{slug(key).lstrip('_')}"
-        return Found(kind, self._instance, f"{head.import_id}/{key}", label, item, owner=owner)
+        return Found(resource_type, self._instance, f"{head.import_id}/{key}", label, item, owner=owner)
 
-    def _owner(self, kind: Kind) -> Owner | None:
-        return next(iter(self._owners.of(kind.type_name, self._instance.uid)), None)
+    def _owner(self, resource_type: ResourceType) -> Owner | None:
+        return next(iter(self._owners.of(resource_type.type_name, self._instance.uid)), None)
 
-    def _owners_by_key(self, kind: SubresourceKind) -> dict[tuple[str, ...], Owner]:
-        owners = self._owners.of(kind.type_name, self._instance.uid) if kind.key else []
-        return {key: owner for owner in reversed(owners) for key in self._keys(kind, owner.key)}
+    def _owners_by_key(self, resource_type: SubresourceType) -> dict[tuple[str, ...], Owner]:
+        owners = self._owners.of(resource_type.type_name, self._instance.uid) if resource_type.key else []
+        return {key: owner for owner in reversed(owners) for key in self._keys(resource_type, owner.key)}
 
-    def _keys(self, kind: SubresourceKind, values: Values) -> list[tuple[str, ...]]:
+    def _keys(self, resource_type: SubresourceType, values: Values) -> list[tuple[str, ...]]:
         """The keys of the items that a resource stands for. One with a list of administrators has several."""
-        first = kind.key[0]
+        first = resource_type.key[0]
         if isinstance(entries := values.get(first), list):
-            return [(name_key(import_key(kind, {first: [entry]})),) for entry in entries]
-        return [tuple(comparable_key(kind, self._instance, values))]
+            return [(name_key(import_key(resource_type, {first: [entry]})),) for entry in entries]
+        return [tuple(comparable_key(resource_type, self._instance, values))]
 
     def _parent_sets(self, paths: Iterable[str]) -> bool:
         """Whether the parent's block in the folder manages one of these. A second owner would fight with it."""
-        owner, leaves = self._head.owner, self._head.kind.leaves
-        return owner is not None and any(owner.sets(leaves[path]) for path in paths if path in leaves)
+        owner, specs = self._head.owner, self._head.resource_type.attributes
+        return owner is not None and any(owner.sets(specs[path]) for path in paths if path in specs)
 
     def _accept(self, found: Found, description: str) -> bool:
         """A live value that our catalogue refuses would fail `terraform validate`, and the whole folder with it."""
         if found.owner:
             return True
         if holds_credential(found.import_id):
-            self._left_out.append(f"an item of {self._describe(found.kind)}: its key holds a credential.")
+            self._left_out.append(f"an item of {self._describe(found.resource_type)}: its key holds a credential.")
             return False
         if refusal := _refusal(found):
             self._left_out.append(f"{description}: the catalogue refuses its live {refusal} {_SYNC}.")
             return False
-        for leaf, _ in _refused(found):
-            found.ceded.add(leaf.path)
+        for spec, _ in _refused(found):
+            found.ceded.add(spec.path)
             found.remarks.append(
-                f"{leaf.name} is left out, since the catalogue refuses its live value. It stays as it is."
+                f"{spec.name} is left out, since the catalogue refuses its live value. It stays as it is."
             )
         return True
 
-    def _describe(self, kind: Kind, key: str | None = None) -> str:
-        item = kind.type_name if key is None else f'{kind.type_name} "{key}"'
+    def _describe(self, resource_type: ResourceType, key: str | None = None) -> str:
+        item = resource_type.type_name if key is None else f'{resource_type.type_name} "{key}"'
         return f'{item} of "{self._instance.name}"'
 
 
-def _refused(found: Found) -> Iterator[tuple[Leaf, str]]:
+def _refused(found: Found) -> Iterator[tuple[AttributeSpec, str]]:
     for path, value in found.values.items():
-        leaf = found.kind.leaves[path]
-        if not (is_secret(leaf, value) or (is_empty(value) and not leaf.required)):
-            for problem in problems_in_any_role(leaf, writable(leaf.param, value))[:1]:
-                yield leaf, f"{problem.where}: {problem.text}"
+        spec = found.resource_type.attributes[path]
+        if not (is_secret(spec, value) or (is_empty(value) and not spec.required)):
+            for problem in problems_in_any_role(spec, writable(spec.param, value))[:1]:
+                yield spec, f"{problem.where}: {problem.text}"
 
 
 def _refusal(found: Found) -> str | None:
     """Why the resource cannot be written at all."""
-    key = found.kind.key if isinstance(found.kind, SubresourceKind) else ()
-    return next((text for leaf, text in _refused(found) if leaf.required or leaf.path in key), None)
+    key = found.resource_type.key if isinstance(found.resource_type, SubresourceType) else ()
+    return next((text for spec, text in _refused(found) if spec.required or spec.path in key), None)
 
 
-def _is_in_effect(kind: ModifierKind, values: Values) -> bool:
+def _is_in_effect(resource_type: ModifierType, values: Values) -> bool:
     """Whether the parent differs from what it would be without the modifier."""
-    if undone := kind.definition.delete_params:
-        return not all(_is_undone(kind.leaves[each.code].param, each, values.get(each.code)) for each in undone)
+    if undone := resource_type.definition.delete_params:
+        return not all(
+            _is_undone(resource_type.attributes[each.code].param, each, values.get(each.code)) for each in undone
+        )
     return not all(map(is_empty, values.values()))
 
 

@@ -16,7 +16,7 @@ def service_files(exported: list[Exported], path: Path) -> dict[str, str]:
     """Two for each service: its resources, and their imports."""
     by_service: dict[str, list[Exported]] = defaultdict(list)
     for each in exported:
-        by_service[each.resource.kind.service.name].append(each)
+        by_service[each.resource.resource_type.service.name].append(each)
     files = {}
     for service, members in sorted(by_service.items()):
         stem = _free_stem(path, f"nubes_{service}")
@@ -64,11 +64,11 @@ def _declaration(exported: Exported) -> Iterator[Block | Comment]:
 
 
 def _variable(address: str, variable: Variable) -> Block:
-    param = variable.leaf.param
+    param = variable.spec.param
     form = ", as JSON" if param.is_json else ""
     advice = "Give the value that it has now." if variable.required else "Null leaves it as it is."
     arguments: dict[str, object] = {
-        "description": f"{variable.leaf.name} of {address}{form}. {advice}",
+        "description": f"{variable.spec.name} of {address}{form}. {advice}",
         "type": Expression("bool" if param.type == "boolean" else "number" if param.is_integer else "string"),
     }
     if variable.secret:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from nubes.api.models import Instance
 from nubes.catalog.catalog import Catalog
-from nubes.catalog.resource_types import InstanceKind, SubresourceKind
+from nubes.catalog.resource_types import InstanceType, SubresourceType
 from nubes.hcl.writing import Expression
 from nubes.tools.export.discovery import Discovery, Found
 from nubes.tools.export.ordering import create_after, reachable, relatives, uuids_in
@@ -23,13 +23,15 @@ class Links:
         self._relatives = relatives(catalog, instances)
         self._new: dict[tuple[str, str], list[Found]] = defaultdict(list)
         for each in discovery.found:
-            self._new[each.kind.type_name, each.instance.uid].append(each)
-        self._instances = {each.import_id: each for each in discovery.found if isinstance(each.kind, InstanceKind)}
+            self._new[each.resource_type.type_name, each.instance.uid].append(each)
+        self._instances = {
+            each.import_id: each for each in discovery.found if isinstance(each.resource_type, InstanceType)
+        }
         self._refers_to = {uid: set(uuids_in(each.values)) for uid, each in self._instances.items()}
         self._items = {
-            (each.instance.uid, each.kind.name, as_text(each.values.get(each.kind.key[0]))): each
+            (each.instance.uid, each.resource_type.name, as_text(each.values.get(each.resource_type.key[0]))): each
             for each in (*discovery.found, *discovery.managed)
-            if isinstance(each.kind, SubresourceKind) and len(each.kind.key) == 1
+            if isinstance(each.resource_type, SubresourceType) and len(each.resource_type.key) == 1
         }
         # By the address of each new resource: all that it comes after, and the part of that which needs depends_on.
         self._comes_after: dict[str, set[str]] = defaultdict(set)
@@ -49,13 +51,13 @@ class Links:
     def item_key(self, user: Found, subresource: str, value: object) -> Expression | None:
         """The key of another subresource of the same parent. None where it must stay text."""
         item = self._items.get((user.instance.uid, subresource, as_text(value)))
-        if item is None or not isinstance(item.kind, SubresourceKind):
+        if item is None or not isinstance(item.resource_type, SubresourceType):
             return None
-        leaf = item.kind.leaves[item.kind.key[0]]
+        spec = item.resource_type.attributes[item.resource_type.key[0]]
         if item.owner is None:
-            return self._attribute(user, item.address, leaf.name)
-        if as_text(item.owner.key.get(leaf.path)) == as_text(value):
-            return self._owner_attribute(user, item.owner, leaf.name)
+            return self._attribute(user, item.address, spec.name)
+        if as_text(item.owner.key.get(spec.path)) == as_text(value):
+            return self._owner_attribute(user, item.owner, spec.name)
         # Another spelling of the key could plan a replacement.
         self._depend(user, item.owner.dependency)
         return None
@@ -78,7 +80,11 @@ class Links:
 
     def _prerequisites(self, user: Found) -> list[tuple[str, str]]:
         """Each as a resource type and the UUID of an instance."""
-        return [(name, uid) for name in create_after(user.kind) for uid in sorted(self._relatives[user.instance.uid])]
+        return [
+            (name, uid)
+            for name in create_after(user.resource_type)
+            for uid in sorted(self._relatives[user.instance.uid])
+        ]
 
     def _owner_attribute(self, user: Found, owner: Owner, name: str) -> Expression | None:
         if owner.reference:

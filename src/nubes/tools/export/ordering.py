@@ -6,38 +6,45 @@ from typing import Any, TypeVar
 
 from nubes.api.models import Instance
 from nubes.catalog.catalog import Catalog
-from nubes.catalog.resource_types import InstanceKind, Kind, ModifierKind
+from nubes.catalog.resource_types import InstanceType, ModifierType, ResourceType
 from nubes.values.attributes import from_params
 from nubes.values.basics import is_uuid
 
 _Node = TypeVar("_Node")
 
 
-def create_after(kind: Kind) -> tuple[str, ...]:
-    if isinstance(kind, ModifierKind):
-        return kind.definition.create_after
-    return kind.service.service.create_after if isinstance(kind, InstanceKind) else ()
+def create_after(resource_type: ResourceType) -> tuple[str, ...]:
+    if isinstance(resource_type, ModifierType):
+        return resource_type.definition.create_after
+    return resource_type.service.service.create_after if isinstance(resource_type, InstanceType) else ()
 
 
 def linking_services(catalog: Catalog, exported: set[int]) -> set[int]:
     """The services whose instances must be read to order those of `exported`: a vDC links an Edge to its org."""
-    ordered = [kind for kind in catalog.kinds.values() if kind.service.id in exported and create_after(kind)]
+    ordered = [
+        resource_type
+        for resource_type in catalog.resource_types.values()
+        if resource_type.service.id in exported and create_after(resource_type)
+    ]
     earlier = {
-        catalog.kinds[name].service.id for kind in ordered for name in create_after(kind) if name in catalog.kinds
+        catalog.resource_types[name].service.id
+        for resource_type in ordered
+        for name in create_after(resource_type)
+        if name in catalog.resource_types
     }
     refers_to = {
-        service_id: {leaf.param.ref for leaf in kind.leaves.values() if leaf.param.ref}
-        for service_id, kind in catalog.instances.items()
+        service_id: {spec.param.ref for spec in resource_type.attributes.values() if spec.param.ref}
+        for service_id, resource_type in catalog.instances.items()
     }
-    return earlier | reachable(refers_to, earlier | {kind.service.id for kind in ordered})
+    return earlier | reachable(refers_to, earlier | {resource_type.service.id for resource_type in ordered})
 
 
 def relatives(catalog: Catalog, instances: Mapping[str, Instance]) -> dict[str, set[str]]:
     """For each instance: itself, those that it refers to and those that refer to it, directly or through others."""
     refers_to = {
-        uid: set(uuids_in(from_params(kind, instance.params)))
+        uid: set(uuids_in(from_params(resource_type, instance.params)))
         for uid, instance in instances.items()
-        if (kind := catalog.instances.get(instance.service_id or 0))
+        if (resource_type := catalog.instances.get(instance.service_id or 0))
     }
     related: dict[str, set[str]] = defaultdict(set)
     for uid in instances:

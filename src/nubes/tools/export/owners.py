@@ -6,9 +6,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from nubes.api.models import Row
+from nubes.api.models import InstanceSummary
 from nubes.catalog.catalog import Catalog
-from nubes.catalog.resource_types import ChildKind, InstanceKind, Kind, Leaf, ModifierKind, SubresourceKind
+from nubes.catalog.resource_types import (
+    AttributeSpec,
+    ChildType,
+    InstanceType,
+    ModifierType,
+    ResourceType,
+    SubresourceType,
+)
 from nubes.engine.plan.subresource_lookup import values_of_key
 from nubes.hcl.writing import Expression
 from nubes.tools.export.addresses import Address, address_text, after_moves, parse_address, without_indexes
@@ -47,21 +54,23 @@ class Owner:
         """What a new block can name in depends_on: the resource, or the module that holds it."""
         return address_text(without_indexes(self.address[:2])) if self.is_declared else None
 
-    def sets(self, leaf: Leaf) -> bool:
+    def sets(self, spec: AttributeSpec) -> bool:
         """Whether its block manages this value, or may do so."""
         if self.arguments is None:
             return self.is_declared
-        value = self.arguments.get(leaf.attribute[0])
-        if leaf.param.unmanaged_when_empty and not isinstance(value, Expression | None):
-            return not is_empty(parse(leaf.param, value))
+        value = self.arguments.get(spec.attribute[0])
+        if spec.param.unmanaged_when_empty and not isinstance(value, Expression | None):
+            return not is_empty(parse(spec.param, value))
         return value is not None
 
 
 class Owners:
-    def __init__(self, catalog: Catalog, rows: list[Row], folder: Folder, state: Sequence[StateEntry] = ()) -> None:
+    def __init__(
+        self, catalog: Catalog, rows: list[InstanceSummary], folder: Folder, state: Sequence[StateEntry] = ()
+    ) -> None:
         self.unidentified: list[Address] = []  # blocks of which neither the state nor the files tell the object
         self.undeclared: list[Address] = []  # in the state, with no block
-        self._kinds = catalog.kinds
+        self._kinds = catalog.resource_types
         self._folder = folder
         self._state = [entry for entry in state if entry.address[-2].name in self._kinds]
         self._live = {row.uid: catalog.instances.get(row.service_id or 0) for row in rows}
@@ -82,8 +91,8 @@ class Owners:
         return sorted(found, key=lambda owner: (not owner.reference, not owner.is_declared))
 
     def of_instance(self, uid: str) -> Owner | None:
-        kind = self._live.get(uid)
-        return next(iter(self.of(kind.type_name, uid)), None) if kind else None
+        resource_type = self._live.get(uid)
+        return next(iter(self.of(resource_type.type_name, uid)), None) if resource_type else None
 
     def labels_in_use(self) -> set[tuple[str, str]]:
         """Types and labels of the root module. A new block there would inherit a state entry, a move or a removal."""
@@ -94,10 +103,10 @@ class Owners:
 
     def _add_state(self) -> None:
         for entry in self._state:
-            kind, attributes = self._kinds[entry.address[-2].name], entry.attributes
+            resource_type, attributes = self._kinds[entry.address[-2].name], entry.attributes
             address = after_moves(entry.address, self._folder.moves)
-            owner = self._owner(address, _key_in_state(kind, attributes), entry)
-            self._add(kind, self._uids_in_state(kind, entry), owner)
+            owner = self._owner(address, _key_in_state(resource_type, attributes), entry)
+            self._add(resource_type, self._uids_in_state(resource_type, entry), owner)
             if not entry.other_workspace:
                 self._in_state.add(address)
             block = without_indexes(address)
@@ -105,48 +114,52 @@ class Owners:
             if not (owner.is_declared or entry.other_workspace or is_removed):
                 self.undeclared.append(address)
 
-    def _uids_in_state(self, kind: Kind, entry: StateEntry) -> list[str]:
+    def _uids_in_state(self, resource_type: ResourceType, entry: StateEntry) -> list[str]:
         # Another workspace may use the same names in another account.
         if entry.instance_uid in self._live or entry.other_workspace:
             return [entry.instance_uid]
         # If the instance was made anew in the cabinet, the resource still claims its name.
-        name = kind.parent_attribute if isinstance(kind, ChildKind) else "resource_name"
-        return self._uids(kind, entry.attributes.get(name))
+        name = resource_type.parent_attribute if isinstance(resource_type, ChildType) else "resource_name"
+        return self._uids(resource_type, entry.attributes.get(name))
 
     def _add_imports(self) -> None:
         blocks_in_state = set(self._identified)
         for address, import_id in self._folder.imports:
-            kind = self._kinds.get(address[-2].name) if len(address) > 1 else None
-            if kind and isinstance(import_id, str):
-                target, key = _split_import_id(kind, import_id)
+            resource_type = self._kinds.get(address[-2].name) if len(address) > 1 else None
+            if resource_type and isinstance(import_id, str):
+                target, key = _split_import_id(resource_type, import_id)
                 owner = self._owner(address, key)
                 if address in self._in_state:
                     # Terraform ignores this import, so the address may stand for another object.
                     owner = replace(owner, is_bound=False)
-                self._add(kind, self._uids(kind, target), owner)
-            elif kind and without_indexes(address) not in blocks_in_state:
+                self._add(resource_type, self._uids(resource_type, target), owner)
+            elif resource_type and without_indexes(address) not in blocks_in_state:
                 self.unidentified.append(address)
 
     def _add_blocks(self) -> None:
         blocks = [(address, self._kinds.get(address[-2].name)) for address in self._folder.resources]
         # Instances come first, since the others name them as their parents.
-        for address, kind in sorted(blocks, key=lambda block: not isinstance(block[1], InstanceKind)):
-            if isinstance(kind, InstanceKind | ModifierKind | SubresourceKind):
-                self._add_block(address, kind)
+        for address, resource_type in sorted(blocks, key=lambda block: not isinstance(block[1], InstanceType)):
+            if isinstance(resource_type, InstanceType | ModifierType | SubresourceType):
+                self._add_block(address, resource_type)
 
-    def _add_block(self, address: Address, kind: Kind) -> None:
+    def _add_block(self, address: Address, resource_type: ResourceType) -> None:
         """A block claims what it names even before an apply: it would adopt that, or fail over it."""
-        if isinstance(kind, InstanceKind) and self._instance_uids.get(address):
+        if isinstance(resource_type, InstanceType) and self._instance_uids.get(address):
             return  # its name may be that of several instances, and which one it means is known
-        target = self._argument(address, kind.parent_attribute if isinstance(kind, ChildKind) else "resource_name")
-        written = {leaf: self._argument(address, kind.leaves[leaf].name) for leaf in _key_paths(kind)}
+        target = self._argument(
+            address, resource_type.parent_attribute if isinstance(resource_type, ChildType) else "resource_name"
+        )
+        written = {
+            spec: self._argument(address, resource_type.attributes[spec].name) for spec in _key_paths(resource_type)
+        }
         if target is None or None in written.values():
             if address not in self._identified and address not in self.unidentified:
                 self.unidentified.append(address)
             return
-        key = {path: parse(kind.leaves[path].param, value) for path, value in written.items()}
+        key = {path: parse(resource_type.attributes[path].param, value) for path, value in written.items()}
         owner = Owner(address, key, is_bound=False, arguments=self._folder.resources[address])
-        self._add(kind, self._uids(kind, target), owner)
+        self._add(resource_type, self._uids(resource_type, target), owner)
 
     def _argument(self, address: Address, name: str, steps_left: int = _LONGEST_CHAIN) -> Any:
         """The constant that an argument has, through references to other resources too. None if it is not known."""
@@ -162,16 +175,16 @@ class Owners:
         uids = self._instance_uids.get(other, [])
         return uids[0] if len(uids) == 1 else self._argument(other, "resource_name", steps_left - 1)
 
-    def _uids(self, kind: Kind, target: object) -> list[str]:
+    def _uids(self, resource_type: ResourceType, target: object) -> list[str]:
         if not isinstance(target, str):
             return []
-        named = self._by_name.get((kind.service.id, name_key(target)), [])
+        named = self._by_name.get((resource_type.service.id, name_key(target)), [])
         return [target.strip().lower()] if is_uuid(target) and not named else named
 
-    def _pinned(self, leaf: Leaf, value: Any) -> Any:
+    def _pinned(self, spec: AttributeSpec, value: Any) -> Any:
         """A key that refers to an instance may be written as its name, where the parent lists the UUID."""
         named = (
-            self._by_name.get((leaf.param.ref, name_key(value))) if leaf.param.ref and isinstance(value, str) else None
+            self._by_name.get((spec.param.ref, name_key(value))) if spec.param.ref and isinstance(value, str) else None
         )
         return named[0] if named else value
 
@@ -185,13 +198,15 @@ class Owners:
             is_bound = is_bound and entry.instance_uid in self._live and not entry.is_doomed
         return Owner(address, key, is_declared, is_bound, arguments, workspace)
 
-    def _add(self, kind: Kind, uids: list[str], owner: Owner) -> None:
-        owner = replace(owner, key={path: self._pinned(kind.leaves[path], each) for path, each in owner.key.items()})
+    def _add(self, resource_type: ResourceType, uids: list[str], owner: Owner) -> None:
+        owner = replace(
+            owner, key={path: self._pinned(resource_type.attributes[path], each) for path, each in owner.key.items()}
+        )
         for uid in uids:
-            self._owners[kind.type_name, uid].append(owner)
+            self._owners[resource_type.type_name, uid].append(owner)
         if not owner.other_workspace:
             self._identified.add(without_indexes(owner.address))
-            if isinstance(kind, InstanceKind):
+            if isinstance(resource_type, InstanceType):
                 self._instance_uids.setdefault(owner.address, uids)
 
 
@@ -201,29 +216,29 @@ def unidentified_in(catalog: Catalog, folder: Folder) -> Iterator[Address]:
     yield from folder.unread_modules
 
 
-def _key_paths(kind: Kind) -> tuple[str, ...]:
-    return kind.key if isinstance(kind, SubresourceKind) else ()
+def _key_paths(resource_type: ResourceType) -> tuple[str, ...]:
+    return resource_type.key if isinstance(resource_type, SubresourceType) else ()
 
 
-def _key_in_state(kind: Kind, attributes: dict[str, Any]) -> Values:
+def _key_in_state(resource_type: ResourceType, attributes: dict[str, Any]) -> Values:
     """From the attributes, since the Go provider's ids hold only a hash."""
-    paths = _key_paths(kind)
+    paths = _key_paths(resource_type)
     if not paths:
         return {}
-    values = from_attributes(kind, attributes)
+    values = from_attributes(resource_type, attributes)
     return {path: values.get(path) for path in paths}
 
 
-def _split_import_id(kind: Kind, import_id: str) -> tuple[str, Values]:
+def _split_import_id(resource_type: ResourceType, import_id: str) -> tuple[str, Values]:
     """The instance's UUID or name, and a subresource's key."""
-    if isinstance(kind, ModifierKind):
-        return import_id.removesuffix(f":{kind.name}"), {}
-    if not isinstance(kind, SubresourceKind):
+    if isinstance(resource_type, ModifierType):
+        return import_id.removesuffix(f":{resource_type.name}"), {}
+    if not isinstance(resource_type, SubresourceType):
         return import_id, {}
     parent, _, key = import_id.partition("/")
     if own_id := _CHILD_ID.fullmatch(import_id):
         parent, key = own_id[1], own_id[2] or ""
-    return parent, values_of_key(kind, key) or {}
+    return parent, values_of_key(resource_type, key) or {}
 
 
 def _fits_repetition(address: Address, arguments: dict[str, Any]) -> bool:

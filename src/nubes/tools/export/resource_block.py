@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from nubes.catalog.resource_types import Kind, Leaf
+from nubes.catalog.resource_types import AttributeSpec, ResourceType
 from nubes.hcl.writing import Block, Comment, Expression, as_json, literal
 from nubes.values.basics import Values
 from nubes.values.codec import to_terraform
@@ -12,7 +12,7 @@ from nubes.values.codec import to_terraform
 
 @dataclass
 class Resource:
-    kind: Kind
+    resource_type: ResourceType
     label: str
     identity: dict[str, object]  # resource_name, or the parent's attribute
     values: Values  # an Expression may stand for a value, or for any part of a JSON one
@@ -22,31 +22,31 @@ class Resource:
 
     @property
     def address(self) -> str:
-        return f"{self.kind.type_name}.{self.label}"
+        return f"{self.resource_type.type_name}.{self.label}"
 
     def attribute(self, name: str) -> Expression:
         return Expression(f"{self.address}.{name}")
 
     def parts(self) -> Iterator[Block | Comment]:
         arguments: dict[str, Any] = dict(self.identity)
-        for leaf in self.kind.leaves.values():
-            if leaf.path in self.values:
-                holder = arguments.setdefault(leaf.attribute[0], {}) if len(leaf.attribute) > 1 else arguments
-                holder[leaf.attribute[-1]] = _argument(leaf, self.values[leaf.path])
+        for spec in self.resource_type.attributes.values():
+            if spec.path in self.values:
+                holder = arguments.setdefault(spec.attribute[0], {}) if len(spec.attribute) > 1 else arguments
+                holder[spec.attribute[-1]] = _argument(spec, self.values[spec.path])
         long = [name for name, value in arguments.items() if "\n" in literal(value)]
         paragraphs = [{name: arguments.pop(name)} for name in long]
         body: list[dict[str, object] | Block] = [arguments, *paragraphs, self.flags]
         if self.protected:
             body.append(Block("lifecycle", body=[{"prevent_destroy": True}]))
         yield from map(Comment, self.remarks)
-        yield Block("resource", [self.kind.type_name, self.label], body)
+        yield Block("resource", [self.resource_type.type_name, self.label], body)
 
 
 def requirements(source: str) -> Block:
     return Block("terraform", body=[Block("required_providers", body=[{"nubes": {"source": source}}])])
 
 
-def _argument(leaf: Leaf, value: Any) -> object:
+def _argument(spec: AttributeSpec, value: Any) -> object:
     if isinstance(value, Expression):
         return value
-    return as_json(value) if leaf.param.is_json and not isinstance(value, str) else to_terraform(leaf.param, value)
+    return as_json(value) if spec.param.is_json and not isinstance(value, str) else to_terraform(spec.param, value)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from fnmatch import fnmatchcase
 
-from nubes.api.models import Row
+from nubes.api.models import InstanceSummary
 from nubes.catalog.catalog import Catalog
 from nubes.tools.export.errors import ExportError
 from nubes.values.basics import name_key
@@ -16,10 +16,10 @@ class Selection:
         self._service_ids = {_service_id(catalog, service) for service in services}
         self._patterns = [name_key(name) for name in names]
 
-    def __call__(self, row: Row) -> bool:
+    def __call__(self, row: InstanceSummary) -> bool:
         return self._has_service(row) and (not self._patterns or any(_fits(row, each) for each in self._patterns))
 
-    def idle_patterns(self, rows: list[Row]) -> list[str]:
+    def idle_patterns(self, rows: list[InstanceSummary]) -> list[str]:
         """A sentence for each name that matches nothing, which is most often a typo."""
         candidates = [row for row in rows if self._has_service(row)]
         names = {name_key(row.name): row.name for row in candidates}
@@ -30,11 +30,11 @@ class Selection:
             if not any(_fits(row, pattern) for row in candidates)
         ]
 
-    def _has_service(self, row: Row) -> bool:
+    def _has_service(self, row: InstanceSummary) -> bool:
         return not self._service_ids or row.service_id in self._service_ids
 
 
-def _fits(row: Row, pattern: str) -> bool:
+def _fits(row: InstanceSummary, pattern: str) -> bool:
     name = name_key(row.name)
     # A name may itself hold brackets or a star.
     return pattern in (name, row.uid) or fnmatchcase(name, pattern.replace("[", "[[]"))
@@ -43,8 +43,10 @@ def _fits(row: Row, pattern: str) -> bool:
 def _service_id(catalog: Catalog, written: str) -> int:
     if service := catalog.find_service(written):
         return service.id
-    if kind := catalog.kinds.get(written) or catalog.kinds.get(f"nubes_{written}"):
-        raise ExportError(f"{kind.type_name} is exported with its parent. Write --service {kind.service.name}.")
+    if resource_type := catalog.resource_types.get(written) or catalog.resource_types.get(f"nubes_{written}"):
+        raise ExportError(
+            f"{resource_type.type_name} is exported with its parent. Write --service {resource_type.service.name}."
+        )
     names = sorted(service.name for service in catalog.services.values())
     nearest = get_close_matches(written.lower(), names, n=1)
     remedy = f"Did you mean {nearest[0]}?" if nearest else f"The services are {', '.join(names)}."

@@ -106,12 +106,12 @@ class Fixer:
 def _edited(text: bytes, written: Written, group: Sequence[Fix]) -> bytes:
     resource, attribute = group[0].resource, group[0].attribute
     # There is no leaf for an attribute of the provider's own, such as desired_state.
-    leaf = next((leaf for leaf in resource.kind.leaves.values() if leaf.attribute == attribute), None)
-    old = new = resource.values.get(leaf.path) if leaf else resource.attributes.get(attribute[0])
+    spec = next((spec for spec in resource.resource_type.attributes.values() if spec.attribute == attribute), None)
+    old = new = resource.values.get(spec.path) if spec else resource.attributes.get(attribute[0])
     for inside, value in _wanted(fix for fix in group if fix.resource is resource).items():
-        new = _with(new, inside, parse(leaf.param, value) if leaf and not inside else value)
+        new = _with(new, inside, parse(spec.param, value) if spec and not inside else value)
     newline = "\r\n" if b"\r\n" in written.source else "\n"
-    return set_attribute(text, attribute, old, new, is_json=bool(leaf and leaf.param.is_json), newline=newline)
+    return set_attribute(text, attribute, old, new, is_json=bool(spec and spec.param.is_json), newline=newline)
 
 
 def _check_reach(group: Sequence[Fix], instances: int) -> None:

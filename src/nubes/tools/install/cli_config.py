@@ -25,7 +25,7 @@ _LOCAL_FOLDER = Path("terraform.d/plugins")
 class _Method:
     """One block inside `provider_installation`."""
 
-    kind: str
+    resource_type: str
     body: str
 
     def strings(self, key: str) -> list[str]:
@@ -37,7 +37,7 @@ class _Method:
         return included and not any(_matches(pattern, address) for pattern in self.strings("exclude"))
 
     def serves(self, mirror: Path) -> bool:
-        return self.kind == "filesystem_mirror" and mirror.resolve() in [
+        return self.resource_type == "filesystem_mirror" and mirror.resolve() in [
             Path(path).resolve() for path in self.strings("path")
         ]
 
@@ -63,7 +63,12 @@ def mirror_folders() -> list[Path]:
         # `obstacles` reports a file that cannot be used.
         with suppress(FileError):
             methods += [_Method(*found) for found in _METHOD.findall(_without_comments(path))]
-    named = [Path(path) for method in methods if method.kind == "filesystem_mirror" for path in method.strings("path")]
+    named = [
+        Path(path)
+        for method in methods
+        if method.resource_type == "filesystem_mirror"
+        for path in method.strings("path")
+    ]
     return list(dict.fromkeys(folder.resolve() for folder in (*named, default_folder(), _LOCAL_FOLDER)))
 
 
@@ -91,7 +96,7 @@ def config_text(mirror: Path, address: Address) -> str:
 
 
 def _in_file(path: Path, text: str, mirror: Path, address: Address) -> list[str]:
-    methods = [_Method(kind, body) for kind, body in _METHOD.findall(text)]
+    methods = [_Method(resource_type, body) for resource_type, body in _METHOD.findall(text)]
     found = []
     if not any(method.serves(mirror) and method.covers(address) for method in methods):
         found.append(
@@ -99,12 +104,12 @@ def _in_file(path: Path, text: str, mirror: Path, address: Address) -> list[str]
             f"Add this inside that block:\n\n{_mirror_block(mirror, address)}\n"
         )
     for method in methods:
-        if method.kind == "dev_overrides":
+        if method.resource_type == "dev_overrides":
             if any(_matches(text[1:-1], address) for text in re.findall(_STRING, method.body)):
                 found.append(f"{path} names {address} under dev_overrides, which wins over a mirror. Remove that line.")
-        elif method.kind != "filesystem_mirror" and method.covers(address):
+        elif method.resource_type != "filesystem_mirror" and method.covers(address):
             found.append(
-                f"The {method.kind} block of {path} makes `init` ask the network for {address}. "
+                f"The {method.resource_type} block of {path} makes `init` ask the network for {address}. "
                 f"Add to that block, or to the list that it has:\n\n    exclude = {_patterns(address)}\n"
             )
     return found

@@ -8,9 +8,9 @@ import msgspec
 from msgspec import Meta, Struct
 
 from nubes.api.account import Account
-from nubes.api.models import Instance, Row, Status
+from nubes.api.models import Instance, InstanceSummary, Status
 from nubes.catalog.catalog import Catalog
-from nubes.catalog.resource_types import InstanceKind, Kind
+from nubes.catalog.resource_types import InstanceType, ResourceType
 from nubes.common.secrets import masked, passwords_in
 from nubes.values.attributes import from_params
 from nubes.values.basics import MASK, UUID, Values, as_text, is_empty, is_uuid, name_key
@@ -91,13 +91,13 @@ def build_inventory(catalog: Catalog, account: Account) -> Inventory:
     entries: dict[str, Entry] = {}
     foundations: dict[str, list[str]] = {}
     for row in account.rows:
-        kind, instance = kind_of(catalog, row), account.instances.get(row.uid)
-        values = from_params(kind, instance.params) if kind and instance else {}
+        resource_type, instance = kind_of(catalog, row), account.instances.get(row.uid)
+        values = from_params(resource_type, instance.params) if resource_type and instance else {}
         for total, products in _TOTALS.items():
             totals[total] += sum(_product(values, *product) for product in products)
-        found = list(references(kind, values)) if kind else []
-        foundations[row.uid] = [one.target.lower() for one in found if one.leaf.create_only]
-        entries[row.uid] = _entry(row, kind, values, account, names)
+        found = list(references(resource_type, values)) if resource_type else []
+        foundations[row.uid] = [one.target.lower() for one in found if one.spec.create_only]
+        entries[row.uid] = _entry(row, resource_type, values, account, names)
 
     placed = [
         msgspec.structs.replace(entry, parent=_parent(uid, foundations, entries)) for uid, entry in entries.items()
@@ -108,58 +108,64 @@ def build_inventory(catalog: Catalog, account: Account) -> Inventory:
     return Inventory(format_version=1, complete=not account.failures, counts=counts, totals=totals, instances=placed)
 
 
-def kind_of(catalog: Catalog, row: Row | Instance) -> InstanceKind | None:
+def kind_of(catalog: Catalog, row: InstanceSummary | Instance) -> InstanceType | None:
     return catalog.instances.get(row.service_id or 0)
 
 
-def service_name(kind: Kind | None, row: Row | Instance) -> str:
-    return kind.service.name if kind else str(row.service_id or "unknown")
+def service_name(resource_type: ResourceType | None, row: InstanceSummary | Instance) -> str:
+    return resource_type.service.name if resource_type else str(row.service_id or "unknown")
 
 
-def realm_in(kind: Kind, values: Values) -> str | None:
-    return next((as_text(value) for path, value in values.items() if value and kind.leaves[path].param.realm), None)
+def realm_in(resource_type: ResourceType, values: Values) -> str | None:
+    return next(
+        (as_text(value) for path, value in values.items() if value and resource_type.attributes[path].param.realm), None
+    )
 
 
-def public_params(kind: Kind, values: Values, passwords: Collection[str] = ()) -> dict[str, Any]:
+def public_params(resource_type: ResourceType, values: Values, passwords: Collection[str] = ()) -> dict[str, Any]:
     """Known values by Terraform attribute. Only what the catalogue describes gets here, and so can be judged."""
     params: dict[str, Any] = {}
     for path, value in values.items():
-        leaf = kind.leaves[path]
-        holder = params.setdefault(leaf.attribute[0], {}) if len(leaf.attribute) > 1 else params
-        hidden = leaf.sensitive and not is_empty(value)
-        holder[leaf.attribute[-1]] = MASK if hidden else masked(value, passwords, leaf.param.code)
+        spec = resource_type.attributes[path]
+        holder = params.setdefault(spec.attribute[0], {}) if len(spec.attribute) > 1 else params
+        hidden = spec.sensitive and not is_empty(value)
+        holder[spec.attribute[-1]] = MASK if hidden else masked(value, passwords, spec.param.code)
     return params
 
 
-def _entry(row: Row, kind: InstanceKind | None, values: Values, account: Account, names: Mapping[str, str]) -> Entry:
+def _entry(
+    row: InstanceSummary, resource_type: InstanceType | None, values: Values, account: Account, names: Mapping[str, str]
+) -> Entry:
     instance, failure = account.instances.get(row.uid), account.failures.get(row.uid)
     passwords = passwords_in([*values.items(), *instance.out.items()]) if instance else set()
     return Entry(
         id=row.uid,
         name=row.name,
-        service=service_name(kind, row),
+        service=service_name(resource_type, row),
         service_id=row.service_id,
-        resource_type=kind.type_name if kind else None,
+        resource_type=resource_type.type_name if resource_type else None,
         status=(instance or row).status,
         status_raw=(instance or row).status_raw,
         created=row.instance_config_dt_created,
-        realm=realm_in(kind, values) if kind else None,
+        realm=realm_in(resource_type, values) if resource_type else None,
         parent=None,
-        references=list(dict.fromkeys(_references(row, kind, values, names))) if kind else [],
-        params=public_params(kind, values, passwords) if kind else {},
+        references=list(dict.fromkeys(_references(row, resource_type, values, names))) if resource_type else [],
+        params=public_params(resource_type, values, passwords) if resource_type else {},
         error=failure.summary if failure else None,
     )
 
 
-def _references(row: Row, kind: Kind, values: Values, names: Mapping[str, str]) -> Iterator[Reference]:
-    for found in references(kind, values):
+def _references(
+    row: InstanceSummary, resource_type: ResourceType, values: Values, names: Mapping[str, str]
+) -> Iterator[Reference]:
+    for found in references(resource_type, values):
         if is_uuid(found.target):
-            yield Reference(found.leaf.name, found.target.lower(), names.get(found.target.lower()))
+            yield Reference(found.spec.name, found.target.lower(), names.get(found.target.lower()))
     # Some parameters hold an instance's UUID though the platform does not declare them as references.
     for path, value in values.items():
         for uid in UUID.findall(as_text(value).lower()) if isinstance(value, str | list | dict) else ():
             if uid in names and uid != row.uid:
-                yield Reference(kind.leaves[path].name, uid, names[uid])
+                yield Reference(resource_type.attributes[path].name, uid, names[uid])
 
 
 def _parent(uid: str, foundations: Mapping[str, list[str]], entries: Mapping[str, Entry]) -> str | None:

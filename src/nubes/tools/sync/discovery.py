@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from nubes.api.client import Client
 from nubes.api.errors import BadReplyError, RequestError, has_status
-from nubes.api.models import Offer, Row, unwrap
+from nubes.api.models import AvailableOperation, InstanceSummary, unwrap
 from nubes.catalog.model import Operation, Service
 from nubes.tools.sync.differences import ReportedOperation, ReportedService
 from nubes.tools.sync.forms import plain_text, reported_params, with_random_defaults
@@ -28,7 +28,7 @@ class Discovered:
 
 
 class _Outline(Struct, frozen=True, rename="camel"):
-    operations: tuple[Offer, ...]
+    operations: tuple[AvailableOperation, ...]
     svc_short: str | None = None
 
 
@@ -49,7 +49,7 @@ async def discover(
 
 
 class _Reader:
-    def __init__(self, client: Client, rows: list[Row], known: Mapping[int, Service]) -> None:
+    def __init__(self, client: Client, rows: list[InstanceSummary], known: Mapping[int, Service]) -> None:
         self.found = Discovered()
         self._client = client
         self._rows = rows
@@ -90,7 +90,7 @@ class _Reader:
         ids = {name: ours.id for name, ours in guessed.items()} | seen
         await self._read_forms(service_id, rows[0].svc if rows else None, ids, guessed, offered=None)
 
-    async def _ids_in_account(self, rows: list[Row]) -> dict[str, int | None]:
+    async def _ids_in_account(self, rows: list[InstanceSummary]) -> dict[str, int | None]:
         """What an instance offers depends on its status, and create shows only as somebody's last operation."""
         ids: dict[str, int | None] = {}
         for row in {row.status: row for row in rows}.values():

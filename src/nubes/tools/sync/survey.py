@@ -62,7 +62,7 @@ class Survey:
 async def take_survey(client: Client, baseline: Baseline, wanted: Collection[int], progress: Progress) -> Survey:
     found = await discover(client, baseline.facts, wanted, progress)
     ids = sorted({*found.services, *found.absent, *found.failures})
-    taken = set(baseline.catalog.kinds)
+    taken = set(baseline.catalog.resource_types)
     return Survey([_outcome(service_id, found, baseline, taken) for service_id in ids], found.lists_operations)
 
 

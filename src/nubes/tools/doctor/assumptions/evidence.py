@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from nubes.api.client import Client
-from nubes.api.models import Instance, Row, Status, unwrap
+from nubes.api.models import Instance, InstanceSummary, Status, unwrap
 from nubes.catalog.catalog import Catalog
 from nubes.tools.doctor.report import Subject, Verdict
 from nubes.tools.doctor.sample import Job, Sample
@@ -25,9 +25,9 @@ class Evidence:
     catalog: Catalog
     sample: Sample
 
-    async def page(self, **query: str | int) -> tuple[list[Row], Any]:
+    async def page(self, **query: str | int) -> tuple[list[InstanceSummary], Any]:
         content = (await self.client.transport.get("/instances", query)).content
-        return unwrap(content, "results", list[Row], "GET /instances"), lookup(content, "total")
+        return unwrap(content, "results", list[InstanceSummary], "GET /instances"), lookup(content, "total")
 
     @property
     def finished_jobs(self) -> list[Job]:

@@ -5,7 +5,7 @@ from urllib.parse import quote
 
 from nubes.api.models import Instance, Status
 from nubes.api.vault import ENVELOPE_KEYS, VALUE_KEYS
-from nubes.catalog.resource_types import SubresourceKind
+from nubes.catalog.resource_types import SubresourceType
 from nubes.engine.plan.subresource_lookup import items_of
 from nubes.tools.doctor.assumptions.evidence import Evidence, Found, needs, unless
 from nubes.tools.doctor.report import Subject
@@ -51,12 +51,14 @@ async def parameters(evidence: Evidence) -> Found:
         return needs("a running instance of a known service")
     gaps: list[Subject] = []
     for instance in evidence.known_and_running:
-        kind = evidence.catalog.instances[instance.service_id or 0]
-        live = from_params(kind, instance.params)
-        expected = (leaf for leaf in kind.leaves.values() if "create" in leaf.specs and leaf.param.required)
-        readable = (leaf for leaf in expected if not (leaf.param.unreadable or leaf.sensitive))
+        resource_type = evidence.catalog.instances[instance.service_id or 0]
+        live = from_params(resource_type, instance.params)
+        expected = (
+            spec for spec in resource_type.attributes.values() if "create" in spec.by_role and spec.param.required
+        )
+        readable = (spec for spec in expected if not (spec.param.unreadable or spec.sensitive))
         if missing := [
-            leaf.path for leaf in readable if leaf.path not in live and not _is_sent_empty(instance, leaf.code)
+            spec.path for spec in readable if spec.path not in live and not _is_sent_empty(instance, spec.code)
         ]:
             gaps.append((instance, ", ".join(missing)))
     otherwise = "Some required parameters are not read back, so their drift cannot be seen."
@@ -71,9 +73,9 @@ async def references(evidence: Evidence) -> Found:
     found = [
         (instance, path, value)
         for instance in evidence.known_and_running
-        for kind in [evidence.catalog.instances[instance.service_id or 0]]
-        for path, value in from_params(kind, instance.params).items()
-        if kind.leaves[path].param.ref and not (is_empty(value) or is_masked(value))
+        for resource_type in [evidence.catalog.instances[instance.service_id or 0]]
+        for path, value in from_params(resource_type, instance.params).items()
+        if resource_type.attributes[path].param.ref and not (is_empty(value) or is_masked(value))
     ]
     if not found:
         return needs("an instance that refers to another")
@@ -82,12 +84,18 @@ async def references(evidence: Evidence) -> Found:
 
 
 async def collections(evidence: Evidence) -> Found:
-    kinds = [kind for kind in evidence.catalog.kinds.values() if isinstance(kind, SubresourceKind)]
+    kinds = [
+        resource_type
+        for resource_type in evidence.catalog.resource_types.values()
+        if isinstance(resource_type, SubresourceType)
+    ]
     listed: dict[str, bool] = {}
     for instance in evidence.known_and_running:
-        for kind in kinds:
-            if kind.service.id == instance.service_id:
-                listed[kind.type_name] = listed.get(kind.type_name, False) or items_of(kind, instance) is not None
+        for resource_type in kinds:
+            if resource_type.service.id == instance.service_id:
+                listed[resource_type.type_name] = (
+                    listed.get(resource_type.type_name, False) or items_of(resource_type, instance) is not None
+                )
     if not listed:
         return needs("a running instance of a service with subresources")
     if unlisted := tuple(name for name, is_listed in listed.items() if not is_listed):

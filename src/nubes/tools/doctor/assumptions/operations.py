@@ -60,12 +60,14 @@ async def sent_parameters(evidence: Evidence) -> Found:
 
 async def realms(evidence: Evidence) -> Found:
     kinds = [
-        kind for kind in evidence.catalog.instances.values() if any(leaf.param.realm for leaf in kind.leaves.values())
+        resource_type
+        for resource_type in evidence.catalog.instances.values()
+        if any(spec.param.realm for spec in resource_type.attributes.values())
     ]
     used = {row.service_id for row in evidence.sample.rows}
     if not kinds:
         return needs("a service that has realms")
-    service = max(kinds, key=lambda kind: kind.service.id in used).service
+    service = max(kinds, key=lambda resource_type: resource_type.service.id in used).service
     if not await evidence.client.instances.realms(service.id):
         return Found("warning", f"No realm is offered for {service.name}.")
     return Found("ok", f"The realms of {service.name} can be listed.")

@@ -3,7 +3,7 @@
 import pytest
 
 from nubes.catalog.names import attribute_name
-from nubes.catalog.resource_types import ActionKind, ModifierKind, SubresourceKind
+from nubes.catalog.resource_types import ModifierType, OperationType, SubresourceType
 
 INSTANCES = {
     1: "dummy", 2: "template", 12: "s3", 13: "s3bucket", 19: "vc_org", 21: "vc_vdc", 22: "vc_nsxt", 25: "vcexternalip",
@@ -140,20 +140,24 @@ def terraform_type(param):
     return "bool" if param.type == "boolean" else "string"
 
 
-def describe(leaf):
-    param = leaf.param
+def describe(spec):
+    param = spec.param
     traits = {
-        "required": leaf.required,
+        "required": spec.required,
         f"={param.default}": param.default,
         "random": param.random_default is not None,
         f"->{param.ref}": param.ref,
-        "fixed": leaf.create_only,
+        "fixed": spec.create_only,
     }
-    return " ".join([leaf.name, terraform_type(param), *(word for word, holds in traits.items() if holds)])
+    return " ".join([spec.name, terraform_type(param), *(word for word, holds in traits.items() if holds)])
 
 
 def of_class(catalog, kind_class):
-    return {name.removeprefix("nubes_"): kind for name, kind in catalog.kinds.items() if isinstance(kind, kind_class)}
+    return {
+        name.removeprefix("nubes_"): kind
+        for name, kind in catalog.resource_types.items()
+        if isinstance(kind, kind_class)
+    }
 
 
 @pytest.mark.parametrize(
@@ -181,13 +185,13 @@ def test_instance_types(catalog):
 
 
 def test_subresource_types_and_their_keys(catalog):
-    assert {name: " ".join(kind.key) for name, kind in of_class(catalog, SubresourceKind).items()} == SUBRESOURCE_KEYS
+    assert {name: " ".join(kind.key) for name, kind in of_class(catalog, SubresourceType).items()} == SUBRESOURCE_KEYS
 
 
 def test_modifier_and_action_types(catalog):
     modifiers = {
         name: (kind.parent_attribute, kind.definition.delete_strategy, kind.definition.idempotency)
-        for name, kind in of_class(catalog, ModifierKind).items()
+        for name, kind in of_class(catalog, ModifierType).items()
     }
     assert modifiers == {
         "vc_org_ip_allocation": ("organization", "inverse", "check_before_run"),
@@ -195,32 +199,32 @@ def test_modifier_and_action_types(catalog):
         "vc_nsxt_network": ("nsxt_uid", "inverse", "check_before_run"),
         "s3_quota": ("s3_uid", "noop_warn", "check_before_run"),
     }
-    assert list(of_class(catalog, ActionKind)) == ["mongodb_rollback"]
+    assert list(of_class(catalog, OperationType)) == ["mongodb_rollback"]
 
 
 @pytest.mark.parametrize("name", ATTRIBUTES)
 def test_attributes(catalog, name):
     expected = sorted(line.strip() for line in ATTRIBUTES[name].strip().splitlines())
-    assert sorted(map(describe, catalog.kinds[f"nubes_{name}"].leaves.values())) == expected
+    assert sorted(map(describe, catalog.resource_types[f"nubes_{name}"].attributes.values())) == expected
 
 
 def test_an_object_is_required_only_for_a_required_field(catalog):
-    groups = catalog.kinds["nubes_postgres"].groups.values()
+    groups = catalog.resource_types["nubes_postgres"].objects.values()
     assert [group.attribute for group in groups if group.required] == ["access_configuration"]
 
 
 def test_corrections_keep_every_name_and_type_and_require_nothing_new(catalog, uncorrected):
-    for name, before in uncorrected.kinds.items():
-        after = catalog.kinds[name]
-        assert after.leaves.keys() == before.leaves.keys()
-        for path, leaf in after.leaves.items():
-            fact = before.leaves[path]
-            assert (leaf.name, terraform_type(leaf.param)) == (fact.name, terraform_type(fact.param))
-            assert fact.required or not leaf.required, f"{name}.{leaf.name}"
+    for name, before in uncorrected.resource_types.items():
+        after = catalog.resource_types[name]
+        assert after.attributes.keys() == before.attributes.keys()
+        for path, spec in after.attributes.items():
+            fact = before.attributes[path]
+            assert (spec.name, terraform_type(spec.param)) == (fact.name, terraform_type(fact.param))
+            assert fact.required or not spec.required, f"{name}.{spec.name}"
 
 
 def test_users_whose_password_the_platform_generates(catalog):
-    found = {name for name, kind in of_class(catalog, SubresourceKind).items() if kind.generates_password}
+    found = {name for name, kind in of_class(catalog, SubresourceType).items() if kind.generates_password}
     assert found == {"postgres_user", "clickhouse_user", "kafka_user", "mongodb_user"}
 
 
@@ -235,5 +239,5 @@ def test_users_whose_password_the_platform_generates(catalog):
     ],
 )
 def test_what_replaces_a_subresource(catalog, name, replaced_by):
-    kind = catalog.kinds[f"nubes_{name}"]
-    assert [leaf.name for leaf in kind.leaves.values() if kind.forces_replacement(leaf)] == replaced_by
+    kind = catalog.resource_types[f"nubes_{name}"]
+    assert [spec.name for spec in kind.attributes.values() if kind.forces_replacement(spec)] == replaced_by
