@@ -18,7 +18,7 @@ _catalog = functools.cache(load_catalog)
 def kind_of(type_name):
     if type_name == "nubes_service_operation":
         return OperationType(
-            type_name=type_name, service=None, operations={}, specs={}, name="", parent_attribute="instance_uid"
+            type_name=type_name, service=None, operations={}, attributes={}, name="", parent_attribute="instance_uid"
         )
     return _catalog().resource_types[type_name]
 
