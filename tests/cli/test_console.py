@@ -5,7 +5,7 @@ from nubes.cli import console
 from nubes.cli.console import safe
 from nubes.common.messages import MessageError, tr
 from nubes.common.secrets import Redactor
-from nubes.values.basics import MASK
+from nubes.common.sentinels import MASK
 
 
 def test_safe_shows_what_would_steer_a_terminal():

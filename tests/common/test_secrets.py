@@ -6,7 +6,8 @@ import time
 import pytest
 
 from nubes.common.secrets import Redactor, holds_credential, looks_secret, masked, masked_text, passwords_in
-from nubes.values.basics import MASK, UNKNOWN
+from nubes.common.sentinels import MASK, UNKNOWN
+from nubes.values.secret_params import learn_values
 from tests.e2e.conformance.rules import CATALOG
 
 
@@ -78,7 +79,7 @@ def test_text_without_a_credential_stays(text):
 
 def having_seen(type_name, **values):
     redactor = Redactor()
-    redactor.add_values(CATALOG.resource_types[f"nubes_{type_name}"], values)
+    learn_values(redactor, CATALOG.resource_types[f"nubes_{type_name}"], values)
     return redactor
 
 

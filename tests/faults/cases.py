@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Literal
 
-from nubes.values.basics import UUID
+from nubes.common.json_values import UUID
 
 _REPLIES = {
     **{str(status): {"kind": "status", "status": status} for status in (401, 403, 404, 424, 500, 504)},

@@ -3,8 +3,9 @@
 import json
 from pathlib import Path
 
+from nubes.common.sentinels import UNKNOWN
 from nubes.plugin.contract import Planned, Stored
-from nubes.plugin.schema import UNKNOWN, Attribute, Schema
+from nubes.plugin.schema import Attribute, Schema
 from nubes.plugin.server import serve
 
 LOG = "calls.jsonl"

@@ -12,22 +12,23 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from nubes.api.models import Instance
-from nubes.api.replies import error_text, platform_text, printable, retry_after
+from nubes.api.replies import error_text, platform_text, retry_after
 from nubes.api.vault import vault_value
 from nubes.catalog.catalog import load_catalog
 from nubes.catalog.model import CatalogError
 from nubes.catalog.resource_types import SubresourceType
+from nubes.common.durations import format_duration, parse_duration
 from nubes.common.files import FileError
+from nubes.common.json_values import as_text
 from nubes.common.limits import RULE_FILE
 from nubes.common.secrets import Redactor
+from nubes.common.terminal import printable
 from nubes.common.yaml_files import parse_yaml
 from nubes.engine.plan.subresource_lookup import import_key, items_of, values_of_key
 from nubes.hcl import syntax
 from nubes.plugin.contract import ProviderError
 from nubes.provider.private import Private, decode_private
 from nubes.provider.schemas import schema_of
-from nubes.values.basics import as_text
-from nubes.values.durations import format_duration, parse_duration
 
 CATALOG = load_catalog([])
 SUBRESOURCES = [kind for kind in CATALOG.resource_types.values() if isinstance(kind, SubresourceType)]

@@ -5,8 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from nubes.common.sentinels import UNKNOWN
 from nubes.plugin import codec
-from nubes.plugin.schema import UNKNOWN, Attribute, Nested, Schema
+from nubes.plugin.schema import Attribute, Nested, Schema
 
 DISK = {"gb": Attribute("number"), "tags": Attribute(("set", "string"))}
 SCHEMA = Schema(

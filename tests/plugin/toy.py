@@ -5,9 +5,10 @@ import logging
 import os
 from pathlib import Path
 
+from nubes.common.sentinels import UNKNOWN
 from nubes.plugin.contract import Planned, ProviderError, Stored
 from nubes.plugin.log import forward_logs
-from nubes.plugin.schema import UNKNOWN, Attribute, Nested, Schema
+from nubes.plugin.schema import Attribute, Nested, Schema
 from nubes.plugin.server import serve
 
 SECRET = "hunter2"

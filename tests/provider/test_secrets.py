@@ -4,8 +4,8 @@ import json
 
 import pytest
 
+from nubes.common.sentinels import MASK
 from nubes.emulator.sample import seed_sample
-from nubes.values.basics import MASK
 
 TOKENS = ("glpat-first9Token", "glpat-second9Token", "glpat-outside9Token")
 APP = """

@@ -21,12 +21,13 @@ from dataclasses import dataclass, field
 import httpx
 
 from nubes.catalog.catalog import load_catalog
+from nubes.common.sentinels import UNKNOWN
 from nubes.emulator.core import Emulator
 from nubes.emulator.transport import EmulatorTransport
 from nubes.plugin import codec
 from nubes.plugin.contract import Planned, ProviderError, Stored
 from nubes.plugin.diagnostics import Diagnostic, Diagnostics
-from nubes.plugin.schema import UNKNOWN, Nested
+from nubes.plugin.schema import Nested
 from nubes.provider.provider import NubesProvider
 from tests.support.virtual_time import VirtualTime
 

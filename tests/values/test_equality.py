@@ -3,7 +3,7 @@
 import pytest
 
 from nubes.catalog.catalog import load_catalog
-from nubes.values.basics import MASK, UNKNOWN
+from nubes.common.sentinels import MASK, UNKNOWN
 from nubes.values.codec import parse, to_wire
 from nubes.values.equality import differing, satisfies
 from nubes.values.masks import completed

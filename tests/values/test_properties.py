@@ -7,8 +7,9 @@ from hypothesis import strategies as st
 
 from nubes.catalog.catalog import load_catalog
 from nubes.catalog.model import Param
+from nubes.common.json_values import UUID
+from nubes.common.sentinels import MASK
 from nubes.engine.plan.drift import drift
-from nubes.values.basics import MASK, UUID
 from nubes.values.codec import parse, to_terraform, to_wire
 from nubes.values.equality import same, satisfies
 from nubes.values.validation import problems_in_any_role

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from nubes.advisor.cloud import Listing
 from nubes.api.models import InstanceSummary, Status
 from nubes.catalog.catalog import Catalog
-from nubes.engine.plan.display import quoted
+from nubes.common.terminal import quoted
 
 _NAMED = 5
 _WORTH_NAMING = {Status.SUSPENDED: "Suspended", Status.NOT_CREATED: "Drafts, which block their names"}

@@ -10,8 +10,9 @@ from nubes.advisor.findings import NotChecked
 from nubes.api.errors import NubesError, StoppedError
 from nubes.api.models import Instance, InstanceSummary, Status
 from nubes.api.settings import Arguments
-from nubes.engine.plan.display import one_line
-from nubes.values.basics import is_uuid, name_key
+from nubes.common.json_values import is_uuid
+from nubes.common.terminal import one_line
+from nubes.values.basics import name_key
 
 if TYPE_CHECKING:
     from nubes.api.client import Client

@@ -7,9 +7,10 @@ from typing import Any, Literal, Self, TypeAlias
 
 from nubes.api.models import InstanceSummary
 from nubes.catalog.resource_types import ChildType, InstanceType, ResourceType, SubresourceType
-from nubes.engine.plan.display import one_line, quoted
+from nubes.common.sentinels import UNKNOWN, is_known
+from nubes.common.terminal import one_line, quoted
 from nubes.values.attributes import from_attributes, get_attribute
-from nubes.values.basics import UNKNOWN, Values, is_known
+from nubes.values.basics import Values
 
 Action: TypeAlias = Literal["create", "replace", "update", "destroy", "unchanged", "live"]
 Attributes: TypeAlias = Mapping[str, Any]

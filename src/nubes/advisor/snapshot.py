@@ -11,10 +11,12 @@ from nubes.advisor.resources import Resource
 from nubes.api.models import InstanceSummary, Status
 from nubes.catalog.catalog import Catalog
 from nubes.catalog.resource_types import AttributeSpec, ChildType, ModifierType
+from nubes.common.json_values import as_text, is_empty, is_uuid
+from nubes.common.sentinels import MASK, UNKNOWN, is_known
+from nubes.common.terminal import one_line
 from nubes.engine.plan.deletion_policy import deletion_policy_of
-from nubes.engine.plan.display import one_line
 from nubes.values.attributes import from_params, get_attribute
-from nubes.values.basics import MASK, UNKNOWN, Values, as_text, is_empty, is_known, is_uuid, name_key
+from nubes.values.basics import Values, name_key
 from nubes.values.codec import default_of, parse
 
 _ASK_ADVISE = "Run `nubes advise` on the saved plan: it has the whole graph."

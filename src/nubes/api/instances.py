@@ -8,9 +8,9 @@ from urllib.parse import quote
 from nubes.api.backoff import ATTEMPTS
 from nubes.api.cache import ReadCache
 from nubes.api.errors import BadReplyError, NubesError, RequestError, StatusError, has_status
-from nubes.api.models import Instance, InstanceSummary, Status, unwrap
+from nubes.api.models import Instance, InstanceSummary, Status, unwrap, with_name
 from nubes.api.vault import vault_value
-from nubes.values.basics import as_text, decode_json, is_uuid, lookup, name_key
+from nubes.common.json_values import as_text, decode_json, is_uuid, lookup
 
 if TYPE_CHECKING:
     from nubes.api.transport import Transport
@@ -162,8 +162,3 @@ class Instances:
                 break
         detail = f"GET /instances: it repeats itself or is over the limit of {MAX_PAGES} pages. Check api_endpoint."
         raise BadReplyError("the Nubes API sent a list that does not end", detail)
-
-
-def with_name(rows: list[InstanceSummary], name: str) -> list[InstanceSummary]:
-    wanted = name_key(name)
-    return [row for row in rows if name_key(row.name) == wanted]

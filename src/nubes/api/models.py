@@ -1,14 +1,15 @@
 """The platform's replies, typed. Only the fields that we use are read, and any but an id may be missing."""
 
 from enum import StrEnum
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 import msgspec
 from msgspec import Struct
 
 from nubes.api.errors import BadReplyError
-from nubes.api.replies import printable
-from nubes.values.basics import as_text, lookup
+from nubes.common.json_values import as_text, lookup
+from nubes.common.terminal import printable
+from nubes.values.basics import name_key
 
 _T = TypeVar("_T")
 
@@ -187,6 +188,18 @@ class FormParam(Struct, frozen=True, rename="camel"):
     @property
     def field_codes(self) -> list[str]:
         return list(self.data_descriptor) if isinstance(self.data_descriptor, dict) else []
+
+
+# The parameters that an operation takes.
+OperationSchema: TypeAlias = tuple[FormParam, ...]
+# Parameter code to its value on the wire.
+Payload: TypeAlias = dict[str, str]
+
+
+def with_name(summaries: list[InstanceSummary], name: str) -> list[InstanceSummary]:
+    """The instances that have this display name, ignoring case and surrounding spaces."""
+    key = name_key(name)
+    return [summary for summary in summaries if name_key(summary.name) == key]
 
 
 def unwrap(content: Any, wrapper: str, shape: type[_T], what: str) -> _T:

@@ -12,20 +12,18 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from nubes.api.errors import OperationTakenError, RefusedError, RequestError, StatusError, has_status, is_final
-from nubes.api.models import FormParam
-from nubes.api.operations import Operations, OperationSchema
+from nubes.api.models import FormParam, OperationSchema, Payload
+from nubes.api.operations import Operations
 from nubes.api.orphaned_operations import QUIET_SECONDS, OrphanedOperations
 from nubes.api.waiting import Job
 from nubes.api.writes import Writes
-from nubes.values.basics import MASK, UUID, as_text, decode_json, is_empty, lookup
+from nubes.common.json_values import UUID, as_text, decode_json, is_empty, lookup
+from nubes.common.sentinels import MASK
 
 if TYPE_CHECKING:
     from nubes.api.transport import Transport
 
 log = logging.getLogger(__name__)
-
-# Parameter code to its value on the wire.
-Payload = dict[str, str]
 
 
 class Filling:

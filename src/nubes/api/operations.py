@@ -7,13 +7,12 @@ import msgspec
 from nubes.api.backoff import ATTEMPTS
 from nubes.api.errors import RequestError, StatusError, has_status
 from nubes.api.instances import Instances
-from nubes.api.models import FormParam, OperationRecord, unwrap
-from nubes.values.basics import as_text, lookup
+from nubes.api.models import FormParam, OperationRecord, OperationSchema, unwrap
+from nubes.common.json_values import as_text, lookup
 
 if TYPE_CHECKING:
     from nubes.api.transport import Transport
 
-OperationSchema = tuple[FormParam, ...]
 
 # [CONFIDENCE: 85%] A read that names no fields includes the form, and fails wherever the form does.
 _RECORD_FIELDS = {"fields": ",".join(field.encode_name for field in msgspec.structs.fields(OperationRecord))}

@@ -12,7 +12,8 @@ from nubes.api.errors import RefusedError, StatusError, has_status
 from nubes.api.models import FormParam
 from nubes.api.operations import Operations
 from nubes.api.writes import param_body
-from nubes.values.basics import MASK, UUID, lookup
+from nubes.common.json_values import UUID, lookup
+from nubes.common.sentinels import MASK
 
 if TYPE_CHECKING:
     from nubes.api.transport import Transport

@@ -8,15 +8,14 @@ from email.utils import parsedate_to_datetime
 from typing import Any
 
 from nubes.api.errors import Cause
+from nubes.common.json_values import as_text, decode_json, lookup
 from nubes.common.secrets import Redactor
-from nubes.values.basics import as_text, decode_json, lookup
+from nubes.common.terminal import printable
 
 _LONGEST_TEXT = 2000
 _ERROR_KEYS = ("error", "title", "detail", "code", "message", "errors")
 _TAG = re.compile(r"<[^<>]{0,2000}>")
 _WEB_PAGE = re.compile(rb"<(?:!doctype html|html|head|body|script)\b", re.IGNORECASE)
-_ESCAPE_SEQUENCE = re.compile(r"\x1b\[[0-9;?]{0,32}[A-Za-z]")
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 
 # The platform gives these causes only as text. The first row that fits decides. [CONFIDENCE: 75%]
 _PHRASES = (
@@ -36,11 +35,6 @@ _ADVICE = {
     404: "If every request ends so, check api_endpoint.",
     429: "The platform limits the rate of requests. Run again later, or with a lower -parallelism.",
 }
-
-
-def printable(text: str) -> str:
-    """Without anything that a terminal would act on."""
-    return _CONTROL.sub("", _ESCAPE_SEQUENCE.sub("", text))
 
 
 def platform_text(text: str, redactor: Redactor) -> str:

@@ -16,10 +16,9 @@ from nubes.api.errors import (
     has_status,
     is_final,
 )
-from nubes.api.models import Instance, Status
+from nubes.api.models import Instance, OperationSchema, Payload, Status
 from nubes.api.operation_params import Filling
-from nubes.api.operation_params import Payload as Payload
-from nubes.api.operations import Operations, OperationSchema
+from nubes.api.operations import Operations
 from nubes.api.orphaned_operations import OrphanedOperations, named_by
 from nubes.api.waiting import Job, Waiter
 from nubes.api.writes import Opened, Start, Writes

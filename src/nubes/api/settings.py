@@ -10,10 +10,10 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from nubes.api.errors import SettingsError
+from nubes.common.durations import parse_duration
 from nubes.common.files import FileError, UnreadableError, read_text
 from nubes.common.limits import CA_FILE, TOKEN_FILE
 from nubes.common.paths import is_surely_a_path
-from nubes.values.durations import parse_duration
 
 DEFAULT_ENDPOINT = "https://lk-api-gateway.ngcloud.ru/api/v1/svc"
 # Under five seconds, so that the end of a job is noticed within five with the request counted in.

@@ -33,8 +33,8 @@ from nubes.api.replies import (
     support_references,
 )
 from nubes.api.settings import Connection, is_loopback, read_ca_file
+from nubes.common.json_values import TooDeepError, decode_json
 from nubes.common.secrets import Redactor
-from nubes.values.basics import TooDeepError, decode_json
 
 log = logging.getLogger(__name__)
 

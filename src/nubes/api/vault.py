@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from nubes.values.basics import as_text, decode_json, lookup
+from nubes.common.json_values import as_text, decode_json, lookup
 
 # These keys hold the secret itself.
 VALUE_KEYS = ("value", "secret", "password", "token")

@@ -10,8 +10,8 @@ from nubes.api.instances import Instances
 from nubes.api.models import Instance, OperationRecord, Status
 from nubes.api.operations import Operations
 from nubes.api.replies import cause_of
-from nubes.values.basics import as_text
-from nubes.values.durations import format_duration
+from nubes.common.durations import format_duration
+from nubes.common.json_values import as_text
 
 if TYPE_CHECKING:
     from nubes.api.transport import Transport

@@ -11,7 +11,7 @@ from nubes.api.errors import BadReplyError, RefusedError, RequestError, Unreacha
 from nubes.api.instances import Instances
 from nubes.api.models import Status
 from nubes.api.operations import Operations
-from nubes.values.basics import UUID, as_text, lookup
+from nubes.common.json_values import UUID, as_text, lookup
 
 if TYPE_CHECKING:
     from nubes.api.transport import Reply, Transport

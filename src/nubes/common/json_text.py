@@ -4,7 +4,7 @@ import json
 
 import msgspec
 
-from nubes.api.replies import printable
+from nubes.common.terminal import printable
 
 
 def json_text(document: object) -> str:

@@ -18,9 +18,8 @@ from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import quote, quote_plus, unquote
 
-from nubes.catalog.resource_types import ResourceType
-from nubes.values.basics import MASK, Values, as_text, decode_json, is_empty, is_uuid
-from nubes.values.secret_params import resource_names, sensitive_parts
+from nubes.common.json_values import as_text, decode_json, is_empty, is_uuid
+from nubes.common.sentinels import MASK
 
 # The lengths at which a text can be an ordinary word or name. A shorter one is never looked for, since it cannot be
 # told from the text around it. A longer one does not turn up by chance.
@@ -75,12 +74,6 @@ class Redactor:
             self._learned.add((text, is_certain))
             for part, part_is_certain in set(_parts(text, is_certain)):
                 self._learn(part, part_is_certain)
-
-    def add_values(self, kind: ResourceType, values: Values) -> None:
-        """Learn the secrets and the names among a resource's parameters."""
-        self.add(secrets_in(kind, values))
-        for name in resource_names(kind, values):
-            self.keep_visible(name)
 
     def keep_visible(self, name: object) -> None:
         """Learn a resource's name, which is never masked. An unknown or null name is ignored."""
@@ -158,13 +151,9 @@ def masked(value: Any, passwords: Collection[str] = (), name: str = "") -> Any:
     return MASK if content is not None and masked(content) != content else value
 
 
-def secrets_in(kind: ResourceType, values: Values) -> list[Any]:
-    """What a redactor must learn from a resource's parameters."""
-    found: list[Any] = []
-    for param, value in sensitive_parts(kind, values):
-        is_environment = param.type == "map" and not looks_secret(param.code)
-        found.append(MaybeSecret(value) if is_environment else value)
-    return found + [MaybeSecret(text) for text, _ in _texts(values, is_certain=False) if holds_credential(text)]
+def credential_urls_in(value: Any) -> list[str]:
+    """Each text in the data that has a URL with a credential."""
+    return [text for text, _ in _texts(value, is_certain=False) if holds_credential(text)]
 
 
 def passwords_in(values: Iterable[tuple[str, Any]]) -> set[str]:

@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 
 from tree_sitter import Node
 
+from nubes.common.json_values import as_text, decode_json
+from nubes.common.sentinels import is_known
 from nubes.hcl import syntax
 from nubes.hcl.syntax import NOT_CONSTANT
 from nubes.hcl.writing import as_json, literal
-from nubes.values.basics import as_text, decode_json, is_known
 from nubes.values.equality import same
 
 _INDENT = "  "

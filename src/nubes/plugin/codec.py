@@ -8,8 +8,9 @@ from typing import Any
 
 import msgpack  # type: ignore[import-untyped]
 
+from nubes.common.sentinels import UNKNOWN
 from nubes.plugin.diagnostics import AttributePath
-from nubes.plugin.schema import UNKNOWN, Attribute, Nested, Object, Schema, Type
+from nubes.plugin.schema import Attribute, Nested, Object, Schema, Type
 
 _PACKED_UNKNOWN = msgpack.ExtType(0, b"\0")
 _INT64_LIMIT = 2**63

@@ -2,11 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from types import EllipsisType
-from typing import Any, Final, Literal, TypeAlias
-
-# A value that Terraform learns only at apply. Null is None, and both can stand at any depth.
-UNKNOWN: Final[EllipsisType] = ...
+from typing import Any, Literal, TypeAlias
 
 # Attribute name to None, UNKNOWN, bool, int, float, str, list or dict.
 Object: TypeAlias = dict[str, Any]

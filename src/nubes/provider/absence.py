@@ -7,10 +7,10 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from nubes.api.errors import RefusedError
+from nubes.common.json_values import as_text, decode_json, lookup
 from nubes.common.messages import Message
-from nubes.engine.plan.display import quoted
+from nubes.common.terminal import quoted
 from nubes.provider.private import Account
-from nubes.values.basics import as_text, decode_json, lookup
 
 if TYPE_CHECKING:
     from nubes.api.client import Client

@@ -3,9 +3,10 @@
 from collections.abc import Collection
 
 from nubes.catalog.resource_types import AttributeSpec, ResourceType
-from nubes.plugin.schema import UNKNOWN, Object
+from nubes.common.sentinels import MASK, UNKNOWN
+from nubes.plugin.schema import Object
 from nubes.values.attributes import from_attributes, get_attribute, set_attribute
-from nubes.values.basics import MASK, Values
+from nubes.values.basics import Values
 from nubes.values.codec import default_of, to_terraform
 
 

@@ -8,6 +8,7 @@ from nubes.api.backoff import Clock
 from nubes.api.errors import SettingsError
 from nubes.api.settings import Arguments
 from nubes.catalog.catalog import Catalog
+from nubes.common.sentinels import is_known
 from nubes.plugin.contract import DataSource, ProviderError, Resource
 from nubes.plugin.diagnostics import Diagnostics
 from nubes.plugin.schema import Object, Schema
@@ -16,7 +17,6 @@ from nubes.provider.data_sources import data_sources
 from nubes.provider.preflight import Preflight
 from nubes.provider.resources import resources
 from nubes.provider.session import Session
-from nubes.values.basics import is_known
 
 if TYPE_CHECKING:
     import httpx

@@ -5,8 +5,8 @@ It is an attribute, because under -refresh=false Terraform never shows us a tain
 
 import re
 
+from nubes.common.json_values import UUID, is_uuid
 from nubes.plugin.schema import Object
-from nubes.values.basics import UUID, is_uuid
 
 ATTRIBUTE = "unfinished_create"
 _NO_OPERATION = "unknown"

@@ -4,7 +4,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from nubes.catalog.resource_types import AttributeSpec, ResourceType
-from nubes.values.basics import UNKNOWN, Values, lookup
+from nubes.common.json_values import lookup
+from nubes.common.sentinels import UNKNOWN
+from nubes.values.basics import Values
 from nubes.values.codec import parse
 
 _ABSENT = object()

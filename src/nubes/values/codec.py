@@ -9,7 +9,8 @@ from typing import Any
 import msgspec
 
 from nubes.catalog.model import Param
-from nubes.values.basics import MASK, UNKNOWN, as_text, decode_json, is_empty, is_uuid
+from nubes.common.json_values import as_text, decode_json, is_empty, is_uuid
+from nubes.common.sentinels import MASK, UNKNOWN
 
 _WHOLE_NUMBER = re.compile(r"-?[0-9]{1,18}")
 _COMMA_ITEM = re.compile(r"\w+")

@@ -4,7 +4,9 @@ from collections.abc import Collection
 from typing import Any, TypeAlias
 
 from nubes.catalog.model import Param
-from nubes.values.basics import Values, is_empty, is_masked
+from nubes.common.json_values import is_empty
+from nubes.common.sentinels import is_masked
+from nubes.values.basics import Values
 from nubes.values.equality import canonical, is_autoscaled
 
 # From a position in one list to a position in another.

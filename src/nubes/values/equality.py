@@ -9,8 +9,10 @@ from typing import Any
 
 from nubes.catalog.model import Param
 from nubes.catalog.resource_types import AttributeSpec
+from nubes.common.json_values import UUID, as_text, is_empty, lookup
+from nubes.common.sentinels import UNKNOWN
 from nubes.values import dns
-from nubes.values.basics import UNKNOWN, UUID, Values, as_text, is_empty, lookup, name_key
+from nubes.values.basics import Values, name_key
 from nubes.values.codec import parse
 
 

@@ -3,7 +3,8 @@
 from typing import Any
 
 from nubes.catalog.model import Param
-from nubes.values.basics import MASK, Values, is_masked
+from nubes.common.sentinels import MASK, is_masked
+from nubes.values.basics import Values
 from nubes.values.entries import entries_of, paired
 
 

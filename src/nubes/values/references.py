@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 
 from nubes.catalog.model import Param
 from nubes.catalog.resource_types import AttributeSpec, ResourceType
-from nubes.values.basics import Values, is_empty, is_uuid, name_key
+from nubes.common.json_values import is_empty, is_uuid
+from nubes.values.basics import Values, name_key
 
 
 class Reference(NamedTuple):

@@ -5,8 +5,27 @@ from typing import Any
 
 from nubes.catalog.model import Param, Service
 from nubes.catalog.resource_types import ResourceType, SubresourceType
-from nubes.values.basics import MASK, Values, is_empty
+from nubes.common.json_values import is_empty
+from nubes.common.secrets import MaybeSecret, Redactor, credential_urls_in, looks_secret
+from nubes.common.sentinels import MASK
+from nubes.values.basics import Values
 from nubes.values.codec import parse
+
+
+def learn_values(redactor: Redactor, resource_type: ResourceType, values: Values) -> None:
+    """Teaches the redactor the secrets and the names among a resource's parameters."""
+    redactor.add(secrets_in(resource_type, values))
+    for name in resource_names(resource_type, values):
+        redactor.keep_visible(name)
+
+
+def secrets_in(resource_type: ResourceType, values: Values) -> list[Any]:
+    """What a redactor must learn from a resource's parameters."""
+    found: list[Any] = []
+    for param, value in sensitive_parts(resource_type, values):
+        is_environment = param.type == "map" and not looks_secret(param.code)
+        found.append(MaybeSecret(value) if is_environment else value)
+    return found + [MaybeSecret(text) for text in credential_urls_in(values)]
 
 
 def sensitive_parts(resource_type: ResourceType, values: Values) -> Iterator[tuple[Param, Any]]:

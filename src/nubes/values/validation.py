@@ -10,7 +10,8 @@ import msgspec
 from nubes.catalog.constraints import violation
 from nubes.catalog.model import Param
 from nubes.catalog.resource_types import AttributeSpec, Role
-from nubes.values.basics import MASK, UNKNOWN, as_text, is_empty, is_uuid
+from nubes.common.json_values import as_text, is_empty, is_uuid
+from nubes.common.sentinels import MASK, UNKNOWN
 from nubes.values.codec import parse, parse_json_text
 
 # The mask as a whole value, or pasted into one such as a URL. A banner of stars, or a comment's frame, is neither.

@@ -1,8 +1,8 @@
 import pytest
 
+from nubes.common.sentinels import UNKNOWN
 from nubes.engine.plan.diff import classify, fires
 from nubes.engine.plan.input_checks import change_problems, create_problems
-from nubes.values.basics import UNKNOWN
 
 POOL, DNS = "routedNetConfiguration.ipAddrPool", "routedNetConfiguration.mainDns"
 

@@ -2,8 +2,8 @@
 
 import pytest
 
+from nubes.common.sentinels import MASK
 from nubes.engine.plan.drift import drift, hidden, never_sent, observed
-from nubes.values.basics import MASK
 from tests.e2e.conformance.rules import KINDS
 
 UID = "0a1b2c3d-0000-4000-8000-00000000000a"

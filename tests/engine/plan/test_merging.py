@@ -6,9 +6,9 @@ import pytest
 
 from nubes.api.errors import RefusedError
 from nubes.api.models import FormParam
+from nubes.common.sentinels import MASK
 from nubes.engine.plan.input_checks import change_problems
 from nubes.engine.plan.payload import Sources, payload_for
-from nubes.values.basics import MASK
 
 UID = "0a1b2c3d-0000-4000-8000-00000000000a"
 FILES, WORKERS = "clickhouse:clickhouseFilesConfiguration", "k8s_sthutrval_cluster:workerConfiguration"

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from nubes.api.models import Instance, Status
+from nubes.common.sentinels import MASK
 from nubes.engine.plan.outputs import outputs_of, password_in, status_of
-from nubes.values.basics import MASK
 from tests.e2e.conformance.rules import CATALOG
 
 MAPS = ("state_params", "state_params_flat", "state_out", "state_out_flat")

@@ -5,8 +5,8 @@ import pytest
 from nubes.api.errors import RefusedError
 from nubes.api.models import FormParam
 from nubes.catalog.model import Operation, Param
+from nubes.common.sentinels import MASK
 from nubes.engine.plan.payload import Sources, lost_secrets, nested, payload_for, with_random_defaults
-from nubes.values.basics import MASK
 
 UID = "0a1b2c3d-0000-4000-8000-00000000000a"
 _ = ABSENT = object()

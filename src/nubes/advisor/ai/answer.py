@@ -12,8 +12,8 @@ from nubes.advisor.reports.document import Locate, Suggestion, edit_of
 from nubes.advisor.resources import Resource
 from nubes.advisor.rules.services import magnitude
 from nubes.catalog.resource_types import AttributeSpec, Role, SubresourceType
-from nubes.engine.plan.display import one_line, quoted
-from nubes.values.basics import decode_json, lookup
+from nubes.common.json_values import decode_json, lookup
+from nubes.common.terminal import one_line, quoted
 from nubes.values.codec import parse, to_terraform
 from nubes.values.equality import satisfies
 from nubes.values.validation import missing_fields, problems

@@ -11,10 +11,12 @@ from nubes.advisor.plan_file.contents import Plan
 from nubes.advisor.reports.document import Report
 from nubes.advisor.resources import Resource
 from nubes.api.models import Instance
-from nubes.common.secrets import Redactor, passwords_in, secrets_in
+from nubes.common.json_values import is_empty
+from nubes.common.secrets import Redactor, passwords_in
+from nubes.common.sentinels import MASK, UNKNOWN
 from nubes.tools.inventory.document import public_params
 from nubes.values.attributes import from_params
-from nubes.values.basics import MASK, UNKNOWN, is_empty
+from nubes.values.secret_params import secrets_in
 
 MOST_ADVICE = 5
 MOST_RESOURCES = 40

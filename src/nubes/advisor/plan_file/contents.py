@@ -12,8 +12,8 @@ from nubes.advisor.resources import Resource
 from nubes.catalog.catalog import Catalog
 from nubes.catalog.names import TYPE_PREFIX
 from nubes.catalog.resource_types import AttributeSpec, ResourceType
+from nubes.common.sentinels import UNKNOWN
 from nubes.values.attributes import get_attribute
-from nubes.values.basics import UNKNOWN
 
 PROVIDER = "nubes"
 

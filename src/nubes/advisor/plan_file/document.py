@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from nubes.common.limits import PLAN_DEPTH
-from nubes.values.basics import UNKNOWN
+from nubes.common.sentinels import UNKNOWN
 
 HOW_TO_MAKE = "Run `terraform plan -out=tfplan`, and give tfplan or the output of `terraform show -json tfplan`."
 # A saved plan is a zip archive.

@@ -5,7 +5,8 @@ from typing import Any
 from nubes.advisor.plan_file.document import Change
 from nubes.advisor.resources import Resource
 from nubes.catalog.resource_types import ResourceType
-from nubes.common.secrets import passwords_in, secrets_in
+from nubes.common.secrets import passwords_in
+from nubes.values.secret_params import secrets_in
 
 
 def hidden_paths(resource_type: ResourceType, marks: Any) -> set[str]:

@@ -11,8 +11,8 @@ from nubes.advisor.rules.services import CLUSTER, EDGE, ORG, VM, entries, instan
 from nubes.advisor.rules.topology import way_up
 from nubes.advisor.snapshot import Setting, Snapshot
 from nubes.advisor.usage import Shares, users_of
-from nubes.engine.plan.display import quoted
-from nubes.values.basics import as_text
+from nubes.common.json_values import as_text
+from nubes.common.terminal import quoted
 
 ALLOCATION, SPACE = "vIPConfigure", "ipSpaceName"
 CLUSTER_NEEDS = 3

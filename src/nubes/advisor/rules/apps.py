@@ -10,9 +10,10 @@ from nubes.advisor.rules.exposure import doors
 from nubes.advisor.rules.services import DATABASES, NEXTCLOUD, instances, networks, realm_path
 from nubes.advisor.snapshot import Setting, Snapshot
 from nubes.catalog.resource_types import InstanceType, ResourceType, SubresourceType
-from nubes.engine.plan.display import quoted
+from nubes.common.json_values import UUID, as_text
+from nubes.common.sentinels import UNKNOWN
+from nubes.common.terminal import quoted
 from nubes.engine.plan.subresource_lookup import items_of
-from nubes.values.basics import UNKNOWN, UUID, as_text
 
 ENVIRONMENT = "jsonEnv"
 _POSTGRES_OF_NEXTCLOUD = "startupConfiguration.psqlUid"

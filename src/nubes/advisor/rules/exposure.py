@@ -8,8 +8,9 @@ from nubes.advisor.rule import Problem, Rule, rule
 from nubes.advisor.rules.services import BUCKET, CLUSTER, DATABASES, MANAGEMENT_CLUSTER, instances, ip_space, networks
 from nubes.advisor.snapshot import Setting, Snapshot
 from nubes.catalog.resource_types import InstanceType
-from nubes.engine.plan.display import quoted
-from nubes.values.basics import UNKNOWN, as_text, is_empty
+from nubes.common.json_values import as_text, is_empty
+from nubes.common.sentinels import UNKNOWN
+from nubes.common.terminal import quoted
 
 # What gives an external address, and the list that guards it.
 _DOORS = {

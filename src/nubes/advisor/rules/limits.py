@@ -24,8 +24,9 @@ from nubes.advisor.snapshot import Snapshot
 from nubes.advisor.usage import Shares, takes_no_more, users_of
 from nubes.api.models import Status
 from nubes.catalog.resource_types import InstanceType, ResourceType
-from nubes.engine.plan.display import one_line, quoted
-from nubes.values.basics import as_text, is_empty, is_known
+from nubes.common.json_values import as_text, is_empty
+from nubes.common.sentinels import is_known
+from nubes.common.terminal import one_line, quoted
 
 _QUOTA = "maxBucketsPerUser"
 # Sizing policies are free text, so a node counts as the least that the platform documents.

@@ -12,9 +12,11 @@ from nubes.advisor.snapshot import Snapshot
 from nubes.advisor.usage import Shares, tally
 from nubes.api.models import Status
 from nubes.catalog.resource_types import ChildType, InstanceType, ResourceType, SubresourceType
+from nubes.common.json_values import as_text, is_empty, is_uuid
+from nubes.common.sentinels import is_known
+from nubes.common.terminal import quoted
 from nubes.engine.plan.adoption import Decision, decide
-from nubes.engine.plan.display import quoted
-from nubes.values.basics import as_text, is_empty, is_known, is_uuid, name_key
+from nubes.values.basics import name_key
 from nubes.values.references import pinned, references
 
 _NAME = ("resource_name",)

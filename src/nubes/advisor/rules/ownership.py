@@ -10,7 +10,8 @@ from nubes.advisor.rules.topology import dependants
 from nubes.advisor.snapshot import Snapshot
 from nubes.api.models import Status
 from nubes.catalog.resource_types import AttributeSpec, ModifierType, ResourceType, SubresourceType
-from nubes.values.basics import as_text, is_empty, is_known
+from nubes.common.json_values import as_text, is_empty
+from nubes.common.sentinels import is_known
 from nubes.values.equality import same
 
 # The platform documents that it refuses these deletes. Others may go through, and break the dependants.

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from nubes.catalog.resource_types import InstanceType, ModifierType, ResourceType
-from nubes.values.basics import as_text
+from nubes.common.json_values import as_text
 
 S3, BUCKET = 12, 13
 ORG, VDC, EDGE, VAPP, VM, VDC_GROUP = 19, 21, 22, 26, 28, 29

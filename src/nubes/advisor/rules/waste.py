@@ -9,7 +9,7 @@ from nubes.advisor.rules.services import BUCKET, EDGE, instances
 from nubes.advisor.rules.topology import dependants
 from nubes.advisor.snapshot import Snapshot
 from nubes.api.models import Status
-from nubes.engine.plan.display import quoted
+from nubes.common.terminal import quoted
 
 _EMPTY_BUCKETS = 5
 _FORGOTTEN_DAYS = 7

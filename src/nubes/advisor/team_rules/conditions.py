@@ -16,8 +16,9 @@ from nubes.catalog.catalog import Catalog
 from nubes.catalog.model import Param
 from nubes.catalog.resource_types import AttributeSpec, ChildType, InstanceType, ResourceType
 from nubes.catalog.typed import Mismatch, Steps
-from nubes.engine.plan.display import one_line
-from nubes.values.basics import as_text, is_empty, name_key
+from nubes.common.json_values import as_text, is_empty
+from nubes.common.terminal import one_line
+from nubes.values.basics import name_key
 from nubes.values.codec import parse, to_terraform
 from nubes.values.validation import problems_in_any_role
 

@@ -16,7 +16,7 @@ from nubes.advisor.usage import Shares, takes_no_more, tally
 from nubes.catalog.catalog import Catalog
 from nubes.catalog.resource_types import InstanceType, ResourceType
 from nubes.catalog.typed import Mismatch, Steps
-from nubes.engine.plan.display import one_line
+from nubes.common.terminal import one_line
 
 _ID = re.compile(r"[a-z0-9][a-z0-9_.-]{0,79}")
 

@@ -13,8 +13,8 @@ from nubes.api.errors import SettingsError
 from nubes.api.settings import Arguments, Connection
 from nubes.catalog.catalog import Catalog
 from nubes.common.files import LimitError
+from nubes.common.sentinels import UNKNOWN, is_known
 from nubes.hcl.sources import Calls, Sources
-from nubes.values.basics import UNKNOWN, is_known
 
 _REMEDIES = {
     "rules_path": "Give it with --rules-path.",

@@ -7,9 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 from nubes.api.backoff import Deadline
 from nubes.api.errors import JobFailedError, NoVerdictError, RefusedError, RequestError
-from nubes.api.models import Instance, Status
-from nubes.api.operations import OperationSchema
-from nubes.api.runner import OperationRequest, Payload
+from nubes.api.models import Instance, OperationSchema, Payload, Status
+from nubes.api.runner import OperationRequest
 from nubes.catalog.model import Operation
 from nubes.catalog.resource_types import InstanceType
 from nubes.common.messages import Message

@@ -13,8 +13,10 @@ from msgspec.structs import replace
 
 from nubes.catalog.model import Operation
 from nubes.catalog.resource_types import AttributeSpec, InstanceType
+from nubes.common.json_values import is_empty
+from nubes.common.sentinels import is_masked
 from nubes.values.attributes import from_params
-from nubes.values.basics import Values, is_empty, is_masked
+from nubes.values.basics import Values
 
 if TYPE_CHECKING:
     from nubes.api.client import Client

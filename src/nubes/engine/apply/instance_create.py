@@ -14,8 +14,7 @@ from nubes.api.errors import (
     UnreachableError,
     is_final,
 )
-from nubes.api.instances import with_name
-from nubes.api.models import Instance, Status
+from nubes.api.models import Instance, Status, with_name
 from nubes.api.runner import OperationRequest
 from nubes.catalog.resource_types import InstanceType
 from nubes.common.messages import Message

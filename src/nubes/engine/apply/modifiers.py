@@ -6,10 +6,11 @@ from typing import Any, TypeAlias
 from nubes.api.models import Instance
 from nubes.catalog.model import Param
 from nubes.catalog.resource_types import ModifierType
+from nubes.common.json_values import as_text
 from nubes.engine.apply.context import OperationContext
 from nubes.engine.plan.drift import observed
 from nubes.values.attributes import from_params
-from nubes.values.basics import Values, as_text, name_key
+from nubes.values.basics import Values, name_key
 from nubes.values.codec import parse
 from nubes.values.equality import differing, satisfies
 

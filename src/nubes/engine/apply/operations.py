@@ -10,9 +10,10 @@ from nubes.api.models import Status
 from nubes.api.runner import OperationRequest
 from nubes.catalog.model import Operation, Param, Service, ServiceInfo
 from nubes.catalog.resource_types import OperationType
+from nubes.common.json_values import lookup
+from nubes.common.sentinels import is_masked
 from nubes.engine.apply.context import OperationContext
 from nubes.engine.plan.payload import Sources, payload_for
-from nubes.values.basics import is_masked, lookup
 from nubes.values.codec import parse
 from nubes.values.equality import satisfies
 

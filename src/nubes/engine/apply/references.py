@@ -5,11 +5,11 @@ from difflib import get_close_matches
 from typing import TYPE_CHECKING, TypeAlias
 
 from nubes.api.errors import RefusedError
-from nubes.api.instances import with_name
-from nubes.api.models import InstanceSummary, Status
+from nubes.api.models import InstanceSummary, Status, with_name
 from nubes.catalog.resource_types import ResourceType
-from nubes.engine.plan.display import quoted
-from nubes.values.basics import Values, is_uuid, name_key
+from nubes.common.json_values import is_uuid
+from nubes.common.terminal import quoted
+from nubes.values.basics import Values, name_key
 from nubes.values.references import Reference, references
 
 if TYPE_CHECKING:

@@ -8,9 +8,10 @@ from nubes.api.models import Instance
 from nubes.api.runner import OperationRequest
 from nubes.catalog.resource_types import Role, SubresourceType
 from nubes.common.messages import Message
+from nubes.common.terminal import quoted
 from nubes.engine.apply.context import OperationContext
 from nubes.engine.plan.diff import classify
-from nubes.engine.plan.display import comparison, quoted
+from nubes.engine.plan.display import comparison
 from nubes.engine.plan.drift import observed
 from nubes.engine.plan.input_checks import check_create
 from nubes.engine.plan.payload import Sources, payload_for

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
-from nubes.api.instances import with_name
-from nubes.api.models import Instance, InstanceSummary, Status
+from nubes.api.models import Instance, InstanceSummary, Status, with_name
 from nubes.catalog.resource_types import AttributeSpec, InstanceType
-from nubes.engine.plan.display import comparison, one_line
+from nubes.common.terminal import one_line
+from nubes.engine.plan.display import comparison
 from nubes.engine.plan.drift import readable
 from nubes.values.attributes import from_params
 from nubes.values.basics import Values

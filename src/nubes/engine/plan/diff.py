@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from nubes.catalog.model import Operation
 from nubes.catalog.resource_types import AttributeSpec, ResourceType
 from nubes.common.messages import Message
+from nubes.common.sentinels import is_known
 from nubes.engine.plan.drift import is_pending_modify
-from nubes.values.basics import Values, is_known
+from nubes.values.basics import Values
 from nubes.values.equality import differing
 
 # Trigger attribute to the operation that a new value runs.

@@ -3,22 +3,15 @@
 from collections.abc import Iterable, Mapping
 
 from nubes.api.errors import NubesError
-from nubes.api.replies import printable
 from nubes.catalog.resource_types import AttributeSpec
+from nubes.common.json_values import as_text
 from nubes.common.messages import Message
 from nubes.common.secrets import masked_text
-from nubes.values.basics import UNKNOWN, Values, as_text
+from nubes.common.sentinels import UNKNOWN
+from nubes.common.terminal import one_line, quoted
+from nubes.values.basics import Values
 
 _LONGEST_VALUE = 300
-
-
-def one_line(text: str) -> str:
-    """Names come from people and from the cloud, and must not pose as further lines of a message."""
-    return " ".join(printable(text).split())
-
-
-def quoted(value: object) -> str:
-    return f'"{one_line(as_text(value))}"'
 
 
 def shown(spec: AttributeSpec, value: object) -> str:

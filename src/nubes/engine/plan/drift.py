@@ -1,7 +1,9 @@
 """What the cloud holds, in the spelling that the state already has."""
 
 from nubes.catalog.resource_types import AttributeSpec, ResourceType
-from nubes.values.basics import MASK, Values, is_empty, is_masked, is_uuid
+from nubes.common.json_values import is_empty, is_uuid
+from nubes.common.sentinels import MASK, is_masked
+from nubes.values.basics import Values
 from nubes.values.codec import default_of, empty_form, writable
 from nubes.values.equality import differing, same
 from nubes.values.masks import completed, without_masks

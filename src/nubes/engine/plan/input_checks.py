@@ -6,7 +6,9 @@ from typing import Any
 
 from nubes.api.errors import RefusedError
 from nubes.catalog.resource_types import AttributeSpec, ResourceType
-from nubes.values.basics import Values, is_empty, is_known
+from nubes.common.json_values import is_empty
+from nubes.common.sentinels import is_known
+from nubes.values.basics import Values
 from nubes.values.codec import parse
 from nubes.values.entries import entries_of, paired, unpaired_nameless
 from nubes.values.validation import Problem, missing_fields, problems

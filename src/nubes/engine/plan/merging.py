@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from nubes.catalog.model import Param
-from nubes.values.basics import Values, is_masked
+from nubes.common.sentinels import is_masked
+from nubes.values.basics import Values
 from nubes.values.entries import Pairs, entries_of, paired
 from nubes.values.equality import identical, is_autoscaled, is_platform_entry, overlaid, satisfies
 

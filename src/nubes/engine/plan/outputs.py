@@ -6,8 +6,9 @@ from typing import Any
 
 from nubes.api.models import Instance, Status
 from nubes.catalog.model import Service
+from nubes.common.json_values import as_text, decode_json, lookup
 from nubes.common.secrets import is_distinctive, masked, passwords_in
-from nubes.values.basics import MASK, as_text, decode_json, lookup
+from nubes.common.sentinels import MASK
 from nubes.values.secret_params import masked_echoes, masked_params, parsed_params
 
 _MASTER = "internalConnect.master"
@@ -22,7 +23,7 @@ def outputs_of(service: Service | None, instance: Instance, secrets: Mapping[str
     """The output attributes, by name.
 
     Do not give `state_params_secrets` to `Redactor.add`: it holds all of `json_env`, ordinary words too.
-    `Redactor.add_values` learns the secrets among the same values.
+    `learn_values` learns the secrets among the same values.
     """
     passwords = passwords_in([*secrets.items(), *instance.out.items()])
     # A password that a person chose may be a part of every host's name.

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from nubes.api.errors import RefusedError
-from nubes.api.models import FormParam
-from nubes.api.operations import OperationSchema
-from nubes.api.runner import Payload
+from nubes.api.models import FormParam, OperationSchema, Payload
 from nubes.catalog.model import Operation, Param
 from nubes.catalog.resource_types import ResourceType
+from nubes.common.json_values import as_text, is_empty, lookup
+from nubes.common.sentinels import MASK, is_masked
 from nubes.engine.plan.merging import MergedEntry, merged_entries, merged_map
-from nubes.values.basics import MASK, Values, as_text, is_empty, is_masked, lookup
+from nubes.values.basics import Values
 from nubes.values.codec import default_of, make_default, parse, wire_text, wire_value
 from nubes.values.entries import entries_of
 from nubes.values.masks import completed, without_masks

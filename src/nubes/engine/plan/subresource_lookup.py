@@ -6,9 +6,11 @@ from typing import Any
 from nubes.api.models import Instance, Status
 from nubes.catalog.model import Param
 from nubes.catalog.resource_types import SubresourceType
+from nubes.common.json_values import as_text, decode_json, is_empty, lookup
+from nubes.common.sentinels import MASK
 from nubes.values import dns
 from nubes.values.attributes import from_params
-from nubes.values.basics import MASK, Values, as_text, decode_json, is_empty, lookup, name_key
+from nubes.values.basics import Values, name_key
 from nubes.values.codec import parse
 from nubes.values.entries import entries_of, paired
 from nubes.values.equality import differing

@@ -13,13 +13,15 @@ from nubes.advisor.resources import Resource as Labelled
 from nubes.api.errors import RefusedError, RequestError
 from nubes.api.models import Instance
 from nubes.catalog.resource_types import ResourceType
+from nubes.common.json_values import is_uuid
 from nubes.common.messages import Message
+from nubes.common.sentinels import UNKNOWN
 from nubes.engine.apply.context import OperationContext
 from nubes.engine.apply.hidden_values import HiddenCopy, hidden_attributes
 from nubes.engine.plan.deletion_policy import deletion_policy_of, destroy_warning, keeps_by_default
 from nubes.plugin.contract import Planned, ProviderError, Stored
 from nubes.plugin.diagnostics import Diagnostics
-from nubes.plugin.schema import UNKNOWN, Object, Schema
+from nubes.plugin.schema import Object, Schema
 from nubes.provider import unfinished
 from nubes.provider.arguments import check_written
 from nubes.provider.partial_state import CREATE_BEFORE_DESTROY, partial_state, recovery_hint
@@ -32,8 +34,8 @@ from nubes.provider.resources.request import ResourceRequest
 from nubes.provider.schemas import VERSION, flags_of, schema_of
 from nubes.provider.session import Session
 from nubes.values.attributes import from_attributes, get_attribute
-from nubes.values.basics import is_uuid
 from nubes.values.references import references
+from nubes.values.secret_params import learn_values
 from nubes.values.validation import problems_in_any_role
 
 _Type = TypeVar("_Type", bound=ResourceType)
@@ -427,6 +429,6 @@ class BaseResource(ABC, Generic[_Type]):
     def _learn_secrets(self, resource: Object) -> None:
         redactor = self.session.redactor
         redactor.keep_visible(resource.get("resource_name"))
-        redactor.add_values(self.resource_type, from_attributes(self.resource_type, resource))
+        learn_values(redactor, self.resource_type, from_attributes(self.resource_type, resource))
         # An apply does not refresh, so it learns the generated secrets from the state.
         redactor.add([resource.get(name) for name in ("password", "vault_secrets", "state_out_secrets")])

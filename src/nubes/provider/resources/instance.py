@@ -3,19 +3,22 @@
 from nubes.api.errors import RefusedError
 from nubes.api.models import Instance, Status
 from nubes.catalog.resource_types import InstanceType
+from nubes.common.json_values import is_empty
 from nubes.common.messages import Message
+from nubes.common.sentinels import UNKNOWN
+from nubes.common.terminal import quoted
 from nubes.engine.apply.instance_create import Creation, look_for_lost_draft
 from nubes.engine.apply.instance_delete import destroy
 from nubes.engine.apply.instance_update import Goal, converge
 from nubes.engine.apply.references import find_uid
 from nubes.engine.plan.deletion_policy import deletion_policy_of, destroy_result
 from nubes.engine.plan.diff import only_recorded
-from nubes.engine.plan.display import quoted, vault_unreadable
+from nubes.engine.plan.display import vault_unreadable
 from nubes.engine.plan.drift import hidden, never_sent, observed
 from nubes.engine.plan.outputs import outputs_of, status_of
 from nubes.engine.plan.ownership import Conflict, explain
 from nubes.plugin.diagnostics import Diagnostics
-from nubes.plugin.schema import UNKNOWN, Object
+from nubes.plugin.schema import Object
 from nubes.provider.planning import plan_new, with_unknowns_filled, with_values
 from nubes.provider.resources import instance_plan
 from nubes.provider.resources.base import BaseResource
@@ -24,7 +27,7 @@ from nubes.provider.resources.request import ResourceRequest
 from nubes.provider.schemas import OUTPUTS, delete_flags, triggers
 from nubes.provider.unfinished import is_unfinished, marked
 from nubes.values.attributes import from_attributes, from_params
-from nubes.values.basics import Values, is_empty, name_key
+from nubes.values.basics import Values, name_key
 
 _UNKNOWN_OUTPUTS = dict.fromkeys(OUTPUTS, UNKNOWN)
 _DESIRED = (Status.RUNNING, Status.SUSPENDED)

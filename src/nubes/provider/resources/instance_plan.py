@@ -4,14 +4,17 @@ from typing import Any
 
 from nubes.api.models import Status
 from nubes.catalog.resource_types import InstanceType
+from nubes.common.json_values import is_empty
 from nubes.common.messages import Message
+from nubes.common.sentinels import UNKNOWN
+from nubes.common.terminal import quoted
 from nubes.engine.plan.deletion_policy import APPLY_FIRST
 from nubes.engine.plan.diff import Changes, classify, fires
-from nubes.engine.plan.display import comparison, quoted
-from nubes.plugin.schema import UNKNOWN, Object
+from nubes.engine.plan.display import comparison
+from nubes.plugin.schema import Object
 from nubes.provider.resources.request import ResourceRequest
 from nubes.provider.schemas import triggers
-from nubes.values.basics import Values, is_empty, name_key
+from nubes.values.basics import Values, name_key
 from nubes.values.validation import problems
 
 KEPT_BY_DEFAULT = Message(

@@ -6,13 +6,14 @@ from nubes.api.errors import NubesError, RefusedError, is_final
 from nubes.api.models import Status
 from nubes.catalog.resource_types import ModifierType
 from nubes.common.messages import Message
+from nubes.common.sentinels import UNKNOWN
 from nubes.engine.apply import modifiers
 from nubes.engine.plan.deletion_policy import APPLY_FIRST, deletion_policy_of, destroy_result, destroy_warning
 from nubes.engine.plan.diff import classify
 from nubes.engine.plan.display import listing
 from nubes.engine.plan.drift import hidden, observed
 from nubes.plugin.diagnostics import Diagnostics
-from nubes.plugin.schema import UNKNOWN, Object
+from nubes.plugin.schema import Object
 from nubes.provider.planning import plan_new, with_unknowns_filled, with_values
 from nubes.provider.resources.base import BaseResource
 from nubes.provider.resources.claims import Predecessor

@@ -7,13 +7,15 @@ from nubes.api.errors import RefusedError
 from nubes.api.models import Instance, Status
 from nubes.catalog.model import Operation
 from nubes.catalog.resource_types import OperationType
+from nubes.common.json_values import as_text, is_uuid
 from nubes.common.messages import Message
 from nubes.common.secrets import passwords_in
+from nubes.common.sentinels import UNKNOWN, is_known
+from nubes.common.terminal import quoted
 from nubes.engine.apply.operations import SERVICE_OPERATION, run_once, unlisted
 from nubes.engine.plan.diff import classify, is_restore
-from nubes.engine.plan.display import quoted
 from nubes.plugin.diagnostics import Diagnostics
-from nubes.plugin.schema import UNKNOWN, Object
+from nubes.plugin.schema import Object
 from nubes.provider.planning import plan_new, with_unknowns_filled
 from nubes.provider.resources.base import BaseResource
 from nubes.provider.resources.claims import Predecessor
@@ -23,7 +25,7 @@ from nubes.provider.resources.request import ResourceRequest
 from nubes.provider.session import Session
 from nubes.provider.unfinished import is_unfinished
 from nubes.values.attributes import from_attributes
-from nubes.values.basics import as_text, is_known, is_uuid, name_key
+from nubes.values.basics import name_key
 from nubes.values.codec import parse
 
 # The instance, the operation, and the values of its parameters.

@@ -5,14 +5,16 @@ from contextlib import suppress
 from nubes.api.errors import RefusedError, RequestError, SettingsError
 from nubes.api.models import Instance, Status
 from nubes.catalog.resource_types import ChildType
+from nubes.common.json_values import UUID, is_uuid
 from nubes.common.messages import Message
+from nubes.common.sentinels import UNKNOWN
 from nubes.engine.apply.references import find_uid
 from nubes.engine.plan.outputs import status_of
 from nubes.plugin.diagnostics import Diagnostics
-from nubes.plugin.schema import UNKNOWN, Object
+from nubes.plugin.schema import Object
 from nubes.provider.resources.request import ResourceRequest
 from nubes.provider.session import Session
-from nubes.values.basics import UUID, is_uuid, name_key
+from nubes.values.basics import name_key
 
 LEFT_ON_SUSPENDED_PARENT = Message(
     "left on its suspended parent",

@@ -4,12 +4,12 @@ import hashlib
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
+from nubes.common.json_values import as_text
 from nubes.common.messages import Message
 from nubes.engine.apply.context import OperationContext
 from nubes.engine.apply.progress import Progress
 from nubes.plugin.diagnostics import AttributePath, Diagnostics
 from nubes.provider.private import LeftRunning, Private
-from nubes.values.basics import as_text
 
 
 @dataclass

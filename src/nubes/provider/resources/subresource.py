@@ -6,19 +6,22 @@ from functools import cached_property
 from nubes.api.errors import NubesError, RefusedError, RequestError
 from nubes.api.models import Instance, Status
 from nubes.catalog.resource_types import AttributeSpec, SubresourceType
+from nubes.common.json_values import UUID, is_uuid
 from nubes.common.messages import Message
+from nubes.common.sentinels import UNKNOWN, is_known
+from nubes.common.terminal import quoted
 from nubes.engine.apply import subresources
 from nubes.engine.apply.operations import is_same_job
 from nubes.engine.plan.deletion_policy import deletion_policy_of, destroy_result
 from nubes.engine.plan.diff import classify
-from nubes.engine.plan.display import comparison, quoted, vault_unreadable
+from nubes.engine.plan.display import comparison, vault_unreadable
 from nubes.engine.plan.drift import observed, readable
 from nubes.engine.plan.outputs import password_in
 from nubes.engine.plan.ownership import Conflict, explain
 from nubes.engine.plan.payload import with_random_defaults
 from nubes.engine.plan.subresource_lookup import as_listed, comparable_key, import_key, matches, values_of_key
 from nubes.plugin.diagnostics import Diagnostics
-from nubes.plugin.schema import UNKNOWN, Object
+from nubes.plugin.schema import Object
 from nubes.provider.planning import plan_new, with_unknowns_filled, with_values
 from nubes.provider.resources import subresource_notes as says
 from nubes.provider.resources.base import BaseResource
@@ -27,7 +30,7 @@ from nubes.provider.resources.parent import LEFT_ON_SUSPENDED_PARENT, Parent, un
 from nubes.provider.resources.request import ResourceRequest
 from nubes.provider.unfinished import is_unfinished
 from nubes.values.attributes import from_attributes
-from nubes.values.basics import UUID, Values, is_known, is_uuid, name_key
+from nubes.values.basics import Values, name_key
 from nubes.values.codec import default_of
 from nubes.values.equality import differing
 

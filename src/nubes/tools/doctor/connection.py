@@ -10,8 +10,8 @@ from nubes.api.errors import NubesError, StatusError, UnreachableError, has_stat
 from nubes.api.models import InstanceSummary, unwrap
 from nubes.api.settings import Connection, is_loopback
 from nubes.api.transport import USER_AGENT
+from nubes.common.json_values import decode_json, lookup
 from nubes.tools.doctor.report import Check
-from nubes.values.basics import decode_json, lookup
 
 _RENEW = "Issue a new one in the personal cabinet."
 

@@ -8,10 +8,10 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
+from nubes.common.json_values import decode_json, lookup
 from nubes.plugin.server import MAGIC_COOKIE, PROTOCOL_VERSION
 from nubes.tools.doctor.report import Check, Verdict
 from nubes.tools.install import InstallError, cli_config, mirror, terraform
-from nubes.values.basics import decode_json, lookup
 
 _PATIENCE = 30
 _INSTALL_AGAIN = "Run `nubes install`, with the same --address and --version as before if you gave any."

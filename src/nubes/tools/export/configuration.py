@@ -7,11 +7,11 @@ from typing import Any
 from nubes.catalog.model import Param
 from nubes.catalog.names import TYPE_PREFIX
 from nubes.catalog.resource_types import AttributeSpec, ChildType, ModifierType, SubresourceType
+from nubes.common.json_values import is_empty, is_uuid
 from nubes.hcl.writing import Expression
 from nubes.tools.export.discovery import Found, is_secret
 from nubes.tools.export.links import Links
 from nubes.tools.export.resource_block import Resource
-from nubes.values.basics import is_empty, is_uuid
 from nubes.values.codec import writable
 
 

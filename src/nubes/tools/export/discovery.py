@@ -10,12 +10,14 @@ from nubes.api.models import Instance, Status
 from nubes.catalog.catalog import Catalog
 from nubes.catalog.model import DeleteParam, Param
 from nubes.catalog.resource_types import AttributeSpec, InstanceType, ModifierType, ResourceType, SubresourceType
+from nubes.common.json_values import as_text, is_empty
 from nubes.common.secrets import holds_credential, masked
+from nubes.common.sentinels import is_masked
 from nubes.engine.plan.subresource_lookup import comparable_key, import_key, items_of
 from nubes.tools.export.labels import distinct, slug, unused
 from nubes.tools.export.owners import Owner, Owners
 from nubes.values.attributes import from_params
-from nubes.values.basics import Values, as_text, is_empty, is_masked, name_key
+from nubes.values.basics import Values, name_key
 from nubes.values.codec import parse, writable
 from nubes.values.equality import same
 from nubes.values.validation import problems_in_any_role

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Mapping
 from nubes.api.models import Instance
 from nubes.catalog.catalog import Catalog
 from nubes.catalog.resource_types import InstanceType, SubresourceType
+from nubes.common.json_values import as_text
 from nubes.hcl.writing import Expression
 from nubes.tools.export.discovery import Discovery, Found
 from nubes.tools.export.ordering import create_after, reachable, relatives, uuids_in
 from nubes.tools.export.owners import Owner, Owners
-from nubes.values.basics import as_text
 
 
 class Links:

@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 from nubes.api.models import Instance
 from nubes.catalog.catalog import Catalog
 from nubes.catalog.resource_types import InstanceType, ModifierType, ResourceType
+from nubes.common.json_values import is_uuid
 from nubes.values.attributes import from_params
-from nubes.values.basics import is_uuid
 
 _Node = TypeVar("_Node")
 

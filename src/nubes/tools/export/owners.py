@@ -16,13 +16,14 @@ from nubes.catalog.resource_types import (
     ResourceType,
     SubresourceType,
 )
+from nubes.common.json_values import UUID, is_empty, is_uuid
 from nubes.engine.plan.subresource_lookup import values_of_key
 from nubes.hcl.writing import Expression
 from nubes.tools.export.addresses import Address, address_text, after_moves, parse_address, without_indexes
 from nubes.tools.export.folder import Folder
 from nubes.tools.export.state import StateEntry
 from nubes.values.attributes import from_attributes
-from nubes.values.basics import UUID, Values, is_empty, is_uuid, name_key
+from nubes.values.basics import Values, name_key
 from nubes.values.codec import parse
 
 _CHILD_ID = re.compile(rf"({UUID.pattern}):\w+(?::(.*))?", re.IGNORECASE | re.DOTALL)

@@ -14,9 +14,9 @@ from nubes.advisor.findings import Fix
 from nubes.advisor.plan_file.contents import Block, Plan
 from nubes.advisor.reports.document import Location
 from nubes.advisor.resources import Resource
+from nubes.common.json_values import as_text
 from nubes.hcl.editing import ComputedError, NotEditableError, set_attribute
 from nubes.hcl.sources import Sources, Written
-from nubes.values.basics import as_text
 from nubes.values.codec import parse
 
 

@@ -11,9 +11,11 @@ from nubes.api.account import Account
 from nubes.api.models import Instance, InstanceSummary, Status
 from nubes.catalog.catalog import Catalog
 from nubes.catalog.resource_types import InstanceType, ResourceType
+from nubes.common.json_values import UUID, as_text, is_empty, is_uuid
 from nubes.common.secrets import masked, passwords_in
+from nubes.common.sentinels import MASK
 from nubes.values.attributes import from_params
-from nubes.values.basics import MASK, UUID, Values, as_text, is_empty, is_uuid, name_key
+from nubes.values.basics import Values, name_key
 from nubes.values.references import references
 
 # Each total sums products of parameters, in whichever service has them. "a[].b" is the sum of b over a's entries.

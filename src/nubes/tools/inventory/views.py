@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
 from nubes.api.models import Status
-from nubes.engine.plan.display import one_line, quoted
+from nubes.common.terminal import one_line, quoted
 from nubes.tools.inventory.document import Entry, Inventory
 
 # Mermaid takes "direction TB" for a statement even inside quotes.

@@ -10,9 +10,9 @@ from nubes.api.client import Client
 from nubes.api.errors import BadReplyError, RequestError, has_status
 from nubes.api.models import AvailableOperation, InstanceSummary, unwrap
 from nubes.catalog.model import Operation, Service
+from nubes.common.json_values import lookup
 from nubes.tools.sync.differences import ReportedOperation, ReportedService
 from nubes.tools.sync.forms import plain_text, reported_params, with_random_defaults
-from nubes.values.basics import lookup
 
 Progress = Callable[[int, int | None], None]
 

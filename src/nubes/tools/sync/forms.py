@@ -6,9 +6,9 @@ from dataclasses import replace
 from typing import Any
 
 from nubes.api.models import FormParam, unwrap
-from nubes.api.replies import printable
+from nubes.common.json_values import as_text
+from nubes.common.terminal import printable
 from nubes.tools.sync.differences import ReportedParam
-from nubes.values.basics import as_text
 
 
 class _Described(FormParam, frozen=True):

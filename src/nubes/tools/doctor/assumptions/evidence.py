@@ -6,9 +6,9 @@ from typing import Any
 from nubes.api.client import Client
 from nubes.api.models import Instance, InstanceSummary, Status, unwrap
 from nubes.catalog.catalog import Catalog
+from nubes.common.json_values import lookup
 from nubes.tools.doctor.report import Subject, Verdict
 from nubes.tools.doctor.sample import Job, Sample
-from nubes.values.basics import lookup
 
 
 @dataclass(frozen=True)

@@ -6,11 +6,12 @@ from urllib.parse import quote
 from nubes.api.models import Instance, Status
 from nubes.api.vault import ENVELOPE_KEYS, VALUE_KEYS
 from nubes.catalog.resource_types import SubresourceType
+from nubes.common.json_values import decode_json, is_empty, is_uuid, lookup
+from nubes.common.sentinels import is_masked
 from nubes.engine.plan.subresource_lookup import items_of
 from nubes.tools.doctor.assumptions.evidence import Evidence, Found, needs, unless
 from nubes.tools.doctor.report import Subject
 from nubes.values.attributes import from_params
-from nubes.values.basics import decode_json, is_empty, is_masked, is_uuid, lookup
 
 
 async def instance_fields(evidence: Evidence) -> Found:

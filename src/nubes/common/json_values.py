@@ -1,0 +1,61 @@
+"""Reads and writes JSON data as the platform does."""
+
+import re
+from typing import Any, Final
+
+import msgspec
+
+MAX_DEPTH: Final = 64
+UUID: Final = re.compile(r"[0-9a-f]{8}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{12}", re.IGNORECASE)
+
+
+class TooDeepError(ValueError):
+    def __init__(self) -> None:
+        super().__init__(f"it is nested more than {MAX_DEPTH} levels deep, which is the limit")
+
+
+def is_uuid(value: object) -> bool:
+    return isinstance(value, str) and UUID.fullmatch(value.strip()) is not None
+
+
+def is_empty(value: object) -> bool:
+    """The platform swaps these for one another."""
+    return value is None or value in ([], {}, [{}]) or (isinstance(value, str) and not value.strip())
+
+
+def as_text(value: object) -> str:
+    """A scalar as the platform would write it, and a container as compact JSON with sorted keys."""
+    if isinstance(value, str):
+        return value
+    if value is None:
+        return ""
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    return msgspec.json.encode(value, order="sorted").decode()
+
+
+def decode_json(text: str | bytes) -> Any:
+    """Raises ValueError. The depth limit keeps every recursive walk over the result safe."""
+    try:
+        value = msgspec.json.decode(text)
+    except RecursionError:
+        raise TooDeepError from None
+    except msgspec.DecodeError as error:
+        raise ValueError(str(error)) from None
+    level = [value]
+    for _ in range(MAX_DEPTH + 1):
+        containers = [item.values() if isinstance(item, dict) else item for item in level if type(item) in (dict, list)]
+        if not containers:
+            return value
+        level = [member for container in containers for member in container]
+    raise TooDeepError
+
+
+def lookup(mapping: object, key: str, default: Any = None) -> Any:
+    """The platform does not keep the case of keys."""
+    if not isinstance(mapping, dict):
+        return default
+    if key in mapping:
+        return mapping[key]
+    wanted = key.casefold()
+    return next((value for name, value in mapping.items() if name.casefold() == wanted), default)
