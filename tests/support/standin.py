@@ -21,6 +21,7 @@ from dataclasses import dataclass, field
 import httpx
 
 from nubes.catalog.catalog import load_catalog
+from nubes.common.messages import Message
 from nubes.common.sentinels import UNKNOWN
 from nubes.emulator.core import Emulator
 from nubes.emulator.transport import EmulatorTransport
@@ -170,12 +171,14 @@ class StandIn:
         try:
             yield diagnostics
         except ProviderError as error:
-            diagnostics.error(error.summary, error.detail)
+            diagnostics.append(error.diagnostic)
         if self._run.killed:
             raise asyncio.CancelledError
         redact = self._plugin.redact
         if diagnostics.failed or not drops_warnings:
-            self._run.diagnostics += [Diagnostic(d.severity, redact(d.summary), redact(d.detail)) for d in diagnostics]
+            self._run.diagnostics += [
+                Diagnostic(d.severity, Message(redact(d.summary), redact(d.detail))) for d in diagnostics
+            ]
         if diagnostics.failed:
             raise _CallFailedError
 

@@ -1,10 +1,11 @@
 """What a provider implements. The server turns any exception from these methods into an error diagnostic."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Protocol
 
-from nubes.plugin.diagnostics import AttributePath, Diagnostics
+from nubes.common.messages import Message, MessageError, Paragraph, Text
+from nubes.plugin.diagnostics import AttributePath, Diagnostic, Diagnostics
 from nubes.plugin.schema import Object, Schema
 
 
@@ -79,11 +80,20 @@ class Provider(Protocol):
     async def close(self) -> None: ...
 
 
-class ProviderError(Exception):
+class ProviderError(MessageError):
     """An expected failure, which the server reports in these words instead of as a bug."""
 
-    def __init__(self, summary: str, detail: str = "", path: AttributePath = ()) -> None:
-        super().__init__(summary)
-        self.summary = summary
-        self.detail = detail
-        self.path = path
+    def __init__(
+        self,
+        summary: Message | Text | str,
+        *body: "Paragraph | None",
+        remedies: Iterable[Paragraph] = (),
+        subject: str = "",
+        path: AttributePath = (),
+    ) -> None:
+        super().__init__(summary, *body, remedies=remedies)
+        self.diagnostic = Diagnostic("error", self.message, subject, path)
+
+    @property
+    def summary(self) -> str:
+        return self.diagnostic.summary

@@ -75,7 +75,7 @@ class Servicer:
         try:
             await call(request, response, diagnostics)
         except ProviderError as error:
-            diagnostics.error(error.summary, error.detail, error.path)
+            diagnostics.append(error.diagnostic)
         except Exception as error:
             diagnostics.bug(error, getattr(request, "type_name", ""))
         for diagnostic in diagnostics:
@@ -219,7 +219,7 @@ def _config(value: wire.Value, schema: Schema) -> Object:
 def _pack(state: Object | None, schema: Schema, diagnostics: Diagnostics, *, keep_unknown: bool = False) -> bytes:
     packed, misfits = codec.encode(state, schema, keep_unknown=keep_unknown)
     for path in misfits:
-        diagnostics.own_fault(f"It gave {_dotted(path)} a value of the wrong type.")
+        diagnostics.add_bug(f"It gave {_dotted(path)} a value of the wrong type.")
     return packed
 
 
