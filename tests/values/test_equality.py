@@ -19,7 +19,7 @@ def param(where):
 
 
 @pytest.mark.parametrize(
-    ("where", "wanted", "held", "expected"),
+    ("where", "desired", "current", "expected"),
     [
         ("vc_vdc:cpuAllocated", 8, "8", True),
         ("vc_vdc:cpuAllocated", 8, 80, False),
@@ -64,15 +64,15 @@ def param(where):
         ("vc_vm_v3:accessIpList", '["10.0.0.0/8"]', ["0.0.0.0/0"], False),
     ],
 )
-def test_satisfies(where, wanted, held, expected):
-    assert satisfies(param(where), parse(param(where), wanted), parse(param(where), held)) is expected
+def test_satisfies(where, desired, current, expected):
+    assert satisfies(param(where), parse(param(where), desired), parse(param(where), current)) is expected
 
 
-@pytest.mark.parametrize(("autoscale", "live", "drifts"), [(True, 30, False), (True, 5, True), (False, 30, True)])
-def test_a_disk_is_a_minimum_only_while_it_autoscales(autoscale, live, drifts):
+@pytest.mark.parametrize(("autoscale", "remote", "drifts"), [(True, 30, False), (True, 5, True), (False, 30, True)])
+def test_a_disk_is_a_minimum_only_while_it_autoscales(autoscale, remote, drifts):
     disk, switch = "clusterConfiguration.disk", "autoscaleConfiguration.enabled"
     specs = KINDS["nubes_postgres"].attributes.values()
-    assert bool(differing(specs, {disk: 10, switch: autoscale}, {disk: live, switch: autoscale})) is drifts
+    assert bool(differing(specs, {disk: 10, switch: autoscale}, {disk: remote, switch: autoscale})) is drifts
 
 
 @pytest.mark.parametrize(
@@ -88,8 +88,11 @@ def test_a_disk_is_a_minimum_only_while_it_autoscales(autoscale, live, drifts):
     ],
 )
 def test_a_record_name_is_relative_to_its_zone(one, other, equal):
-    wanted, held = {"records": [{"recordName": one}]}, {"zoneName": "example.com", "records": [{"recordName": other}]}
-    assert (differing(KINDS["nubes_zones_v2"].attributes.values(), wanted, held) == []) is equal
+    desired, current = (
+        {"records": [{"recordName": one}]},
+        {"zoneName": "example.com", "records": [{"recordName": other}]},
+    )
+    assert (differing(KINDS["nubes_zones_v2"].attributes.values(), desired, current) == []) is equal
 
 
 @pytest.mark.parametrize(
@@ -121,13 +124,13 @@ def test_a_record_value_compares_by_its_type(record_type, one, other, equal):
         "nubes_zones_v2": lambda text: {"records": [{"recordType": record_type, "recordInput": text}]},
     }
     for type_name, form in forms.items():
-        held = form(other) | {"recordType": record_type}
-        assert (differing(KINDS[type_name].attributes.values(), form(one), held) == []) is equal, type_name
+        current = form(other) | {"recordType": record_type}
+        assert (differing(KINDS[type_name].attributes.values(), form(one), current) == []) is equal, type_name
 
 
 def test_masked_parts_are_completed_and_the_rest_stays_live():
-    live, remembered = {"PASSWORD": MASK, "MODE": "new"}, {"PASSWORD": "old", "MODE": "old", "GONE": "old"}
-    assert completed(param("nodejs:jsonEnv"), live, remembered) == {"PASSWORD": "old", "MODE": "new"}
+    remote, prior = {"PASSWORD": MASK, "MODE": "new"}, {"PASSWORD": "old", "MODE": "old", "GONE": "old"}
+    assert completed(param("nodejs:jsonEnv"), remote, prior) == {"PASSWORD": "old", "MODE": "new"}
 
 
 @pytest.mark.parametrize(

@@ -63,8 +63,8 @@ def test_what_was_sent_satisfies_what_was_wanted(example):
 def test_an_echo_in_another_spelling_is_no_drift(example):
     (kind, spec), value = example
     assume(not any(each.is_free_map or each.is_password or each.dns_type for each in (spec.param, *spec.param.fields)))
-    live = {spec.path: parse(spec.param, respelled(value))}
-    assert spec.path not in drift(kind, live, {spec.path: value})
+    remote = {spec.path: parse(spec.param, respelled(value))}
+    assert spec.path not in drift(kind, remote, {spec.path: value})
 
 
 @given(leaves_with_values)

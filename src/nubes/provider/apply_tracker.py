@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection
 
-from nubes.engine.apply.modifiers import Claim
+from nubes.engine.plan.modifiers import Claim
 from nubes.plugin.schema import Object
 
 

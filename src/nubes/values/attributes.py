@@ -38,8 +38,8 @@ def set_attribute(resource_type: ResourceType, resource: dict[str, Any], spec: A
 
 def from_attributes(resource_type: ResourceType, resource: Mapping[str, Any]) -> Values:
     """The leaves that a configuration, a plan or a state sets."""
-    held = ((spec, get_attribute(resource, spec)) for spec in resource_type.attributes.values())
-    return {spec.path: parse(spec.param, value) for spec, value in held if value is not None}
+    current = ((spec, get_attribute(resource, spec)) for spec in resource_type.attributes.values())
+    return {spec.path: parse(spec.param, value) for spec, value in current if value is not None}
 
 
 def from_params(resource_type: ResourceType, params: Mapping[str, Any]) -> Values:

@@ -16,24 +16,24 @@ from nubes.values.basics import Values, name_key
 from nubes.values.codec import parse
 
 
-def differing(specs: Iterable[AttributeSpec], wanted: Values, held: Values) -> list[AttributeSpec]:
-    """The leaves that `wanted` sets and `held` does not satisfy."""
-    context = overlaid(held, wanted)
+def differing(specs: Iterable[AttributeSpec], desired: Values, current: Values) -> list[AttributeSpec]:
+    """The leaves that `desired` sets and `current` does not satisfy."""
+    context = overlaid(current, desired)
     return [
         spec
         for spec in specs
-        if spec.path in wanted
-        and not satisfies(spec.param, wanted[spec.path], held.get(spec.path), context)
-        and not has_grown(spec, wanted, held)
+        if spec.path in desired
+        and not satisfies(spec.param, desired[spec.path], current.get(spec.path), context)
+        and not has_grown(spec, desired, current)
     ]
 
 
-def has_grown(spec: AttributeSpec, wanted: Values, held: Values) -> bool:
+def has_grown(spec: AttributeSpec, desired: Values, current: Values) -> bool:
     """Whether autoscaling took the value past the wanted one, which is then only a minimum."""
-    switch, minimum, actual = spec.param.minimum_while, wanted.get(spec.path), held.get(spec.path)
+    switch, minimum, actual = spec.param.minimum_while, desired.get(spec.path), current.get(spec.path)
     if switch is None or not isinstance(minimum, int) or not isinstance(actual, int):
         return False
-    return actual > minimum and (wanted.get(switch) is True or held.get(switch) is True)
+    return actual > minimum and (desired.get(switch) is True or current.get(switch) is True)
 
 
 def is_autoscaled(field: Param, entry: Values) -> bool:
@@ -41,26 +41,28 @@ def is_autoscaled(field: Param, entry: Values) -> bool:
     return field.autoscaled_while is not None and entry.get(field.autoscaled_while) is True
 
 
-def satisfies(param: Param, wanted: Any, held: Any, context: Values | None = None) -> bool:
-    """Whether `held` is the wanted value. Not symmetric: it may have fields that `wanted` leaves out."""
+def satisfies(param: Param, desired: Any, current: Any, context: Values | None = None) -> bool:
+    """Whether `current` is the wanted value. Not symmetric: it may have fields that `desired` leaves out."""
     context = context or {}
-    if wanted is UNKNOWN or held is UNKNOWN:
+    if desired is UNKNOWN or current is UNKNOWN:
         return False
     if param.is_password:
-        return as_text(wanted) == as_text(held)
+        return as_text(desired) == as_text(current)
     if param.is_free_map:
-        return (is_empty(wanted) and is_empty(held)) or identical(wanted, held)
-    if param.unmanaged_when_empty and is_empty(wanted):
+        return (is_empty(desired) and is_empty(current)) or identical(desired, current)
+    if param.unmanaged_when_empty and is_empty(desired):
         return True
     if param.empty_means:
-        wanted, held = (parse(param, param.empty_means) if is_empty(value) else value for value in (wanted, held))
-    if is_empty(wanted) and is_empty(held):
+        desired, current = (
+            parse(param, param.empty_means) if is_empty(value) else value for value in (desired, current)
+        )
+    if is_empty(desired) and is_empty(current):
         return True
     if param.ref is not None or param.dns_name or param.dns_type:
-        return canonical(param, wanted, context) == canonical(param, held, context)
-    if param.fields and isinstance(wanted, list) and isinstance(held, list):
-        return _entries_satisfy(param, wanted, held, context)
-    return _entry_satisfies(param, wanted, held, context) if param.fields else same(wanted, held)
+        return canonical(param, desired, context) == canonical(param, current, context)
+    if param.fields and isinstance(desired, list) and isinstance(current, list):
+        return _entries_satisfy(param, desired, current, context)
+    return _entry_satisfies(param, desired, current, context) if param.fields else same(desired, current)
 
 
 def same(one: Any, other: Any) -> bool:
@@ -112,32 +114,34 @@ def is_platform_entry(param: Param, entry: Any) -> bool:
     return any(_entry_satisfies(param, added, entry, {}) for added in parse(param, param.platform_adds) or ())
 
 
-def _entries_satisfy(param: Param, wanted: list[Any], held: list[Any], context: Values) -> bool:
+def _entries_satisfy(param: Param, desired: list[Any], current: list[Any], context: Values) -> bool:
     if param.platform_adds:
-        added = [entry for entry in held if is_platform_entry(param, entry)]
-        held = [entry for entry in held if entry not in added]
+        added = [entry for entry in current if is_platform_entry(param, entry)]
+        current = [entry for entry in current if entry not in added]
 
         def is_among(entry: Any, others: list[Any]) -> bool:
             return any(_entry_satisfies(param, entry, other, context) for other in others)
 
         # An entry that leaves a field out may stand for one of the platform's.
-        own = [entry for entry in wanted if not is_platform_entry(param, entry)]
-        wanted = [entry for entry in own if is_among(entry, held) or not is_among(entry, added)]
+        own = [entry for entry in desired if not is_platform_entry(param, entry)]
+        desired = [entry for entry in own if is_among(entry, current) or not is_among(entry, added)]
     if key := param.list_key:
-        wanted, held = (sorted(each, key=lambda entry: _plain_text(lookup(entry, key))) for each in (wanted, held))
-    if len(wanted) != len(held):
+        desired, current = (
+            sorted(each, key=lambda entry: _plain_text(lookup(entry, key))) for each in (desired, current)
+        )
+    if len(desired) != len(current):
         return False
-    return all(_entry_satisfies(param, one, other, context) for one, other in zip(wanted, held, strict=True))
+    return all(_entry_satisfies(param, one, other, context) for one, other in zip(desired, current, strict=True))
 
 
-def _entry_satisfies(param: Param, wanted: Any, held: Any, context: Values) -> bool:
-    if not isinstance(wanted, dict) or not isinstance(held, dict):
-        return same(wanted, held)
-    context = context | overlaid(held, wanted)
+def _entry_satisfies(param: Param, desired: Any, current: Any, context: Values) -> bool:
+    if not isinstance(desired, dict) or not isinstance(current, dict):
+        return same(desired, current)
+    context = context | overlaid(current, desired)
     return all(
-        satisfies(field, wanted[field.code], held.get(field.code), context)
+        satisfies(field, desired[field.code], current.get(field.code), context)
         for field in param.fields
-        if wanted.get(field.code) is not None and not is_autoscaled(field, context)
+        if desired.get(field.code) is not None and not is_autoscaled(field, context)
     )
 
 

@@ -8,19 +8,19 @@ from nubes.values.basics import Values
 from nubes.values.entries import entries_of, paired
 
 
-def completed(param: Param, live: Any, remembered: Any) -> Any:
+def completed(param: Param, remote: Any, prior: Any) -> Any:
     """Return the live value, with its hidden parts taken from the remembered one. What that lacks stays masked."""
     if not param.fields:
-        return _revealed(live, remembered)
-    if not is_masked(live) and not any(field.unreadable for field in param.fields):
-        return live
-    if isinstance(live, list):
-        entries, known = entries_of(live), entries_of(remembered)
+        return _revealed(remote, prior)
+    if not is_masked(remote) and not any(field.unreadable for field in param.fields):
+        return remote
+    if isinstance(remote, list):
+        entries, known = entries_of(remote), entries_of(prior)
         partners = {ours: known[theirs] for theirs, ours in paired(param, known, entries, {}).items()}
         return [_completed_entry(param, entry, partners.get(at, {})) for at, entry in enumerate(entries)]
-    if isinstance(live, dict) and isinstance(remembered, dict):
-        return _completed_entry(param, live, remembered)
-    return _revealed(live, remembered)
+    if isinstance(remote, dict) and isinstance(prior, dict):
+        return _completed_entry(param, remote, prior)
+    return _revealed(remote, prior)
 
 
 def without_masks(value: Any) -> Any:
@@ -32,13 +32,13 @@ def without_masks(value: Any) -> Any:
     return None if value == MASK else value
 
 
-def _completed_entry(param: Param, live: Values, remembered: Values) -> Values:
+def _completed_entry(param: Param, remote: Values, prior: Values) -> Values:
     unreadable = [field.code for field in param.fields if field.unreadable]
-    known = {code: remembered[code] for code in unreadable if remembered.get(code) is not None}
-    return {key: _revealed(value, remembered.get(key)) for key, value in live.items()} | known
+    known = {code: prior[code] for code in unreadable if prior.get(code) is not None}
+    return {key: _revealed(value, prior.get(key)) for key, value in remote.items()} | known
 
 
-def _revealed(live: Any, remembered: Any) -> Any:
-    if isinstance(live, dict) and isinstance(remembered, dict):
-        return {key: _revealed(value, remembered.get(key)) for key, value in live.items()}
-    return remembered if live == MASK and remembered is not None else live
+def _revealed(remote: Any, prior: Any) -> Any:
+    if isinstance(remote, dict) and isinstance(prior, dict):
+        return {key: _revealed(value, prior.get(key)) for key, value in remote.items()}
+    return prior if remote == MASK and prior is not None else remote

@@ -41,7 +41,7 @@ def test_the_create_table(kinds, namesakes, without_flag, with_flag, status):
 
 
 @pytest.mark.parametrize(
-    ("wanted", "running", "suspended"),
+    ("desired", "running", "suspended"),
     [
         ({"organizationUid": OTHER, "providerVdc": " pool", "cpuAllocated": 80}, "adopt", "resume"),
         ({"cpuAllocated": 81}, "adopt", "error"),
@@ -51,15 +51,15 @@ def test_the_create_table(kinds, namesakes, without_flag, with_flag, status):
         ({"networkProvider": "the platform does not show it"}, "adopt", "resume"),
     ],
 )
-def test_what_must_match(kinds, wanted, running, suspended):
+def test_what_must_match(kinds, desired, running, suspended):
     for status, verdict in (("running", running), ("suspended", suspended)):
-        assert decide(kinds["vc_vdc"], "prod", [namesake(status)], adopt=True, wanted=wanted).verdict == verdict
+        assert decide(kinds["vc_vdc"], "prod", [namesake(status)], adopt=True, desired=desired).verdict == verdict
 
 
 def test_optional_and_masked_values_do_not_stop_a_resume(kinds):
     vm = namesake("suspended", params={"vmDisk": 20, "cloudInit": "*******"})
 
-    decision = decide(kinds["vc_vm_v3"], "vm", [vm], adopt=True, wanted={"vmDisk": 30, "cloudInit": "runcmd: []"})
+    decision = decide(kinds["vc_vm_v3"], "vm", [vm], adopt=True, desired={"vmDisk": 30, "cloudInit": "runcmd: []"})
 
     assert decision.verdict == "resume"
 
@@ -67,7 +67,7 @@ def test_optional_and_masked_values_do_not_stop_a_resume(kinds):
 def test_a_mismatch_does_not_show_a_secret(kinds):
     vm = namesake("running", params={"cloudInit": "their-secret"})
 
-    message = decide(kinds["vc_vm_v3"], "vm", [vm], adopt=True, wanted={"cloudInit": "our-secret"}).message
+    message = decide(kinds["vc_vm_v3"], "vm", [vm], adopt=True, desired={"cloudInit": "our-secret"}).message
 
     assert "cloud_init: (sensitive) in the configuration, (sensitive) in the cloud" in message
 

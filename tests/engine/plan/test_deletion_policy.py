@@ -55,8 +55,8 @@ def test_no_service_that_can_be_frozen_is_deleted_unless_both_flags_are_false(ki
 
 
 def test_advice_to_write_a_flag_says_to_apply_it_first(kinds):
-    fates = [(kind, policy(kind, *flags)) for kind in kinds.values() for flags in FLAGS]
-    notes = [note for pair in fates for note in (destroy_warning(*pair), destroy_result(*pair)) if note]
+    policies = [(kind, policy(kind, *flags)) for kind in kinds.values() for flags in FLAGS]
+    notes = [note for pair in policies for note in (destroy_warning(*pair), destroy_result(*pair)) if note]
     advice = [note.detail for note in notes if "set keep_on_destroy" in note.detail or "write " in note.detail]
 
     assert advice

@@ -12,7 +12,7 @@ def sorted_as(changes):
 
 
 @pytest.mark.parametrize(
-    ("name", "path", "wanted", "held", "group"),
+    ("name", "path", "desired", "current", "group"),
     [
         ("vc_vdc", "cpuAllocated", 80, "80", None),
         ("vc_vdc", "cpuAllocated", 81, 80, "modified"),
@@ -34,8 +34,8 @@ def sorted_as(changes):
         ("vc_vm_v3", "imageVm", "b", "a", "immutable"),
     ],
 )
-def test_what_a_difference_takes(kinds, name, path, wanted, held, group):
-    changes = classify(kinds[name], {path: wanted}, {} if held is None else {path: held})
+def test_what_a_difference_takes(kinds, name, path, desired, current, group):
+    changes = classify(kinds[name], {path: desired}, {} if current is None else {path: current})
 
     assert sorted_as(changes) == ({path: group} if group else {})
 
@@ -45,8 +45,8 @@ def test_what_is_omitted_is_no_change(kinds):
 
 
 def test_only_the_first_value_of_a_hidden_leaf_is_recorded(kinds):
-    def changes(held):
-        return sorted_as(classify(kinds["pgadmin"], {"password": "new"}, held, unrecorded={"password"}))
+    def changes(current):
+        return sorted_as(classify(kinds["pgadmin"], {"password": "new"}, current, unrecorded={"password"}))
 
     assert changes({}) == {"password": "state_only"}
     assert changes({"password": "old"}) == {"password": "immutable"}
@@ -54,9 +54,9 @@ def test_only_the_first_value_of_a_hidden_leaf_is_recorded(kinds):
 
 def test_a_redeploy_frees_only_the_values_that_it_takes(kinds):
     vm = kinds["vc_vm_v3"]
-    wanted, held = (dict.fromkeys(("imageVm", "vappUid", "ipSpaceName"), value) for value in "ab")
+    desired, current = (dict.fromkeys(("imageVm", "vappUid", "ipSpaceName"), value) for value in "ab")
 
-    changes = classify(vm, wanted, held, redeploy=vm.service.operation("redeploy"))
+    changes = classify(vm, desired, current, redeploy=vm.service.operation("redeploy"))
 
     assert sorted_as(changes) == {"imageVm": "redeployed", "vappUid": "immutable", "ipSpaceName": "modified"}
 

@@ -15,7 +15,7 @@ NONE = object()
 
 
 @pytest.mark.parametrize(
-    ("name", "path", "remembered", "live", "new"),
+    ("name", "path", "prior", "remote", "new"),
     [
         ("vc_vdc", "cpuAllocated", 80, 80, NONE),
         ("vc_vdc", "cpuAllocated", 80, 90, 90),
@@ -56,29 +56,29 @@ NONE = object()
         ),
     ],
 )
-def test_drift(name, path, remembered, live, new):
-    assert drift(KINDS[f"nubes_{name}"], {path: live}, {path: remembered}).get(path, NONE) == new
+def test_drift(name, path, prior, remote, new):
+    assert drift(KINDS[f"nubes_{name}"], {path: remote}, {path: prior}).get(path, NONE) == new
 
 
 def test_a_missing_key_is_drift_only_where_it_means_unset():
-    remembered = {"ipSpaceName": "internet", "virtualServicesCount": 3}
-    assert observed(KINDS["nubes_vc_nsxt"], {}, remembered) == {"virtualServicesCount": 3}
+    prior = {"ipSpaceName": "internet", "virtualServicesCount": 3}
+    assert observed(KINDS["nubes_vc_nsxt"], {}, prior) == {"virtualServicesCount": 3}
 
 
 def test_what_the_state_lacks_is_filled_but_never_with_the_mask():
     assert observed(KINDS["nubes_pgadmin"], {"login": "admin", "password": MASK}, {}) == {"login": "admin"}
 
 
-@pytest.mark.parametrize(("enabled", "disk", "held"), [(True, 30, 20), (True, 10, 10), (False, 30, 30)])
-def test_the_disk_is_a_minimum_while_autoscaling_is_on(enabled, disk, held):
-    live, remembered = {DISK: disk, AUTOSCALE: enabled}, {DISK: 20, AUTOSCALE: enabled}
-    assert observed(KINDS["nubes_postgres"], live, remembered)[DISK] == held
+@pytest.mark.parametrize(("enabled", "disk", "current"), [(True, 30, 20), (True, 10, 10), (False, 30, 30)])
+def test_the_disk_is_a_minimum_while_autoscaling_is_on(enabled, disk, current):
+    remote, prior = {DISK: disk, AUTOSCALE: enabled}, {DISK: 20, AUTOSCALE: enabled}
+    assert observed(KINDS["nubes_postgres"], remote, prior)[DISK] == current
 
 
 def test_hidden_values():
     kind = KINDS["nubes_vc_nsxt"]
-    live = {path: "any" for path in kind.attributes if path not in ("vdcGroupUid", "ipSpaceName")} | {"vdcType": MASK}
-    assert hidden(kind, live) == {"qosProfile", "vdcGroupUid", "vdcType"}
+    remote = {path: "any" for path in kind.attributes if path not in ("vdcGroupUid", "ipSpaceName")} | {"vdcType": MASK}
+    assert hidden(kind, remote) == {"qosProfile", "vdcGroupUid", "vdcType"}
 
 
 def test_what_the_go_provider_stored_and_never_sent():

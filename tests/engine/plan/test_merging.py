@@ -22,10 +22,10 @@ def payload(kind, role, sources, *newer):
 
 @pytest.fixture
 def sent(kinds):
-    def sent(where, wanted, prior, live, **more):
+    def sent(where, desired, prior, remote, **more):
         name, code = where.split(":")
-        wanted, live, prior = ({} if value is None else {code: value} for value in (wanted, live, prior))
-        return json.loads(payload(kinds[name], "modify", Sources(wanted, live | more, prior | more))[code])
+        desired, remote, prior = ({} if value is None else {code: value} for value in (desired, remote, prior))
+        return json.loads(payload(kinds[name], "modify", Sources(desired, remote | more, prior | more))[code])
 
     return sent
 
@@ -38,7 +38,7 @@ def disks(text):
 
 
 @pytest.mark.parametrize(
-    ("wanted", "prior", "live", "expected"),
+    ("desired", "prior", "remote", "expected"),
     [
         ("b a", "a1 b2", "a1 b2", "b2 a1"),
         ("c a", "a1 b2", "a1 b2", "c2000 a1"),
@@ -56,8 +56,8 @@ def disks(text):
         ("a1", "a1 b2", "b2", "a1"),
     ],
 )
-def test_a_keyed_list_changes_only_as_planned(sent, wanted, prior, live, expected):
-    assert sent("vc_vdc:storageConfig", disks(wanted), disks(prior), disks(live)) == disks(expected)
+def test_a_keyed_list_changes_only_as_planned(sent, desired, prior, remote, expected):
+    assert sent("vc_vdc:storageConfig", disks(desired), disks(prior), disks(remote)) == disks(expected)
 
 
 def test_without_a_key_an_omitted_field_comes_from_an_equal_entry_or_the_default(sent):
@@ -66,9 +66,9 @@ def test_without_a_key_an_omitted_field_comes_from_an_equal_entry_or_the_default
 
     alias = record("old.example.com.", "host.example.net.", recordType="CNAME", recordTTL=60)
     text = record("www", "192.0.2.1", recordType="TXT", recordTTL=70)
-    wanted = [record("www", "192.0.2.1"), record("old", "host.example.net."), text]
+    desired = [record("www", "192.0.2.1"), record("old", "host.example.net."), text]
 
-    assert sent("zones_v2:records", wanted, None, [text, alias], zoneName="example.com") == [
+    assert sent("zones_v2:records", desired, None, [text, alias], zoneName="example.com") == [
         record("www", "192.0.2.1", recordType="A", recordTTL=3600),
         alias | {"recordName": "old"},
         text,
@@ -89,7 +89,7 @@ def test_a_repeated_key_is_paired_one_to_one_and_the_platforms_entries_stay(sent
 
 
 @pytest.mark.parametrize(
-    ("where", "live"),
+    ("where", "remote"),
     [
         ("vc_vdc:storageConfig", [{"name": " SSD ", "iops": "7", "tags": [UID.upper()], "none": None}]),
         ("vc_vm_v3:accessPortList", [SSH, {"port": "443", "type": "tcp", "note": ""}]),
@@ -98,19 +98,19 @@ def test_a_repeated_key_is_paired_one_to_one_and_the_platforms_entries_stay(sent
         ("dummy:mapExample", {"subparam1": " x\n", "subparam2": "", "other": {"a": 1}}),
     ],
 )
-def test_what_is_not_wanted_goes_back_as_the_cloud_has_it(sent, where, live):
-    assert sent(where, None, None, live) == live
+def test_what_is_not_wanted_goes_back_as_the_cloud_has_it(sent, where, remote):
+    assert sent(where, None, None, remote) == remote
 
 
 def test_text_that_is_not_wanted_goes_back_as_the_cloud_has_it(kinds):
     newer = FormParam(0, "motto", default_value="default"), FormParam(0, "version")
-    live = {"bodymessage": " hello\n", "motto": "", "version": 6.0}
-    texts = payload(kinds["dummy"], "modify", Sources({}, live), *newer)
-    assert [texts[code] for code in live] == [" hello\n", "", "6.0"]
+    remote = {"bodymessage": " hello\n", "motto": "", "version": 6.0}
+    texts = payload(kinds["dummy"], "modify", Sources({}, remote), *newer)
+    assert [texts[code] for code in remote] == [" hello\n", "", "6.0"]
 
 
 @pytest.mark.parametrize(
-    ("wanted", "prior", "live", "expected"),
+    ("desired", "prior", "remote", "expected"),
     [
         ({"A": "2"}, None, {"A": "1", "B": "1"}, {"A": "2"}),
         ({"A": "2"}, {"A": "1", "B": "1"}, {"A": "1", "B": "9"}, {"A": "2"}),
@@ -120,8 +120,8 @@ def test_text_that_is_not_wanted_goes_back_as_the_cloud_has_it(kinds):
         ({"A": "1"}, {"A": "1", "B": None}, {"A": "1", "B": MASK}, {"A": "1"}),
     ],
 )
-def test_a_free_map_changes_only_as_planned(sent, wanted, prior, live, expected):
-    assert sent("nodejs:jsonEnv", wanted, prior, live) == expected
+def test_a_free_map_changes_only_as_planned(sent, desired, prior, remote, expected):
+    assert sent("nodejs:jsonEnv", desired, prior, remote) == expected
 
 
 def file(name, text=None):
@@ -129,13 +129,13 @@ def file(name, text=None):
 
 
 def test_a_masked_field_comes_from_the_entry_with_its_key(sent):
-    prior, live = [file("a", "<a/>"), file("b", "<b/>")], [file("b", MASK), file("a", MASK)]
-    assert sent(FILES, None, prior, live) == prior[::-1]
-    assert sent(FILES, [file("b"), file("c", "<c/>")], prior, live) == [file("b", "<b/>"), file("c", "<c/>")]
+    prior, remote = [file("a", "<a/>"), file("b", "<b/>")], [file("b", MASK), file("a", MASK)]
+    assert sent(FILES, None, prior, remote) == prior[::-1]
+    assert sent(FILES, [file("b"), file("c", "<c/>")], prior, remote) == [file("b", "<b/>"), file("c", "<c/>")]
 
 
 @pytest.mark.parametrize(
-    ("wanted", "prior"),
+    ("desired", "prior"),
     [
         (None, [file("b")]),
         (None, [file("b", MASK)]),
@@ -144,9 +144,9 @@ def test_a_masked_field_comes_from_the_entry_with_its_key(sent):
         ([file("a", "<a/>")], None),
     ],
 )
-def test_a_masked_field_that_nobody_knows_is_never_lost_unplanned(sent, wanted, prior):
+def test_a_masked_field_that_nobody_knows_is_never_lost_unplanned(sent, desired, prior):
     with pytest.raises(RefusedError, match="hides a part of it: xmlConfig"):
-        sent(FILES, wanted, prior, [file("b", MASK)], other="in the state")
+        sent(FILES, desired, prior, [file("b", MASK)], other="in the state")
 
 
 def test_a_mask_in_the_state_is_never_sent(kinds):
@@ -183,17 +183,17 @@ def test_a_new_nameless_group_gets_one_name_however_often_the_payload_is_made(se
 )
 def test_nameless_groups_need_names_where_a_change_could_mean_several(kinds, before, after, is_clear):
     spec = kinds["k8s_sthutrval_cluster"].attributes["workerConfiguration"]
-    held, written = ([{"sizingPolicy": "small", "count": count} for count in counts] for counts in (before, after))
-    found = change_problems(spec, json.dumps(written), {spec.path: held})
+    current, written = ([{"sizingPolicy": "small", "count": count} for count in counts] for counts in (before, after))
+    found = change_problems(spec, json.dumps(written), {spec.path: current})
     assert [problem.where for problem in found] == ([] if is_clear else ["worker_configuration[0].groupName"])
 
 
 def test_only_the_create_of_an_instance_sends_unset_text_as_blank(kinds):
     newer = FormParam(0, "note", data_type="string"), FormParam(0, "size", data_type="integer > 0")
-    wanted = Sources({"mapExample": {"subparam1": "x"}})
-    created = payload(kinds["dummy"], "create", wanted, *newer)
+    desired = Sources({"mapExample": {"subparam1": "x"}})
+    created = payload(kinds["dummy"], "create", desired, *newer)
     assert {code for code, text in created.items() if text == ""} >= {"bodymessage", "note"}
     assert not created.keys() & {"size", "jsonExample", "resourceRealm"}
     assert json.loads(created["mapExample"]) == {"subparam1": "x", "subparam2": "", "secret": ""}
     for name, role in (("dummy", "modify"), ("kafka_user", "create")):
-        assert '""' not in json.dumps(payload(kinds[name], role, wanted, *newer)).replace("\\", "")
+        assert '""' not in json.dumps(payload(kinds[name], role, desired, *newer)).replace("\\", "")

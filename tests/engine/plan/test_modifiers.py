@@ -1,7 +1,7 @@
 import pytest
 
 from nubes.api.models import Instance
-from nubes.engine.apply import modifiers
+from nubes.engine.plan import modifiers
 
 
 def parent(**params):
@@ -18,7 +18,7 @@ def allocation(kinds):
 
 
 @pytest.mark.parametrize(
-    ("live", "managed", "seen"),
+    ("remote", "managed", "seen"),
     [
         (addresses(a="1", b="2"), addresses(b=5), addresses(b=2)),
         (addresses(a="1"), addresses(b=5), addresses(b=0)),
@@ -27,8 +27,8 @@ def allocation(kinds):
         ({"VIPCONFIGURE": '[{"count": "1", "name": "a"}]'}, addresses(a=1), addresses(a=1)),
     ],
 )
-def test_a_keyed_list_is_seen_by_its_managed_names_and_a_missing_one_as_undone(allocation, live, managed, seen):
-    assert modifiers.view(allocation, parent(**live), managed) == seen
+def test_a_keyed_list_is_seen_by_its_managed_names_and_a_missing_one_as_undone(allocation, remote, managed, seen):
+    assert modifiers.view(allocation, parent(**remote), managed) == seen
 
 
 def test_a_field_that_was_never_set_reads_as_its_inverse(kinds):

@@ -77,13 +77,13 @@ def test_no_secret_shows(service, state):
 
 def test_masked_parameters_are_whole_under_their_flat_keys():
     url = "https://t0ken@git.example.com/app.git"
-    params = {"jsonEnv": {"MODE": "live", "DB_PASS": SECRET}, "appConfiguration": {"gitPath": url, "version": "22"}}
+    params = {"jsonEnv": {"MODE": "remote", "DB_PASS": SECRET}, "appConfiguration": {"gitPath": url, "version": "22"}}
 
     found = outputs("nodejs", params=params)
 
     assert found["state_params_flat"]["appConfiguration.gitPath"] == MASK
     assert found["state_params_secrets"] == {
-        "jsonEnv.MODE": "live",
+        "jsonEnv.MODE": "remote",
         "jsonEnv.DB_PASS": SECRET,
         "appConfiguration.gitPath": url,
     }

@@ -26,22 +26,22 @@ DISKS = Param(
 )
 
 
-def payload(param, wanted=ABSENT, live=ABSENT, remembered=ABSENT, form=None):
+def payload(param, desired=ABSENT, remote=ABSENT, prior=ABSENT, form=None):
     operation = Operation(name="modify", kind="instance", action="modify", params=(param,))
-    sources = Sources(*({} if value is ABSENT else {"P": value} for value in (wanted, live, remembered)))
+    sources = Sources(*({} if value is ABSENT else {"P": value} for value in (desired, remote, prior)))
     return payload_for(operation, (FormParam(1, "p"),) if form is None else form, sources)
 
 
 @pytest.mark.parametrize(
-    ("param", "wanted", "live", "remembered", "sent"),
+    ("param", "desired", "remote", "prior", "sent"),
     [
-        (TEXT, "wanted", "live", "state", "wanted"),
-        (TEXT, _, "live", "state", "live"),
+        (TEXT, "desired", "remote", "state", "desired"),
+        (TEXT, _, "remote", "state", "remote"),
         (TEXT, _, MASK, "state", "state"),
         (TEXT, _, _, "state", "state"),
         (TEXT, _, MASK, _, "default"),
         (TEXT, _, _, _, "default"),
-        (TEXT, "", "live", _, ""),
+        (TEXT, "", "remote", _, ""),
         (TEXT, _, "", _, ""),
         (Param(code="p"), _, MASK, _, None),
         (Param(code="p", unreadable=True), _, "a stand-in", "state", "state"),
@@ -69,16 +69,19 @@ def payload(param, wanted=ABSENT, live=ABSENT, remembered=ABSENT, form=None):
         ),
     ],
 )
-def test_a_value_is_the_wanted_the_live_the_remembered_or_the_default_one(param, wanted, live, remembered, sent):
-    assert payload(param, wanted, live, remembered).get("p") == sent
+def test_a_value_is_the_desired_the_remote_the_prior_or_the_default_one(param, desired, remote, prior, sent):
+    assert payload(param, desired, remote, prior).get("p") == sent
 
 
 def test_a_partly_masked_value_is_completed_from_the_state_or_refused():
-    environment, live = Param(code="p", type="map"), {"HOST": "db", "PASSWORD": MASK}
+    environment, remote = Param(code="p", type="map"), {"HOST": "db", "PASSWORD": MASK}
 
-    assert json.loads(payload(environment, _, live, {"PASSWORD": "known"})["p"]) == {"HOST": "db", "PASSWORD": "known"}
+    assert json.loads(payload(environment, _, remote, {"PASSWORD": "known"})["p"]) == {
+        "HOST": "db",
+        "PASSWORD": "known",
+    }
     with pytest.raises(RefusedError, match="Write its whole value"):
-        payload(environment, _, live)
+        payload(environment, _, remote)
 
 
 def test_the_form_of_the_day_decides_which_parameters_there_are():
@@ -91,9 +94,13 @@ def test_the_form_of_the_day_decides_which_parameters_there_are():
         FormParam(3, "needed", is_required=True, default_value="7"),
         FormParam(4, "hidden"),
     )
-    live = {"p": {"cpu": 1, "gpu": 2, "output": 3}, "newer": "live", "hidden": MASK, "lost": "y"}
+    remote = {"p": {"cpu": 1, "gpu": 2, "output": 3}, "newer": "remote", "hidden": MASK, "lost": "y"}
 
-    assert payload_for(operation, form, Sources({}, live)) == {"p": '{"cpu":1,"gpu":2}', "newer": "live", "needed": "7"}
+    assert payload_for(operation, form, Sources({}, remote)) == {
+        "p": '{"cpu":1,"gpu":2}',
+        "newer": "remote",
+        "needed": "7",
+    }
 
 
 def test_leaves_are_gathered_into_their_objects():

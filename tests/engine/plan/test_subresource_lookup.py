@@ -113,10 +113,10 @@ def test_record_values_are_merged_by_type_in_the_written_order():
 
 
 def test_one_resource_can_stand_for_several_items():
-    wanted = {"admins": [{"email": "A@example.com"}, {"email": "b@example.com"}]}
+    desired = {"admins": [{"email": "A@example.com"}, {"email": "b@example.com"}]}
     listed = parent({"users": [{"email": "a@example.com"}, {"email": "c@example.com"}]})
-    assert matches(ADMINS, listed, wanted) == [{"admins": [{"email": "A@example.com"}]}]
-    assert matches(ADMINS, parent({"users": {"c@example.com": {}}}), wanted) == []
+    assert matches(ADMINS, listed, desired) == [{"admins": [{"email": "A@example.com"}]}]
+    assert matches(ADMINS, parent({"users": {"c@example.com": {}}}), desired) == []
 
 
 @pytest.mark.parametrize(

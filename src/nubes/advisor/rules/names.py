@@ -40,7 +40,7 @@ async def _decision(snapshot: Snapshot, resource: Resource) -> Decision | None:
     named = ((ref.key, listing.named(ref.service_id, ref.target)) for ref in references(resource_type, wanted))
     wanted = pinned(resource_type, wanted, {key: found[0].uid for key, found in named if len(found) == 1})
     holder, wake = await snapshot.cloud.instance(twin.uid), resource.attributes.get("desired_state") != "suspended"
-    return decide(resource_type, name, [holder], adopt=resource.adopts, wanted=wanted, wake=wake)
+    return decide(resource_type, name, [holder], adopt=resource.adopts, desired=wanted, wake=wake)
 
 
 @rule(

@@ -75,14 +75,14 @@ class OperationContext:
             raise RefusedError("the instance is gone", f"Instance {uid} has been deleted since the plan. Plan again.")
         return instance
 
-    async def run(self, instance: Instance, order: OperationRequest, shows_success: Check | None = None) -> Instance:
+    async def run(self, instance: Instance, request: OperationRequest, shows_success: Check | None = None) -> Instance:
         """Runs one job, and returns the instance as it reads afterwards.
 
         `shows_success` decides where the job gives no verdict.
         """
         if instance.status is Status.PENDING:
             instance = await self.require(instance.uid)
-        return await self._run(instance, order, shows_success, await self._recall(instance, order.operation))
+        return await self._run(instance, request, shows_success, await self._recall(instance, request.operation))
 
     async def run_to_status(self, instance: Instance, operation: str, status: Status) -> Instance:
         return await self.run(instance, OperationRequest(operation), lambda after: after.at_rest().status is status)
@@ -175,27 +175,27 @@ class OperationContext:
         return instance
 
     async def _run(
-        self, instance: Instance, order: OperationRequest, shows_success: Check | None, is_current: bool
+        self, instance: Instance, request: OperationRequest, shows_success: Check | None, is_current: bool
     ) -> Instance:
         """`is_current` says that the copy of the hidden values held right before this job."""
-        operation = self._resource_type.service.operation(order.operation) if self._resource_type else None
+        operation = self._resource_type.service.operation(request.operation) if self._resource_type else None
         sent: Payload = {}
 
         def payload(now: Instance, form: OperationSchema) -> Payload:
             nonlocal sent
-            sent = order.payload(now, form) if order.payload else {}
+            sent = request.payload(now, form) if request.payload else {}
             return sent
 
         job = self.progress.job
         watched = replace(
-            order, payload=payload if order.payload else None, catalog_id=operation.id if operation else None
+            request, payload=payload if request.payload else None, catalog_id=operation.id if operation else None
         )
         try:
             await self.client.runner.run(instance, self.service_id, watched, job, self._deadline)
         except NoVerdictError:
             if shows_success is None or not shows_success(await self.read_back(instance.uid, shows_success)):
                 raise
-        self.progress.done.append(order.operation)
+        self.progress.done.append(request.operation)
         if is_current:
             self._memory.hidden.still_holds(instance.uid, job.uid)
         if self._resource_type and operation and hidden_attributes(self._resource_type):
@@ -223,7 +223,7 @@ class OperationContext:
                 f"{operation.name} resets what it is not sent. Set it again."
             )
             notes.append(Message("a secret has been reset", detail))
-        supplied = {code.casefold() for code in (*sources.wanted, *sources.remembered)}
+        supplied = {code.casefold() for code in (*sources.desired, *sources.prior)}
         unknown = [each.code for each in operation.params if each.unreadable and each.code.casefold() not in supplied]
         if unknown and not is_current:
             detail = (

@@ -18,10 +18,11 @@ from nubes.api.models import Instance, Status, with_name
 from nubes.api.runner import OperationRequest
 from nubes.catalog.resource_types import InstanceType
 from nubes.common.messages import Message
+from nubes.engine.apply.adoption import look_up
 from nubes.engine.apply.context import OperationContext
 from nubes.engine.apply.instance_update import Goal, converge
 from nubes.engine.apply.progress import Progress
-from nubes.engine.plan.adoption import Decision, look_up
+from nubes.engine.plan.adoption import Decision
 from nubes.engine.plan.diff import classify
 from nubes.engine.plan.display import comparison
 from nubes.engine.plan.drift import hidden, observed
@@ -38,13 +39,13 @@ class Creation:
     """Records each step in the context's progress, so that the state can keep the instance after any failure."""
 
     def __init__(
-        self, context: OperationContext, resource_type: InstanceType, name: str, wanted: Values, status: Status | None
+        self, context: OperationContext, resource_type: InstanceType, name: str, desired: Values, status: Status | None
     ) -> None:
         self._progress = context.progress
         self._context = context
         self._resource_type = resource_type
         self._name = name
-        self._wanted = wanted
+        self._desired = desired
         self._status = status
 
     async def start(self, *, adopt: bool, on_adoption: Callable[[str], None]) -> Instance:
@@ -53,7 +54,7 @@ class Creation:
         async with context.client.runner.instance_lock(f"{resource_type.service.id}/{name_key(self._name)}"):
             wake = self._status is not Status.SUSPENDED
             decision = await look_up(
-                context.client, resource_type, self._name, adopt=adopt, wanted=self._wanted, wake=wake
+                context.client, resource_type, self._name, adopt=adopt, desired=self._desired, wake=wake
             )
             if decision.verdict == "error":
                 raise RefusedError(decision.summary, decision.message)
@@ -76,8 +77,8 @@ class Creation:
                 return None
             instance = await self._outcome_of_earlier_job(uid)
             if instance.status is Status.NOT_CREATED:
-                check_create(self._resource_type, self._wanted)
-                self._progress.sent = with_random_defaults(self._resource_type, self._wanted, progress.sent)
+                check_create(self._resource_type, self._desired)
+                self._progress.sent = with_random_defaults(self._resource_type, self._desired, progress.sent)
                 instance = await self._create(instance, is_new=False)
             context.notes.append(
                 Message(
@@ -88,8 +89,8 @@ class Creation:
             return await self._settle(instance, self._status)
 
     async def _make_draft(self) -> None:
-        check_create(self._resource_type, self._wanted)
-        self._progress.sent = with_random_defaults(self._resource_type, self._wanted, {})
+        check_create(self._resource_type, self._desired)
+        self._progress.sent = with_random_defaults(self._resource_type, self._desired, {})
         self._progress.draft_may_exist = True
         try:
             self._progress.id = await self._context.client.writes.create_draft(self._context.service_id, self._name)
@@ -122,11 +123,11 @@ class Creation:
 
     async def _create(self, draft: Instance, *, is_new: bool) -> Instance:
         context, operation = self._context, self._resource_type.operations["create"]
-        order = OperationRequest(
+        request = OperationRequest(
             operation.name, lambda _, form: payload_for(operation, form, Sources(nested(self._progress.sent)))
         )
         try:
-            return await context.run(draft, order, _is_created)
+            return await context.run(draft, request, _is_created)
         except NubesError as error:
             if is_final(error) or (is_new and not context.progress.job.may_have_started):
                 await self._remove_draft(draft.uid, error)
@@ -172,24 +173,26 @@ class Creation:
     async def _settle(self, instance: Instance, status: Status | None) -> Instance:
         """Sends what the instance still lacks: modify-only values, or those in which an adopted one differs."""
         resource_type = self._resource_type
-        live = from_params(resource_type, instance.params)
+        remote = from_params(resource_type, instance.params)
         created_with = {
             path: value
             for path, value in self._progress.sent.items()
             if "create" in resource_type.attributes[path].by_role
         }
         if self._progress.adopting:
-            created_with = {path: value for path, value in self._wanted.items() if path in hidden(resource_type, live)}
+            created_with = {
+                path: value for path, value in self._desired.items() if path in hidden(resource_type, remote)
+            }
         # What the platform made of a value that it was just sent is drift, and no reason for a second job.
-        held = observed(resource_type, live, created_with) | ({} if self._progress.adopting else created_with)
-        changes = classify(resource_type, self._wanted, held)
+        current = observed(resource_type, remote, created_with) | ({} if self._progress.adopting else created_with)
+        changes = classify(resource_type, self._desired, current)
         if changes.immutable:
             detail = (
-                f"These values cannot change after the create:\n{comparison(changes.immutable, self._wanted, held)}"
+                f"These values cannot change after the create:\n{comparison(changes.immutable, self._desired, current)}"
             )
             raise RefusedError("the instance does not match", f"{detail}\n\nWrite the cloud's values, and apply again.")
-        changed = {spec.path: self._wanted[spec.path] for spec in changes.modified}
-        goal = Goal(changed, held, changes.modified, status=status, may_wake=status is Status.SUSPENDED)
+        changed = {spec.path: self._desired[spec.path] for spec in changes.modified}
+        goal = Goal(changed, current, changes.modified, status=status, may_wake=status is Status.SUSPENDED)
         return await converge(self._context, resource_type, instance, goal)
 
     def _announce(self, decision: Decision) -> None:

@@ -12,7 +12,7 @@ from nubes.values.basics import Values
 
 
 async def destroy(
-    context: OperationContext, resource_type: InstanceType, uid: str, fate: DeletionPolicy, delete_params: Values
+    context: OperationContext, resource_type: InstanceType, uid: str, policy: DeletionPolicy, delete_params: Values
 ) -> None:
     """For a suspend or a delete, under the instance's lock. Returns when the resource may leave the state."""
     instance = await context.idle(uid)
@@ -22,25 +22,25 @@ async def destroy(
         await _remove_draft(context, uid)
         return
     try:
-        if fate.action == "delete":
+        if policy.action == "delete":
             await _delete(context, resource_type, instance, delete_params)
         elif instance.status is not Status.SUSPENDED:
             _confirm(await context.run_to_status(instance, "suspend", Status.SUSPENDED), Status.SUSPENDED)
     except NubesError as error:
         if is_final(error):
-            condition = delete_condition(resource_type.service.service) if fate.action == "delete" else ""
+            condition = delete_condition(resource_type.service.service) if policy.action == "delete" else ""
             error.add_detail(f"The resource stays in the state. {condition}".strip())
             error.add_detail(f"To forget it and leave it in the cloud, set keep_on_destroy = true. {APPLY_FIRST}")
         raise
-    if note := destroy_result(resource_type, fate):
+    if note := destroy_result(resource_type, policy):
         context.notes.append(Message(note.summary, f"{note.detail}\n\ninstance_uid: {uid}"))
 
 
 async def _delete(context: OperationContext, resource_type: InstanceType, instance: Instance, params: Values) -> None:
     operation = resource_type.operations["delete"]
-    order = OperationRequest(operation.name, lambda _, form: payload_for(operation, form, Sources(params)))
+    request = OperationRequest(operation.name, lambda _, form: payload_for(operation, form, Sources(params)))
     try:
-        after = await context.run(instance, order, lambda after: after.status is Status.DELETED)
+        after = await context.run(instance, request, lambda after: after.status is Status.DELETED)
     except JobFailedError:
         # [UNCERTAINTY] A good delete can end as a failure.
         if await context.idle(instance.uid) is not None:

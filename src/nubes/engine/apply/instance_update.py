@@ -21,8 +21,8 @@ class Goal:
     """What the plan changes about an instance. References in the values are UUIDs."""
 
     # The new values, of the leaves that change and of no others.
-    wanted: Values
-    remembered: Values = field(default_factory=dict)
+    desired: Values
+    prior: Values = field(default_factory=dict)
     modified: Sequence[AttributeSpec] = ()
     triggered: Sequence[str] = ()  # operations
     # The status to bring it to, if the plan changes that.
@@ -37,8 +37,8 @@ async def converge(context: OperationContext, resource_type: InstanceType, insta
     """Runs the jobs that the goal still needs. `instance` is an idle read, made under the instance's lock."""
     if await context.has_succeeded(instance.uid, "modify", goal.left_running.get("modify")):
         # Only that job can tell that a hidden value has arrived. The cloud still decides about the others.
-        sent = {spec.path: goal.wanted[spec.path] for spec in goal.modified if spec.param.unreadable}
-        instance, goal = await context.require(instance.uid), replace(goal, remembered=goal.remembered | sent)
+        sent = {spec.path: goal.desired[spec.path] for spec in goal.modified if spec.param.unreadable}
+        instance, goal = await context.require(instance.uid), replace(goal, prior=goal.prior | sent)
     status = goal.status
     wakes_for_jobs = goal.may_wake and bool(_unmet(resource_type, instance, goal) or goal.triggered)
     if instance.status is Status.SUSPENDED and (status is Status.RUNNING or wakes_for_jobs):
@@ -60,23 +60,23 @@ async def converge(context: OperationContext, resource_type: InstanceType, insta
 
 
 def _unmet(resource_type: InstanceType, instance: Instance, goal: Goal) -> list[AttributeSpec]:
-    live = from_params(resource_type, instance.params)
+    remote = from_params(resource_type, instance.params)
     # Where the cloud shows a value it decides alone: the remembered one may be a mere minimum, or a part.
-    shown = observed(resource_type, live, {})
-    return differing(goal.modified, goal.wanted, observed(resource_type, live, goal.remembered) | shown)
+    shown = observed(resource_type, remote, {})
+    return differing(goal.modified, goal.desired, observed(resource_type, remote, goal.prior) | shown)
 
 
 async def _run(
     context: OperationContext, resource_type: InstanceType, instance: Instance, name: str, goal: Goal
 ) -> Instance:
-    def wanted(now: Instance) -> dict[str, Any]:
-        live = from_params(resource_type, now.params)
-        kept = (path for path in goal.wanted if not has_grown(resource_type.attributes[path], goal.wanted, live))
-        return nested({path: goal.wanted[path] for path in kept})
+    def desired(now: Instance) -> dict[str, Any]:
+        remote = from_params(resource_type, now.params)
+        kept = (path for path in goal.desired if not has_grown(resource_type.attributes[path], goal.desired, remote))
+        return nested({path: goal.desired[path] for path in kept})
 
     operation = resource_type.service.operation(name)
     assert operation, "the schema has a trigger or a mutable leaf only where the operation exists"
     unseen = hidden(resource_type, from_params(resource_type, instance.params))
     can_tell = name == "modify" and not any(spec.path in unseen for spec in goal.modified)
     shows_success = (lambda after: not _unmet(resource_type, after, goal)) if can_tell else None
-    return await context.run_whole_form(instance, operation, wanted, goal.remembered, shows_success)
+    return await context.run_whole_form(instance, operation, desired, goal.prior, shows_success)

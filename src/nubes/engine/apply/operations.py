@@ -43,7 +43,7 @@ async def run_once(
     context: OperationContext,
     uid: str,
     operation: Operation,
-    wanted: Mapping[str, Any],
+    desired: Mapping[str, Any],
     earlier: str | None,
     *,
     may_repeat: bool = True,
@@ -57,22 +57,22 @@ async def run_once(
             return
         instance = await context.require(uid)
         if not may_repeat:
-            await _refuse_repeat(context, uid, operation, wanted)
+            await _refuse_repeat(context, uid, operation, desired)
         if operation.name == "delete":
             # As in a destroy, a delete removes nothing more, such as backups, unless it is told to.
             switches = {param.code: False for param in operation.params if param.type == "boolean"}
-            order = _plain(operation, {**switches, **wanted})
-            await context.run(instance, order, lambda after: after.status is Status.DELETED)
+            request = _plain(operation, {**switches, **desired})
+            await context.run(instance, request, lambda after: after.status is Status.DELETED)
         elif operation.kind == "subresource":
-            await context.run(instance, _plain(operation, wanted))
+            await context.run(instance, _plain(operation, desired))
         else:
-            await context.run_whole_form(instance, operation, lambda _: wanted, {})
+            await context.run_whole_form(instance, operation, lambda _: desired, {})
 
 
-async def _refuse_repeat(context: OperationContext, uid: str, operation: Operation, wanted: Mapping[str, Any]) -> None:
+async def _refuse_repeat(context: OperationContext, uid: str, operation: Operation, desired: Mapping[str, Any]) -> None:
     """After a kill, and under create_before_destroy, the cloud alone can tell that a restore has run."""
     job = await context.job_before_this_run(uid)
-    if not await is_same_job(context.client, job, operation, wanted):
+    if not await is_same_job(context.client, job, operation, desired):
         return
     raise RefusedError(
         f"this {operation.name} has already run",
@@ -85,7 +85,7 @@ async def _refuse_repeat(context: OperationContext, uid: str, operation: Operati
     )
 
 
-async def is_same_job(client: "Client", job: str | None, operation: Operation, wanted: Mapping[str, Any]) -> bool:
+async def is_same_job(client: "Client", job: str | None, operation: Operation, desired: Mapping[str, Any]) -> bool:
     """Whether the job is this operation with these values, and has not failed."""
     if job is None:
         return False
@@ -95,11 +95,11 @@ async def is_same_job(client: "Client", job: str | None, operation: Operation, w
         return False
     sent = await client.operations.sent_params(job)
     for param in operation.params:
-        value, before = lookup(wanted, param.code), parse(param, lookup(sent, param.code))
+        value, before = lookup(desired, param.code), parse(param, lookup(sent, param.code))
         if value is not None and before is not None and not is_masked(before) and not satisfies(param, value, before):
             return False
     return True
 
 
-def _plain(operation: Operation, wanted: Mapping[str, Any]) -> OperationRequest:
-    return OperationRequest(operation.name, lambda _, form: payload_for(operation, form, Sources(wanted)))
+def _plain(operation: Operation, desired: Mapping[str, Any]) -> OperationRequest:
+    return OperationRequest(operation.name, lambda _, form: payload_for(operation, form, Sources(desired)))

@@ -1,22 +1,17 @@
 """Ties the display names in a configuration to the UUIDs that the platform wants."""
 
-from collections.abc import Callable, Mapping
-from difflib import get_close_matches
-from typing import TYPE_CHECKING, TypeAlias
+from collections.abc import Callable
+from typing import TYPE_CHECKING
 
-from nubes.api.errors import RefusedError
-from nubes.api.models import InstanceSummary, Status, with_name
+from nubes.api.models import Status
 from nubes.catalog.resource_types import ResourceType
 from nubes.common.json_values import is_uuid
-from nubes.common.terminal import quoted
+from nubes.engine.plan.references import Pins, named_references, uid_by_name
 from nubes.values.basics import Values, name_key
-from nubes.values.references import Reference, references
+from nubes.values.references import references
 
 if TYPE_CHECKING:
     from nubes.api.client import Client
-
-# Reference key to UUID.
-Pins: TypeAlias = Mapping[str, str]
 
 
 async def find_uid(client: "Client", service_id: int, target: str, what: str) -> str:
@@ -26,25 +21,10 @@ async def find_uid(client: "Client", service_id: int, target: str, what: str) ->
     return uid_by_name(await client.instances.listing(service_id, fresh=True), target, what)
 
 
-def uid_by_name(rows: list[InstanceSummary], name: str, what: str) -> str:
-    found = with_name(rows, name)
-    found = [row for row in found if row.status is not Status.NOT_CREATED] or found
-    if len(found) == 1:
-        return found[0].uid
-    if found:
-        lines = "\n".join(f"  - {row.uid} (service {row.service_id}, {row.status})" for row in found)
-        detail = f"Several instances are called {quoted(name)}. Write the UUID of one:\n{lines}"
-        raise RefusedError(f"{what} matches several instances", detail)
-    nearest = get_close_matches(name, [row.name for row in rows], n=5, cutoff=0)
-    hint = f"The nearest names are {', '.join(map(quoted, nearest))}." if nearest else "The account has none at all."
-    detail = f"No instance of the right service is called {quoted(name)}. {hint} Write a name or UUID that exists."
-    raise RefusedError(f"{what} matches no instance", detail)
-
-
 async def resolve(client: "Client", resource_type: ResourceType, values: Values, pins: Pins) -> Pins:
     """Pins every name in `values`. A name that is pinned already keeps its instance."""
     resolved = dict(pins)
-    for reference in _names(resource_type, values):
+    for reference in named_references(resource_type, values):
         if reference.key not in resolved:
             resolved[reference.key] = await find_uid(
                 client, reference.service_id, reference.target, reference.spec.name
@@ -66,7 +46,7 @@ async def recognise(
     With `gone_too`, an instance that no longer exists is taken to have had the name, unless it shows another.
     """
     recognised = dict(pins)
-    for name in _names(resource_type, named):
+    for name in named_references(resource_type, named):
         in_place = {path: value for path, value in by_uid.items() if path == name.spec.path}
         uids = [each.target.lower() for each in references(resource_type, in_place) if is_uuid(each.target)]
         for uid in uids if pins.get(name.key) not in uids else ():
@@ -79,11 +59,3 @@ async def recognise(
             if matches:
                 recognised[name.key] = uid
     return recognised
-
-
-def in_use(resource_type: ResourceType, values: Values, pins: Pins) -> dict[str, str]:
-    return {name.key: pins[name.key] for name in _names(resource_type, values) if name.key in pins}
-
-
-def _names(resource_type: ResourceType, values: Values) -> list[Reference]:
-    return [reference for reference in references(resource_type, values) if not is_uuid(reference.target)]

@@ -49,11 +49,11 @@ async def create(
 
 
 async def take_over(
-    context: OperationContext, resource_type: SubresourceType, parent: Instance, wanted: Values, sent: Values
+    context: OperationContext, resource_type: SubresourceType, parent: Instance, desired: Values, sent: Values
 ) -> Instance:
     """Brings an item that this run did not make to the configuration. What cannot be read is taken to be `sent`."""
-    held = observed(resource_type, item_in(resource_type, parent, wanted), sent)
-    unequal = [spec for spec in differing(resource_type.attributes.values(), wanted, held) if spec.path in held]
+    current = observed(resource_type, item_in(resource_type, parent, desired), sent)
+    unequal = [spec for spec in differing(resource_type.attributes.values(), desired, current) if spec.path in current]
     if fixed := [
         spec
         for spec in unequal
@@ -62,22 +62,22 @@ async def take_over(
         raise RefusedError(
             f"the existing {resource_type.name} does not match",
             "An adoption never changes these values:\n"
-            f"{comparison(fixed, wanted, held)}\n\nWrite the cloud's values, and apply again.",
+            f"{comparison(fixed, desired, current)}\n\nWrite the cloud's values, and apply again.",
         )
-    return await update(context, resource_type, parent, wanted, held)
+    return await update(context, resource_type, parent, desired, current)
 
 
 async def update(
-    context: OperationContext, resource_type: SubresourceType, parent: Instance, wanted: Values, remembered: Values
+    context: OperationContext, resource_type: SubresourceType, parent: Instance, desired: Values, prior: Values
 ) -> Instance:
-    """Sends `wanted`. Every other value keeps what the parent shows, or else what is remembered."""
-    key = remembered | wanted
-    wanted = {path: key[path] for path in resource_type.key if path in key} | wanted
+    """Sends `desired`. Every other value keeps what the parent shows, or else what is remembered."""
+    key = prior | desired
+    desired = {path: key[path] for path in resource_type.key if path in key} | desired
     item = item_in(resource_type, parent, key)
-    if not classify(resource_type, wanted, observed(resource_type, item, remembered)).modified:
+    if not classify(resource_type, desired, observed(resource_type, item, prior)).modified:
         return parent
     _check_alone(resource_type, parent, key)
-    return await _run(context, resource_type, "modify", parent, Sources(wanted, item, remembered))
+    return await _run(context, resource_type, "modify", parent, Sources(desired, item, prior))
 
 
 async def delete(
@@ -137,10 +137,10 @@ async def _run(
     shows_success: Callable[[Instance], bool] | None = None,
 ) -> Instance:
     operation = resource_type.operations[role]
-    order = OperationRequest(operation.name, lambda _, form: payload_for(operation, form, sources))
+    request = OperationRequest(operation.name, lambda _, form: payload_for(operation, form, sources))
     # A parent that lists nothing proves nothing.
-    can_tell = matches(resource_type, parent, dict(sources.wanted)) is not None
-    return await context.run(parent, order, shows_success if can_tell else None)
+    can_tell = matches(resource_type, parent, dict(sources.desired)) is not None
+    return await context.run(parent, request, shows_success if can_tell else None)
 
 
 def _check_alone(resource_type: SubresourceType, parent: Instance, values: Values) -> None:

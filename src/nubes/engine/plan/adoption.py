@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal, TypeAlias
+from typing import Literal, TypeAlias
 
-from nubes.api.models import Instance, InstanceSummary, Status, with_name
+from nubes.api.models import Instance, InstanceSummary, Status
 from nubes.catalog.resource_types import AttributeSpec, InstanceType
 from nubes.common.terminal import one_line
 from nubes.engine.plan.display import comparison
@@ -12,9 +12,6 @@ from nubes.engine.plan.drift import readable
 from nubes.values.attributes import from_params
 from nubes.values.basics import Values
 from nubes.values.equality import differing
-
-if TYPE_CHECKING:
-    from nubes.api.client import Client
 
 Verdict: TypeAlias = Literal["create", "adopt", "resume", "error"]
 Cause: TypeAlias = Literal[
@@ -45,13 +42,13 @@ def decide(
     namesakes: Sequence[Namesake],
     *,
     adopt: bool,
-    wanted: Values | None = None,
+    desired: Values | None = None,
     wake: bool = True,
 ) -> Decision:
-    """`wanted` is what the configuration sets, with references as UUIDs. Without `wake`, it is to be suspended."""
-    live = [each for each in namesakes if each.status is not Status.DELETED]
-    holders = live or list(namesakes[-1:])
-    verdict, cause, summary, reason = _judge(resource_type, live, bool(namesakes), adopt, wanted or {})
+    """`desired` is what the configuration sets, with references as UUIDs. Without `wake`, it is to be suspended."""
+    remote = [each for each in namesakes if each.status is not Status.DELETED]
+    holders = remote or list(namesakes[-1:])
+    verdict, cause, summary, reason = _judge(resource_type, remote, bool(namesakes), adopt, desired or {})
     if verdict == "resume" and not wake:
         verdict, summary = "adopt", "the suspended instance is adopted, and stays suspended"
     facts = [
@@ -66,45 +63,32 @@ def decide(
     return Decision(verdict, cause, summary, message, holders[0] if len(holders) == 1 else None)
 
 
-async def look_up(
-    client: "Client", resource_type: InstanceType, name: str, *, adopt: bool, wanted: Values, wake: bool = True
-) -> Decision:
-    """Decides on fresh reads. The listing has no busy flags, so each live namesake is read too."""
-    namesakes: list[Namesake] = []
-    for row in with_name(await client.instances.with_deleted(resource_type.service.id, fresh=True), name):
-        instance = None if row.status is Status.DELETED else await client.instances.read(row.uid, fresh=True)
-        if instance and await client.waiter.only_looks_busy(instance):
-            instance = instance.at_rest()
-        namesakes.append(instance or row)
-    return decide(resource_type, name, namesakes, adopt=adopt, wanted=wanted, wake=wake)
-
-
 def _judge(
-    resource_type: InstanceType, live: list[Namesake], was_used: bool, adopt: bool, wanted: Values
+    resource_type: InstanceType, remote: list[Namesake], was_used: bool, adopt: bool, desired: Values
 ) -> tuple[Verdict, Cause, str, str]:
-    if not live and was_used:
+    if not remote and was_used:
         reason = "Only a deleted instance has this name. [UNCERTAINTY] The platform may still hold the name for it."
         return "create", "deleted", "a deleted instance had this name", reason
-    if not live:
+    if not remote:
         return "create", "absent", "the name is free", "No instance has this name."
-    if len(live) > 1:
-        reason = f"{len(live)} instances have this name, and none is picked for you.\n{_NEW_NAME}\n"
+    if len(remote) > 1:
+        reason = f"{len(remote)} instances have this name, and none is picked for you.\n{_NEW_NAME}\n"
         return "error", "several", "several instances have this name", f"{reason}  - To take one over, import its UUID."
-    (holder,) = live
+    (holder,) = remote
     if holder.status not in (Status.RUNNING, Status.SUSPENDED):
         return "error", *_unusable(holder.status)
     if not adopt:
         return "error", *_not_asked_to_adopt(holder.status)
-    held = readable(resource_type, from_params(resource_type, holder.params)) if isinstance(holder, Instance) else {}
+    current = readable(resource_type, from_params(resource_type, holder.params)) if isinstance(holder, Instance) else {}
     compared = [
         spec
         for spec in resource_type.attributes.values()
-        if spec.path in held and _must_match(resource_type, spec, holder.status)
+        if spec.path in current and _must_match(resource_type, spec, holder.status)
     ]
-    if unequal := differing(compared, wanted, held):
+    if unequal := differing(compared, desired, current):
         reason = (
             f"A {holder.status} instance has this name, but it is not the one that the configuration describes:\n"
-            f"{comparison(unequal, wanted, held)}\n\nNothing was changed.\n"
+            f"{comparison(unequal, desired, current)}\n\nNothing was changed.\n"
             "  - To take it over, write the cloud's values and apply. Those that can change may be changed afterwards."
             f"\n{_NEW_NAME}"
         )

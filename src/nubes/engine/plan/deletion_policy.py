@@ -31,7 +31,7 @@ def deletion_policy_of(resource_type: ResourceType, flags: Mapping[str, Any]) ->
         default = ", which is its default with suspend_on_destroy = false" if keeps_by_default(suspend) else ""
         return DeletionPolicy("keep", f"keep_on_destroy is true{default}")
     if isinstance(resource_type, ModifierType):
-        return _MODIFIER_FATES[resource_type.definition.delete_strategy]
+        return _MODIFIER_POLICIES[resource_type.definition.delete_strategy]
     can_suspend = isinstance(resource_type, InstanceType) and resource_type.offers("suspend")
     if can_suspend and suspend is not False:
         if resource_type.service.service.suspend_broken:
@@ -44,7 +44,7 @@ def deletion_policy_of(resource_type: ResourceType, flags: Mapping[str, Any]) ->
     return DeletionPolicy("delete", "keep_on_destroy is false")
 
 
-_MODIFIER_FATES = {
+_MODIFIER_POLICIES = {
     "inverse": DeletionPolicy("delete", "keep_on_destroy is false"),
     "noop_warn": DeletionPolicy("keep", "the platform has no way to undo it"),
     "error": DeletionPolicy("refuse", "the catalogue forbids destroying it (delete_strategy: error)"),

@@ -28,16 +28,16 @@ class Changes:
 
 def classify(
     resource_type: ResourceType,
-    wanted: Values,
-    held: Values,
+    desired: Values,
+    current: Values,
     unrecorded: Collection[str] = (),
     redeploy: Operation | None = None,
 ) -> Changes:
     """`redeploy` is that operation, if this change runs it."""
     changes = Changes()
     accepted = {path for path, _ in redeploy.walk()} if redeploy else set()
-    for spec in differing(resource_type.attributes.values(), wanted, held):
-        value, is_first = wanted[spec.path], spec.path not in held
+    for spec in differing(resource_type.attributes.values(), desired, current):
+        value, is_first = desired[spec.path], spec.path not in current
         if is_first and spec.path in unrecorded:
             changes.state_only.append(spec)
         elif not spec.create_only:

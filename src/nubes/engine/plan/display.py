@@ -37,9 +37,9 @@ def listing(specs: Iterable[AttributeSpec], values: Values) -> str:
     return "\n".join(f"  - {spec.name}: {shown(spec, values.get(spec.path))}" for spec in specs)
 
 
-def comparison(specs: Iterable[AttributeSpec], wanted: Values, held: Values) -> str:
+def comparison(specs: Iterable[AttributeSpec], desired: Values, current: Values) -> str:
     return "\n".join(
-        f"  - {spec.name}: {shown(spec, wanted.get(spec.path))} in the configuration, "
-        f"{shown(spec, held.get(spec.path))} in the cloud"
+        f"  - {spec.name}: {shown(spec, desired.get(spec.path))} in the configuration, "
+        f"{shown(spec, current.get(spec.path))} in the cloud"
         for spec in specs
     )

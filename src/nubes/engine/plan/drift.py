@@ -9,50 +9,50 @@ from nubes.values.equality import differing, same
 from nubes.values.masks import completed, without_masks
 
 
-def readable(resource_type: ResourceType, live: Values) -> Values:
+def readable(resource_type: ResourceType, remote: Values) -> Values:
     """The live values that can be believed whole."""
-    return {path: value for path, value in live.items() if _is_readable(resource_type.attributes[path], value)}
+    return {path: value for path, value in remote.items() if _is_readable(resource_type.attributes[path], value)}
 
 
-def drift(resource_type: ResourceType, live: Values, remembered: Values) -> Values:
+def drift(resource_type: ResourceType, remote: Values, prior: Values) -> Values:
     """The leaves whose remembered value no longer holds, each with the new one, or None."""
-    held = readable(resource_type, live)
-    for path in live.keys() & remembered.keys():
+    current = readable(resource_type, remote)
+    for path in remote.keys() & prior.keys():
         param = resource_type.attributes[path].param
-        if not param.unreadable and live[path] != MASK:
+        if not param.unreadable and remote[path] != MASK:
             # A mask inside the value hides only itself.
-            held[path] = without_masks(completed(param, live[path], remembered[path]))
-    held |= {
+            current[path] = without_masks(completed(param, remote[path], prior[path]))
+    current |= {
         path: None
         for path, spec in resource_type.attributes.items()
-        if spec.param.absent_until_set and path not in live
+        if spec.param.absent_until_set and path not in remote
     }
-    specs = [spec for path, spec in resource_type.attributes.items() if path in held]
-    outdated = differing(specs, remembered, held) + [spec for spec in specs if spec.path not in remembered]
-    return {spec.path: _for_state(spec, held[spec.path]) for spec in outdated}
+    specs = [spec for path, spec in resource_type.attributes.items() if path in current]
+    outdated = differing(specs, prior, current) + [spec for spec in specs if spec.path not in prior]
+    return {spec.path: _for_state(spec, current[spec.path]) for spec in outdated}
 
 
-def observed(resource_type: ResourceType, live: Values, remembered: Values) -> Values:
+def observed(resource_type: ResourceType, remote: Values, prior: Values) -> Values:
     """The live values, and the remembered ones where the cloud does not tell."""
-    merged = remembered | drift(resource_type, live, remembered)
+    merged = prior | drift(resource_type, remote, prior)
     return {path: value for path, value in merged.items() if value is not None}
 
 
-def hidden(resource_type: ResourceType, live: Values) -> set[str]:
+def hidden(resource_type: ResourceType, remote: Values) -> set[str]:
     """The leaves that may have a value which the cloud does not show."""
     return {
         path
         for path, spec in resource_type.attributes.items()
-        if not _is_readable(spec, live.get(path)) or (path not in live and spec.create_only)
+        if not _is_readable(spec, remote.get(path)) or (path not in remote and spec.create_only)
     }
 
 
-def never_sent(resource_type: ResourceType, live: Values, remembered: Values) -> set[str]:
+def never_sent(resource_type: ResourceType, remote: Values, prior: Values) -> set[str]:
     """The Go provider accepts modify-only values at create, and stores them without sending them."""
     return {
         path
         for path, spec in resource_type.attributes.items()
-        if path in remembered and path not in live and is_pending_modify(spec, remembered[path])
+        if path in prior and path not in remote and is_pending_modify(spec, prior[path])
         if not spec.param.unreadable
     }
 

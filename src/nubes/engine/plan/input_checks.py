@@ -14,24 +14,24 @@ from nubes.values.entries import entries_of, paired, unpaired_nameless
 from nubes.values.validation import Problem, missing_fields, problems
 
 
-def create_problems(resource_type: ResourceType, wanted: Values) -> Iterator[tuple[AttributeSpec, Problem]]:
+def create_problems(resource_type: ResourceType, desired: Values) -> Iterator[tuple[AttributeSpec, Problem]]:
     for spec in resource_type.attributes.values():
-        if spec.path not in wanted:
+        if spec.path not in desired:
             if _is_needed(spec):
                 yield spec, Problem(spec.name, "a create needs it. Set it.")
-        elif is_known(value := wanted[spec.path]):
+        elif is_known(value := desired[spec.path]):
             role = "create" if "create" in spec.by_role else next(iter(spec.by_role))
             yield from ((spec, problem) for problem in problems(spec, value, role))
             yield from ((spec, problem) for problem in _missing_keys(spec, value))
 
 
-def change_problems(spec: AttributeSpec, written: Any, held: Values | None) -> list[Problem]:
-    """An entry of a list may leave out the keys that its counterpart in `held` has."""
+def change_problems(spec: AttributeSpec, written: Any, current: Values | None) -> list[Problem]:
+    """An entry of a list may leave out the keys that its counterpart in `current` has."""
     found, value = problems(spec, written, "modify"), parse(spec.param, written)
-    if found or held is None or not spec.param.fields or not isinstance(value, list) or is_empty(value):
+    if found or current is None or not spec.param.fields or not isinstance(value, list) or is_empty(value):
         return found
-    others, key = entries_of(held.get(spec.path)), spec.param.key_field
-    pairs = paired(spec.param, value, others, held)
+    others, key = entries_of(current.get(spec.path)), spec.param.key_field
+    pairs = paired(spec.param, value, others, current)
     if key and len(pairs) < len(others) and (nameless := unpaired_nameless(spec.param, value, pairs)):
         text = (
             "without it, nothing tells which entry in the cloud this one changes. Write it in each entry; "
@@ -47,8 +47,8 @@ def redeploy_problems(resource_type: ResourceType, spec: AttributeSpec, written:
     return problems(replace(spec, by_role={"modify": dict(operation.walk())[spec.path]}), written, "modify")
 
 
-def check_create(resource_type: ResourceType, wanted: Values) -> None:
-    if found := [f"  - {problem.where}: {problem.text}" for _, problem in create_problems(resource_type, wanted)]:
+def check_create(resource_type: ResourceType, desired: Values) -> None:
+    if found := [f"  - {problem.where}: {problem.text}" for _, problem in create_problems(resource_type, desired)]:
         raise RefusedError("the configuration does not suit a create", "\n".join(["Nothing was sent.", *found]))
 
 

@@ -18,42 +18,42 @@ from nubes.values.equality import identical, is_autoscaled, is_platform_entry, o
 class MergedEntry:
     """One entry to send, with the sources of its fields."""
 
-    wanted: Values | None  # None for an entry that the plan knows nothing of
-    live: Values | None = None
+    desired: Values | None  # None for an entry that the plan knows nothing of
+    remote: Values | None = None
     prior: Values | None = None
 
 
-def merged_map(wanted: Values, prior: Values, live: Values) -> Values:
-    kept = {key: value for key, value in live.items() if key in wanted or key not in prior}
+def merged_map(desired: Values, prior: Values, remote: Values) -> Values:
+    kept = {key: value for key, value in remote.items() if key in desired or key not in prior}
     changed = {
         key: value
-        for key, value in wanted.items()
-        if key not in prior or not identical(value, prior[key]) or is_masked(live.get(key))
+        for key, value in desired.items()
+        if key not in prior or not identical(value, prior[key]) or is_masked(remote.get(key))
     }
-    return {key: value for key, value in wanted.items() if key in kept or key in changed} | kept | changed
+    return {key: value for key, value in desired.items() if key in kept or key in changed} | kept | changed
 
 
-def merged_entries(param: Param, wanted: Any, prior: Any, live: Any, context: Values) -> list[MergedEntry]:
+def merged_entries(param: Param, desired: Any, prior: Any, remote: Any, context: Values) -> list[MergedEntry]:
     """Return the entries to send. Without a prior or a live list, the wanted one is sent in full."""
-    can_merge = isinstance(prior, list) and isinstance(live, list)
-    wanted, prior, live = list(wanted), entries_of(prior), entries_of(live)
-    to_prior, prior_to_live = paired(param, wanted, prior, context), paired(param, prior, live, context)
+    can_merge = isinstance(prior, list) and isinstance(remote, list)
+    desired, prior, remote = list(desired), entries_of(prior), entries_of(remote)
+    to_prior, prior_to_live = paired(param, desired, prior, context), paired(param, prior, remote, context)
     through_prior = {at: prior_to_live[before] for at, before in to_prior.items() if before in prior_to_live}
-    to_live = paired(param, wanted, live, context, through_prior)
+    to_live = paired(param, desired, remote, context, through_prior)
 
     merged = []
-    for at in _in_order(len(wanted), to_prior if can_merge else {}, to_live):
+    for at in _in_order(len(desired), to_prior if can_merge else {}, to_live):
         before = prior[to_prior[at]] if at in to_prior else None
-        now = live[to_live[at]] if at in to_live else None
-        if can_merge and before and now is None and satisfies(param, wanted[at], before, context):
+        now = remote[to_live[at]] if at in to_live else None
+        if can_merge and before and now is None and satisfies(param, desired[at], before, context):
             continue  # removed in the cloud, and the plan does not touch it
-        merged.append(MergedEntry(_fields_to_send(param, wanted[at], before, now, context), now, before))
+        merged.append(MergedEntry(_fields_to_send(param, desired[at], before, now, context), now, before))
     accounted_for = {*to_live.values(), *prior_to_live.values()}
-    for at, entry in enumerate(live):
+    for at, entry in enumerate(remote):
         if at not in accounted_for and (can_merge or is_platform_entry(param, entry)):
             merged.insert(len(merged) if is_platform_entry(param, entry) else at, MergedEntry(None, entry))
     # An empty list may mean something else than either side meant, such as "not managed".
-    return merged or [MergedEntry(entry) for entry in wanted]
+    return merged or [MergedEntry(entry) for entry in desired]
 
 
 def _in_order(count: int, to_prior: Pairs, to_live: Pairs) -> list[int]:
@@ -65,18 +65,20 @@ def _in_order(count: int, to_prior: Pairs, to_live: Pairs) -> list[int]:
     return [moved.get(at, at) for at in range(count)]
 
 
-def _fields_to_send(param: Param, wanted: Values, prior: Values | None, live: Values | None, context: Values) -> Values:
+def _fields_to_send(
+    param: Param, desired: Values, prior: Values | None, remote: Values | None, context: Values
+) -> Values:
     """Return the wanted entry without the fields whose live value must stay."""
-    if live is None:
-        return wanted
-    context = context | overlaid(live, wanted)
-    fields = dict(wanted)
+    if remote is None:
+        return desired
+    context = context | overlaid(remote, desired)
+    fields = dict(desired)
     for field in param.fields:
-        value, now = wanted.get(field.code), live.get(field.code)
+        value, now = desired.get(field.code), remote.get(field.code)
         if value is None or now is None or field.unreadable or is_masked(now):
             continue
         is_unplanned = prior is not None and field.code in prior and satisfies(field, value, prior[field.code], context)
-        is_scaled = is_autoscaled(field, live) and is_autoscaled(field, context)
+        is_scaled = is_autoscaled(field, remote) and is_autoscaled(field, context)
         if (is_unplanned or is_scaled) and not satisfies(field, value, now, context):
             del fields[field.code]
     return fields

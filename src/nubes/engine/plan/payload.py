@@ -24,12 +24,12 @@ _ABSENT = object()
 class Sources:
     """Where a value comes from, in this order, before its default. Each is keyed by parameter code.
 
-    Where `remembered` has the prior value of a wanted list or free map, only what differs from it is changed.
+    Where `prior` has the prior value of a wanted list or free map, only what differs from it is changed.
     """
 
-    wanted: Mapping[str, Any]
-    live: Mapping[str, Any] = field(default_factory=dict)
-    remembered: Mapping[str, Any] = field(default_factory=dict)
+    desired: Mapping[str, Any]
+    remote: Mapping[str, Any] = field(default_factory=dict)
+    prior: Mapping[str, Any] = field(default_factory=dict)
 
 
 def nested(values: Values) -> dict[str, Any]:
@@ -41,14 +41,14 @@ def nested(values: Values) -> dict[str, Any]:
     return params
 
 
-def with_random_defaults(resource_type: ResourceType, wanted: Values, made_before: Values) -> Values:
+def with_random_defaults(resource_type: ResourceType, desired: Values, made_before: Values) -> Values:
     """They are made once for a create, and used again if it has to be repeated."""
     random = (
         spec
         for spec in resource_type.attributes.values()
         if spec.param.random_default is not None and "create" in spec.by_role
     )
-    return {spec.path: made_before.get(spec.path) or make_default(spec.param) for spec in random} | wanted
+    return {spec.path: made_before.get(spec.path) or make_default(spec.param) for spec in random} | desired
 
 
 def payload_for(operation: Operation, form: OperationSchema, sources: Sources) -> Payload:
@@ -58,7 +58,7 @@ def payload_for(operation: Operation, form: OperationSchema, sources: Sources) -
     payload: Payload = {}
     for param in operation.params:
         form_param = lookup(form_params, param.code)
-        if form_param is None and lookup(sources.wanted, param.code) is None:
+        if form_param is None and lookup(sources.desired, param.code) is None:
             continue  # this stand no longer has it
         value = filler.known_param(param, form_param)
         if value is not None and not (param.unmanaged_when_empty and is_empty(value)):
@@ -73,7 +73,7 @@ def lost_secrets(operation: Operation, sources: Sources) -> list[str]:
     """The values whose mask proves that they are set, and that no source can give. The operation resets them."""
     lost = []
     for param in operation.params:
-        holders = (sources.live, sources.wanted, without_masks(dict(sources.remembered)))
+        holders = (sources.remote, sources.desired, without_masks(dict(sources.prior)))
         whole = [parse(param, lookup(holder, param.code)) for holder in holders]
         parts = {param.code: whole}
         for member in param.fields if param.is_object else ():
@@ -91,69 +91,69 @@ class _Filler:
     is_instance_create: bool
 
     def known_param(self, param: Param, form_param: FormParam | None) -> Any:
-        wanted, live = lookup(self.sources.wanted, param.code), _live(param, self.sources.live)
-        remembered = without_masks(parse(param, lookup(self.sources.remembered, param.code)))
-        if param.is_object and isinstance(wanted, dict | None):
-            return self._object(param, wanted, live, remembered, form_param.field_codes if form_param else [])
-        value = self._value(param, wanted, live, remembered)
+        desired, remote = lookup(self.sources.desired, param.code), _live(param, self.sources.remote)
+        prior = without_masks(parse(param, lookup(self.sources.prior, param.code)))
+        if param.is_object and isinstance(desired, dict | None):
+            return self._object(param, desired, remote, prior, form_param.field_codes if form_param else [])
+        value = self._value(param, desired, remote, prior)
         is_blank = value is None and self.is_instance_create and param.is_text and not param.required
         return "" if is_blank else value
 
     def newer_param(self, form_param: FormParam) -> str | None:
         """The platform's catalogue can be ahead of ours, and what we do not know must keep its value too."""
-        live, default = lookup(self.sources.live, form_param.code), form_param.default_value
-        if live not in (None, "") and not is_masked(live):
-            return repr(live) if isinstance(live, float) else as_text(live)
+        remote, default = lookup(self.sources.remote, form_param.code), form_param.default_value
+        if remote not in (None, "") and not is_masked(remote):
+            return repr(remote) if isinstance(remote, float) else as_text(remote)
         if form_param.is_required:
             return as_text(default) if default else None
-        is_blank = live == "" or (self.is_instance_create and not default)
+        is_blank = remote == "" or (self.is_instance_create and not default)
         return "" if is_blank and (form_param.data_type or "string") == "string" else None
 
-    def _value(self, param: Param, wanted: Any, live: Any, remembered: Any) -> Any:
-        if wanted is None or (param.unmanaged_when_empty and is_empty(wanted)):
-            return _unchanged(param, live, remembered)
-        if param.fields and isinstance(wanted, list) and all(isinstance(entry, dict) for entry in wanted):
-            return self._list(param, [] if is_empty(wanted) else wanted, live, remembered)
-        if param.is_free_map and all(isinstance(value, dict) for value in (wanted, live, remembered)):
-            return _unless_masked(param.code, merged_map(wanted, remembered, live))
-        return wire_value(param, wanted)
+    def _value(self, param: Param, desired: Any, remote: Any, prior: Any) -> Any:
+        if desired is None or (param.unmanaged_when_empty and is_empty(desired)):
+            return _unchanged(param, remote, prior)
+        if param.fields and isinstance(desired, list) and all(isinstance(entry, dict) for entry in desired):
+            return self._list(param, [] if is_empty(desired) else desired, remote, prior)
+        if param.is_free_map and all(isinstance(value, dict) for value in (desired, remote, prior)):
+            return _unless_masked(param.code, merged_map(desired, prior, remote))
+        return wire_value(param, desired)
 
-    def _object(self, param: Param, wanted: Any, live: Any, remembered: Any, form_codes: list[str]) -> Values | None:
-        fields = self._fields(param, wanted, live, remembered)
+    def _object(self, param: Param, desired: Any, remote: Any, prior: Any, form_codes: list[str]) -> Values | None:
+        fields = self._fields(param, desired, remote, prior)
         is_whole = all(member.code in fields for member in param.fields if member.required)
-        is_unused = wanted is None and not param.required and not isinstance(live, dict)
+        is_unused = desired is None and not param.required and not isinstance(remote, dict)
         if is_unused and not is_whole:
             return None
         if self.is_instance_create and (fields or not is_unused):
             fields |= {member.code: "" for member in param.fields if member.is_text and member.code not in fields}
-        newer = _newer_fields(param, live)
+        newer = _newer_fields(param, remote)
         if form_codes:
             # The form takes no others, such as those that only a create takes.
             newer = {code: value for code in form_codes if (value := lookup(newer, code)) is not None}
         return fields | newer
 
-    def _list(self, param: Param, wanted: list[Values], live: Any, remembered: Any) -> Any:
-        if remembered is None and self.sources.remembered and is_masked(live):
-            remembered = []  # the state cannot hold such entries, so no plan has shown that they go
-        entries = merged_entries(param, wanted, remembered, live, dict(self.sources.live))
+    def _list(self, param: Param, desired: list[Values], remote: Any, prior: Any) -> Any:
+        if prior is None and self.sources.prior and is_masked(remote):
+            prior = []  # the state cannot hold such entries, so no plan has shown that they go
+        entries = merged_entries(param, desired, prior, remote, dict(self.sources.remote))
         sent = [self._entry(param, entry) for entry in entries]
-        _name_new_entries(param, sent, entries_of(live))
+        _name_new_entries(param, sent, entries_of(remote))
         return sent or wire_value(param, [])
 
     def _entry(self, param: Param, entry: MergedEntry) -> Any:
-        if entry.wanted is None:
-            return wire_value(param, _unless_masked(param.code, [entry.live]), verbatim=True)[0]
-        if entry.live:
+        if entry.desired is None:
+            return wire_value(param, _unless_masked(param.code, [entry.remote]), verbatim=True)[0]
+        if entry.remote:
             # The default must not take the place of a value that is set and hidden.
-            known = completed(param, entry.live, entry.prior or {})
-            unwritten = [member.code for member in param.fields if entry.wanted.get(member.code) is None]
+            known = completed(param, entry.remote, entry.prior or {})
+            unwritten = [member.code for member in param.fields if entry.desired.get(member.code) is None]
             _unless_masked(param.code, [{code: known.get(code) for code in unwritten}])
-        return self._fields(param, entry.wanted, entry.live, entry.prior) | _newer_fields(param, entry.live)
+        return self._fields(param, entry.desired, entry.remote, entry.prior) | _newer_fields(param, entry.remote)
 
-    def _fields(self, param: Param, wanted: Any, live: Any, remembered: Any) -> Values:
+    def _fields(self, param: Param, desired: Any, remote: Any, prior: Any) -> Values:
         fields = {
             member.code: self._value(
-                member, lookup(wanted, member.code), _live(member, live), lookup(remembered, member.code)
+                member, lookup(desired, member.code), _live(member, remote), lookup(prior, member.code)
             )
             for member in param.fields
         }
@@ -165,17 +165,17 @@ def _live(param: Param, holder: Any) -> Any:
     return _ABSENT if raw is _ABSENT or param.unreadable else parse(param, raw)
 
 
-def _unchanged(param: Param, live: Any, remembered: Any) -> Any:
+def _unchanged(param: Param, remote: Any, prior: Any) -> Any:
     """Return what to send for a value that nobody asks to change."""
-    if live is _ABSENT or live == MASK:
-        known = default_of(param) if remembered is None else remembered
+    if remote is _ABSENT or remote == MASK:
+        known = default_of(param) if prior is None else prior
         return None if known is None else wire_value(param, known)
-    if param.is_json or live not in (None, ""):
-        return wire_value(param, _unless_masked(param.code, completed(param, live, remembered)), verbatim=True)
+    if param.is_json or remote not in (None, ""):
+        return wire_value(param, _unless_masked(param.code, completed(param, remote, prior)), verbatim=True)
     if param.required or not param.is_text:
         return None if param.default is None else wire_value(param, default_of(param))
     # Left out, an empty text would turn into the default.
-    return "" if live == "" or param.default else None
+    return "" if remote == "" or param.default else None
 
 
 def _unless_masked(code: str, value: Any) -> Any:
@@ -190,20 +190,20 @@ def _unless_masked(code: str, value: Any) -> Any:
     )
 
 
-def _newer_fields(param: Param, live: Any) -> Values:
+def _newer_fields(param: Param, remote: Any) -> Values:
     """Return the live fields that our catalogue lacks."""
-    if not isinstance(live, dict):
+    if not isinstance(remote, dict):
         return {}
-    unknown = {code: value for code, value in live.items() if param.field(code) is None}
+    unknown = {code: value for code, value in remote.items() if param.field(code) is None}
     return {code: value for code, value in unknown.items() if value is not None and not is_masked(value)}
 
 
-def _name_new_entries(param: Param, entries: list[Values], live: list[Values]) -> None:
+def _name_new_entries(param: Param, entries: list[Values], remote: list[Values]) -> None:
     """Give a key to each entry that leaves it to chance. A digest, unlike a draw, is the same on a second try."""
     key = param.key_field
     if key is None or key.random_default is None:
         return
     for position, entry in enumerate(entries):
         if is_empty(entry.get(key.code)):
-            seed = as_text([position, [other.get(key.code) for other in live]])
+            seed = as_text([position, [other.get(key.code) for other in remote]])
             entry[key.code] = key.random_default + hashlib.sha256(seed.encode()).hexdigest()[:8]

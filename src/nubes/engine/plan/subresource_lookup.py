@@ -134,10 +134,10 @@ def _in_order_of(resource_type: SubresourceType, values: Values, item: Values) -
     """A parent that lists the values of an item one by one gives them in no order of ours."""
     ordered = dict(item)
     for path in item.keys() & values.keys():
-        param, wanted, held = resource_type.attributes[path].param, values[path], item[path]
-        if len(param.fields) == 1 and isinstance(wanted, list) and isinstance(held, list):
-            entries = entries_of(held)
-            pairs = paired(param, entries_of(wanted), entries, item)
+        param, desired, current = resource_type.attributes[path].param, values[path], item[path]
+        if len(param.fields) == 1 and isinstance(desired, list) and isinstance(current, list):
+            entries = entries_of(current)
+            pairs = paired(param, entries_of(desired), entries, item)
             written = [pairs[at] for at in sorted(pairs)]
             ordered[path] = [entries[at] for at in dict.fromkeys([*written, *range(len(entries))])]
     return ordered

@@ -4,8 +4,8 @@ from nubes.api.errors import RefusedError
 from nubes.api.models import Status
 from nubes.common.json_values import is_uuid
 from nubes.common.terminal import quoted
-from nubes.engine.apply.references import uid_by_name
 from nubes.engine.plan.outputs import outputs_of
+from nubes.engine.plan.references import uid_by_name
 from nubes.plugin.diagnostics import Diagnostics
 from nubes.plugin.schema import Attribute, Object, Schema
 from nubes.provider.data_sources.base import SERVICE_FORMS, SUMMARY, Source, output, summary_of

@@ -7,7 +7,8 @@ from nubes.api.models import Status
 from nubes.catalog.resource_types import ModifierType
 from nubes.common.messages import Message
 from nubes.common.sentinels import UNKNOWN
-from nubes.engine.apply import modifiers
+from nubes.engine.apply.modifiers import reconcile
+from nubes.engine.plan import modifiers
 from nubes.engine.plan.deletion_policy import APPLY_FIRST, deletion_policy_of, destroy_result, destroy_warning
 from nubes.engine.plan.diff import classify
 from nubes.engine.plan.display import listing
@@ -93,7 +94,7 @@ class ModifierResource(BaseResource[ModifierType]):
         wanted = await self.parameters.resolved(request, written)
         context, tracker = self.start_context(request, planned), self.session.apply_tracker
         async with context.instance_lock(uid):
-            parent = await modifiers.reconcile(context, self.resource_type, await context.require(uid), wanted, {})
+            parent = await reconcile(context, self.resource_type, await context.require(uid), wanted, {})
             tracker.set_fields(uid, modifiers.claims(self.resource_type, wanted))
         tracker.note_created(self.resource_type.type_name, None)
         live = modifiers.view(self.resource_type, parent, wanted)
@@ -125,7 +126,7 @@ class ModifierResource(BaseResource[ModifierType]):
                 before |= {
                     path: value for path, value in wanted.items() if resource_type.attributes[path].param.unreadable
                 }
-            parent = await modifiers.reconcile(context, resource_type, await context.require(uid), sent, before)
+            parent = await reconcile(context, resource_type, await context.require(uid), sent, before)
             tracker.set_fields(uid, modifiers.claims(resource_type, wanted))
         self.parameters.warn_of_differences(request, wanted, modifiers.view(resource_type, parent, wanted))
         return self.parameters.settle_private(request, planned)
@@ -166,7 +167,7 @@ class ModifierResource(BaseResource[ModifierType]):
             if has_moved and parent.status is Status.SUSPENDED:
                 request.add_warning(LEFT_ON_SUSPENDED_PARENT)
             else:
-                await modifiers.reconcile(context, self.resource_type, parent, undone, before)
+                await reconcile(context, self.resource_type, parent, undone, before)
 
     def _with_hidden_drift(self, request: ResourceRequest, state: Object, uid: str) -> Object:
         """The state, with each hidden value that the parent's latest job is known to have changed."""

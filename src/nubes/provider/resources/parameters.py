@@ -9,6 +9,7 @@ from nubes.engine.plan.diff import Changes, only_recorded
 from nubes.engine.plan.display import comparison
 from nubes.engine.plan.drift import drift, observed
 from nubes.engine.plan.input_checks import change_problems, create_problems, redeploy_problems
+from nubes.engine.plan.references import in_use
 from nubes.plugin.schema import Object
 from nubes.provider.planning import plan_existing, with_values
 from nubes.provider.resources.request import ResourceRequest
@@ -57,7 +58,7 @@ class Parameters:
         state = with_values(
             self.resource_type, state, drift(self.resource_type, live, pinned(self.resource_type, remembered, pins))
         )
-        request.private.refs = linking.in_use(self.resource_type, from_attributes(self.resource_type, state), pins)
+        request.private.refs = in_use(self.resource_type, from_attributes(self.resource_type, state), pins)
         return state
 
     async def compare(self, request: ResourceRequest, config: Object, prior: Object) -> tuple[Object, Values, Values]:
@@ -102,7 +103,7 @@ class Parameters:
 
     def settle_private(self, request: ResourceRequest, state: Object) -> Object:
         values = from_attributes(self.resource_type, state)
-        request.private.refs = linking.in_use(self.resource_type, values, request.private.refs)
+        request.private.refs = in_use(self.resource_type, values, request.private.refs)
         request.private.unrecorded = {
             name for name in request.private.unrecorded if values.get(name, state.get(name)) is None
         }
