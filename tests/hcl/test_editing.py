@@ -4,11 +4,12 @@ import pytest
 
 from nubes.hcl.editing import NotEditableError, set_attribute
 from nubes.tools.fix.rewrites import Rewrite
+from nubes.values.equality import same
 
 
 def edit(body, path, old, new, is_json=False, newline="\n"):
     block = f'resource "t" "n" {{{body}}}'.replace("\n", newline).encode()
-    edited = set_attribute(block, path.split("."), old, new, is_json=is_json, newline=newline).decode()
+    edited = set_attribute(block, path.split("."), old, new, is_json=is_json, newline=newline, same=same).decode()
     assert edited.count("\n") == edited.count(newline)
     return edited.replace(newline, "\n").removeprefix('resource "t" "n" {').removesuffix("}")
 

@@ -12,8 +12,8 @@ import trustme
 from grpclib.client import Channel, UnaryUnaryMethod
 from grpclib.exceptions import StreamTerminatedError
 
+from nubes.common.handshake import MAGIC_COOKIE
 from nubes.plugin import wire_pb2 as wire
-from nubes.plugin.server import MAGIC_COOKIE
 from tests.support import run
 
 

@@ -1,1 +1,1 @@
-"""Writing and editing Terraform configuration text."""
+"""Reads, writes and edits Terraform configuration text. It knows nothing of Nubes."""

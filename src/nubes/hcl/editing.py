@@ -1,61 +1,75 @@
-"""Changes one attribute of a block. Only the literals that differ are rewritten: all else keeps its bytes."""
+"""Changes one attribute of a block. Only the literals that differ are rewritten, and all other bytes stay."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 from tree_sitter import Node
 
 from nubes.common.json_values import as_text, decode_json
+from nubes.common.messages import MessageError, tr
 from nubes.common.sentinels import is_known
 from nubes.hcl import syntax
 from nubes.hcl.syntax import NOT_CONSTANT
 from nubes.hcl.writing import as_json, literal
-from nubes.values.equality import same
+
+Equality: TypeAlias = Callable[[Any, Any], bool]
 
 _INDENT = "  "
+_LONGEST_QUOTE = 60
 _PADDED_COMMENT = re.compile(rb"( {2,})(?:#|//)")
 
 
-class NotEditableError(Exception):
-    """The text says why a person has to make this edit."""
+class NotEditableError(MessageError):
+    """An edit that must be made by hand. The message says why."""
 
 
 class ComputedError(NotEditableError):
+    """The value is computed by `expression`, so the edit belongs elsewhere."""
+
     def __init__(self, expression: Node) -> None:
-        written = " ".join(syntax.text_of(expression).split())
-        super().__init__(f"the value comes from {written if len(written) <= 60 else written[:60] + '…'}")
+        code = " ".join(syntax.text_of(expression).split())
+        if len(code) > _LONGEST_QUOTE:
+            code = code[:_LONGEST_QUOTE] + "…"
+        super().__init__(tr("The value comes from {expression}.", expression=code))
         self.expression = expression
 
 
 class _Splice(NamedTuple):
+    """Text that replaces a range of bytes."""
+
     start: int
     end: int
     text: str
 
 
-def set_attribute(block: bytes, path: Sequence[str], old: Any, new: Any, *, is_json: bool, newline: str) -> bytes:
-    """The block's text with the attribute set to `new`. Raises NotEditableError.
+def set_attribute(
+    block: bytes, path: Sequence[str], old: Any, new: Any, *, is_json: bool, newline: str, same: Equality
+) -> bytes:
+    """Returns the block's text with the attribute set to `new`. Raises NotEditableError.
 
     `old` is the value that the text is expected to have, if it has one. With `is_json`, both are the data that the
-    attribute's string encodes.
+    attribute's string encodes. `same` decides whether two values are equal.
     """
     tree = syntax.parse(block)
     if tree.has_error:
-        raise NotEditableError("the block has syntax that cannot be edited safely")
+        raise NotEditableError(tr("The block has syntax that cannot be edited safely."))
     ((_, container),) = syntax.blocks(tree)
     edited = block
-    for start, end, text in sorted(_Editor(block).set(container, path, old, new, is_json), reverse=True):
+    for start, end, text in sorted(_Editor(block, same).set(container, path, old, new, is_json), reverse=True):
         edited = edited[:start] + text.replace("\n", newline).encode() + edited[end:]
     if syntax.parse(edited).has_error:
-        raise NotEditableError("the block has a layout that cannot be edited safely")
+        raise NotEditableError(tr("The block has a layout that cannot be edited safely."))
     return edited
 
 
 class _Editor:
-    def __init__(self, source: bytes) -> None:
+    """Works out the splices that set an attribute."""
+
+    def __init__(self, source: bytes, same: Equality) -> None:
         self._source = source
+        self._same = same
 
     def set(self, container: Node, path: Sequence[str], old: Any, new: Any, is_json: bool) -> Iterator[_Splice]:
         name, *rest = path
@@ -75,7 +89,8 @@ class _Editor:
             yield from self._rewrite(member.value, old, new, is_json)
 
     def _update(self, expression: Node, old: Any, new: Any) -> Iterator[_Splice]:
-        if is_known(old) and same(old, new):
+        """Changes only the parts of a list or an object that differ."""
+        if is_known(old) and self._same(old, new):
             return
         node = syntax.core(expression)
         items, fields = syntax.parts(node, "expression"), syntax.members(node)
@@ -89,20 +104,24 @@ class _Editor:
             yield from self._rewrite(expression, old, new, is_json=False)
 
     def _rewrite(self, expression: Node, old: Any, new: Any, is_json: bool) -> Iterator[_Splice]:
+        """Replaces a whole constant expression."""
         written = syntax.constant(expression)
         if written is NOT_CONSTANT:
             raise ComputedError(expression)
         if is_json and isinstance(written, str):
             with suppress(ValueError):
                 written = decode_json(written)
-        if same(written, new):
+        if self._same(written, new):
             return
-        if not is_known(old) or not same(written, old):
-            raise NotEditableError("the file no longer has the value that the plan has. Make a new plan")
+        if not is_known(old) or not self._same(written, old):
+            raise NotEditableError(tr("The file no longer has the value that the plan has. Make a new plan."))
         if any(node.type == "comment" for node in syntax.descendants(expression)):
-            raise NotEditableError("rewriting the value would lose the comments inside it")
-        keeps_quotes = isinstance(written, str) and isinstance(new, int)
-        yield self._replace(expression, as_json(new) if is_json else as_text(new) if keeps_quotes else new)
+            raise NotEditableError(tr("Rewriting the value would lose the comments inside it."))
+        if is_json:
+            new = as_json(new)
+        elif isinstance(written, str) and isinstance(new, int):
+            new = as_text(new)  # a number that was written in quotes keeps them
+        yield self._replace(expression, new)
 
     def _replace(self, expression: Node, value: Any) -> _Splice:
         start, end = expression.start_byte, expression.end_byte
@@ -114,6 +133,7 @@ class _Editor:
         return _Splice(start, end, text)
 
     def _add(self, container: Node, name: str, value: Any) -> _Splice:
+        """Adds an attribute at the end of a block or an object."""
         (opening,) = syntax.parts(container, "block_start", "object_start")
         closing = container.children[-1]
         outer = self._indent_at(opening.start_byte)

@@ -13,6 +13,7 @@ from tree_sitter import Node
 
 from nubes.common.files import UnreadableError, check_size, read_bytes
 from nubes.common.limits import TERRAFORM_FILE
+from nubes.common.messages import Text, tr
 from nubes.hcl import syntax
 from nubes.hcl.syntax import Member
 
@@ -21,6 +22,8 @@ Calls: TypeAlias = tuple[str, ...]
 
 
 class Place(NamedTuple):
+    """A line of a file."""
+
     file: Path
     line: int
 
@@ -41,7 +44,7 @@ class Written:
         return syntax.members(self.block)
 
     def deepest(self, attribute: Sequence[str]) -> Member | None:
-        """As much of the attribute's path as is spelled out here."""
+        """Returns the deepest member along the attribute's path that the block spells out."""
         found, candidates = None, self.attributes
         for name in attribute:
             if name not in candidates:
@@ -84,13 +87,14 @@ class Sources:
             check_size(file.stat().st_size, str(file), TERRAFORM_FILE)
 
     def find(self, calls: Calls, header: tuple[str, ...], attribute: str | None = None) -> Written | None:
-        """The block with this type and these labels. Of several, the one whose `attribute` takes effect."""
+        """Finds the block with this type and these labels. Of several, it is the one whose `attribute` takes effect."""
         folder = self.folder(calls)
         candidates = self._blocks(folder).get(header, []) if folder else []
         setting = [written for written in candidates if attribute in written.attributes]
         return setting[-1] if setting else next(iter(candidates), None)
 
     def folder(self, calls: Calls) -> Path | None:
+        """Finds the folder of a module."""
         if not calls:
             return self.root
         call = self.find(calls[:-1], ("module", calls[-1]), "source")
@@ -100,12 +104,12 @@ class Sources:
         return self._installed.get(".".join(calls))
 
     def local_references(self, calls: Calls, name: str) -> list[str] | None:
-        """What a local value names. A plan's JSON leaves that out."""
+        """Lists what a local value refers to. A plan's JSON leaves that out."""
         written = self.find(calls, ("locals",), name)
         return syntax.references(written.attributes[name].value) if written and name in written.attributes else None
 
     def provider_arguments(self, provider: str, variables: Mapping[str, Any]) -> dict[str, Any]:
-        """Those of the block with no alias that can be worked out from the root module's variables."""
+        """Evaluates the default provider block, as far as the root module's variables allow."""
         known = {f"var.{name}": value for name, value in variables.items()}
         known |= {"path.module": ".", "path.root": ".", "path.cwd": str(self.root.absolute())}
         found = {
@@ -116,34 +120,38 @@ class Sources:
         }
         return {name: value for name, value in found.items() if value is not syntax.NOT_CONSTANT}
 
-    def origins(self, calls: Calls, holder: Written, expression: Node) -> list[str]:
-        """In words, where the variables, local values and `each` of an expression in `holder` are set."""
+    def origins(self, calls: Calls, holder: Written, expression: Node) -> list[Text]:
+        """Says where to edit each variable, local value and `each` that an expression in `holder` uses."""
         names = _names_in(expression)
         found = [origin for name in names for origin in self._origins(calls, *name)]
         if ("each", "value") in names and (member := holder.attributes.get("for_each")):
             behind = [origin for name in _names_in(member.value) for origin in self._origins(calls, *name)]
-            found += behind or [f"for_each at {holder.place(['for_each'])}"]
+            found += behind or [tr("Edit {name} at {place}.", name="for_each", place=holder.place(["for_each"]))]
         return list(dict.fromkeys(found))
 
     def is_downloaded(self, file: Path) -> bool:
         return file.absolute().is_relative_to(self._data_folder.absolute())
 
-    def _origins(self, calls: Calls, scope: str, name: str) -> list[str]:
+    def _origins(self, calls: Calls, scope: str, name: str) -> list[Text]:
         if scope == "local" and (written := self.find(calls, ("locals",), name)):
-            return [f"local.{name} at {written.place([name])}"]
+            return [tr("Edit {name} at {place}.", name=f"local.{name}", place=written.place([name]))]
         if scope != "var":
             return []
         call = self.find(calls[:-1], ("module", calls[-1]), name) if calls else None
         if call and name in call.attributes:
             passed_on = self.origins(calls[:-1], call, call.attributes[name].value)
-            return passed_on or [f'{name} in module "{calls[-1]}" at {call.place([name])}']
+            place = call.place([name])
+            return passed_on or [
+                tr('Edit {name} in module "{module}" at {place}.', name=name, module=calls[-1], place=place)
+            ]
         if not calls and (assigned := self._assignment(name)):
-            return [f"var.{name} at {assigned}"]
-        declared = self.find(calls, ("variable", name), "default")
-        return [f"var.{name}, declared at {declared.place(['default'])}"] if declared else []
+            return [tr("Edit {name} at {place}.", name=f"var.{name}", place=assigned)]
+        if declared := self.find(calls, ("variable", name), "default"):
+            return [tr("Set var.{name}, which is declared at {place}.", name=name, place=declared.place(["default"]))]
+        return []
 
     def _assignment(self, name: str) -> Place | None:
-        """In the files that Terraform loads unasked, of which the last wins."""
+        """Finds a variable in the files that Terraform loads automatically. The last one wins."""
         for file in reversed(self._variable_files()):
             if member := syntax.members(syntax.parse(_content(file))).get(name):
                 return Place(file, syntax.line_of(member.node))
@@ -182,13 +190,13 @@ def _names_in(expression: Node) -> list[tuple[str, ...]]:
 
 
 def _configuration_files(folder: Path) -> list[Path]:
-    """In the order that Terraform merges them."""
+    """Lists a module's files in the order in which Terraform merges them."""
     files = [file for file in (*folder.glob("*.tf"), *folder.glob("*.tofu")) if not file.name.startswith(".")]
     return sorted(files, key=lambda file: (f"_{file.stem}".endswith("_override"), file.name))
 
 
 def _content(file: Path) -> bytes:
-    """Empty for what cannot be read, and for a pipe, which could be neither read again nor edited."""
+    """Reads a file. An unreadable one is empty, and so is a pipe, which could not be read again or edited."""
     try:
         return read_bytes(file, TERRAFORM_FILE) if file.is_file() else b""
     except (UnreadableError, OSError):

@@ -1,4 +1,4 @@
-"""Reads HCL as a syntax tree that keeps every byte, and answers the few questions that we ask of it."""
+"""Parses HCL into a syntax tree that keeps every byte, and reads blocks, constants and references from it."""
 
 import json
 import re
@@ -38,13 +38,15 @@ def line_of(node: Node) -> int:
 
 
 def parts(node: Node, *types: str) -> list[Node]:
+    """Returns the children that have one of these types."""
     return [child for child in node.children if child.type in types]
 
 
 def descendants(node: Node) -> Iterator[Node]:
     waiting = [node]
     while waiting:
-        yield (current := waiting.pop())
+        current = waiting.pop()
+        yield current
         waiting += reversed(current.children)
 
 
@@ -56,7 +58,7 @@ def blocks(file: Node) -> Iterator[tuple[tuple[str, ...], Node]]:
 
 
 def members(container: Node) -> dict[str, Member]:
-    """Of a block or an object. A key that is computed is given as it is written."""
+    """Returns the members of a block or an object, by name. A computed key is given as it is written."""
     found = {}
     for holder in parts(container, "body") or [container]:
         for node in parts(holder, "attribute", "object_elem"):
@@ -67,7 +69,7 @@ def members(container: Node) -> dict[str, Member]:
 
 
 def core(expression: Node) -> Node:
-    """What the expression is, under the grammar's wrappers: an object, a tuple, a call, a literal."""
+    """Unwraps an expression to the object, tuple, call or literal that it is."""
     wrappers = ("expression", "collection_value", "literal_value", "template_expr", "operation")
     while expression.type in wrappers and len(expression.named_children) == 1:
         expression = expression.named_children[0]
@@ -104,20 +106,23 @@ def constant(expression: Node, depth: int = 0) -> Any:
 
 
 def evaluated(expression: Node, known: Mapping[str, Any]) -> Any:
-    """Of a constant, of a name in `known`, or of a string built from those. Otherwise NOT_CONSTANT."""
+    """Evaluates a constant, a name in `known`, or a string built from those. Anything else is NOT_CONSTANT."""
     node = core(expression)
     if node.type != "quoted_template":
         return known.get(text_of(expression), constant(expression))
     pieces: list[Any] = []
     for part in node.named_children[1:-1]:
-        is_text = part.type == "template_literal" and "\\" not in text_of(part)
-        inner = parts(part, "expression") if part.type == "template_interpolation" else []
-        pieces.append(text_of(part) if is_text else evaluated(inner[0], known) if inner else None)
+        if part.type == "template_literal" and "\\" not in text_of(part):
+            pieces.append(text_of(part))
+        elif part.type == "template_interpolation" and (inner := parts(part, "expression")):
+            pieces.append(evaluated(inner[0], known))
+        else:
+            return NOT_CONSTANT
     return "".join(pieces) if all(isinstance(piece, str) for piece in pieces) else NOT_CONSTANT
 
 
 def references(expression: Node) -> list[str]:
-    """What the expression names, as a plan's JSON lists it: each traversal as far as its first computed step."""
+    """Lists what the expression refers to, as a plan's JSON does: each traversal up to its first computed step."""
     found = []
     for node in descendants(expression):
         if node.type == "variable_expr":

@@ -25,6 +25,8 @@ class Expression:
 
 @dataclass(frozen=True, slots=True)
 class Call:
+    """A function call with one argument, such as `jsonencode(...)`."""
+
     function: str
     argument: object
 
@@ -36,7 +38,7 @@ class Comment:
 
 @dataclass(frozen=True, slots=True)
 class Block:
-    """Each part of the body is a paragraph: a mapping of attributes, or a block. A comment heads the next part."""
+    """A block. Each part of its body is a paragraph: attributes or a block. A comment heads the next part."""
 
     type: str
     labels: Sequence[str] = ()
@@ -44,7 +46,7 @@ class Block:
 
 
 def literal(value: object, indent: str = "") -> str:
-    """JSON data, which may hold an Expression or a Call, as one expression. `indent` is that of its first line."""
+    """Writes JSON data, which may hold an Expression or a Call, as HCL. `indent` is that of its first line."""
     match value:
         case None:
             return "null"
@@ -67,7 +69,7 @@ def literal(value: object, indent: str = "") -> str:
 
 
 def quoted(text: str) -> str:
-    """Terraform itself normalises every string to NFC."""
+    """Writes a string literal. Terraform itself normalises every string to NFC."""
     return _quoted(_ESCAPES.get(char) or (char if char.isprintable() else _code(char)) for char in text)
 
 
@@ -83,6 +85,7 @@ def as_json(value: object) -> Call | str:
 
 
 def document(parts: Iterable[Block | Comment]) -> str:
+    """Writes the text of a whole file."""
     return "".join(f"{line}\n" for line in _body(parts, ""))
 
 

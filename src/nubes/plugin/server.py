@@ -6,12 +6,9 @@ import signal
 import sys
 from collections.abc import Callable
 
+from nubes.common.handshake import MAGIC_COOKIE, PROTOCOL_VERSION
 from nubes.plugin.contract import Provider
 from nubes.plugin.tls import Identity
-
-PROTOCOL_VERSION = "6"
-# Not a secret: Terraform sets it so that a plugin can tell that it was not started by hand.
-MAGIC_COOKIE = "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2"
 
 _RUN_BY_HAND = """\
 This program is a plugin: Terraform or OpenTofu starts it, not you.

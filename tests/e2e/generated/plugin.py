@@ -10,7 +10,7 @@ import multiprocessing
 import os
 import signal
 
-from nubes.plugin.server import MAGIC_COOKIE
+from nubes.common.handshake import MAGIC_COOKIE
 from nubes.provider.main import main
 from nubes.tools.install.mirror import DEFAULT_ADDRESS
 

@@ -8,8 +8,8 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
+from nubes.common.handshake import MAGIC_COOKIE, PROTOCOL_VERSION
 from nubes.common.json_values import decode_json, lookup
-from nubes.plugin.server import MAGIC_COOKIE, PROTOCOL_VERSION
 from nubes.tools.doctor.report import Check, Verdict
 from nubes.tools.install import InstallError, cli_config, mirror, terraform
 

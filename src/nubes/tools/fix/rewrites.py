@@ -18,6 +18,7 @@ from nubes.common.json_values import as_text
 from nubes.hcl.editing import ComputedError, NotEditableError, set_attribute
 from nubes.hcl.sources import Sources, Written
 from nubes.values.codec import parse
+from nubes.values.equality import same
 
 
 @dataclass(frozen=True)
@@ -100,7 +101,7 @@ class Fixer:
         if not written or not isinstance(error, ComputedError):
             return str(error)
         origins = self._sources.origins(block.calls, written, error.expression)
-        return f"{error}. Edit {' or '.join(origins)}" if origins else str(error)
+        return " ".join(map(str, [error, *origins]))
 
 
 def _edited(text: bytes, written: Written, group: Sequence[Fix]) -> bytes:
@@ -111,7 +112,9 @@ def _edited(text: bytes, written: Written, group: Sequence[Fix]) -> bytes:
     for inside, value in _wanted(fix for fix in group if fix.resource is resource).items():
         new = _with(new, inside, parse(spec.param, value) if spec and not inside else value)
     newline = "\r\n" if b"\r\n" in written.source else "\n"
-    return set_attribute(text, attribute, old, new, is_json=bool(spec and spec.param.is_json), newline=newline)
+    return set_attribute(
+        text, attribute, old, new, is_json=bool(spec and spec.param.is_json), newline=newline, same=same
+    )
 
 
 def _check_reach(group: Sequence[Fix], instances: int) -> None:
