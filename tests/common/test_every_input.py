@@ -126,7 +126,7 @@ def test_the_provider_does_not_print_a_token_given_as_a_path(terraform):
 
 
 def test_the_manual_states_each_limit():
-    page = (Path(__file__).parents[2] / "docs" / "limits.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[2] / "docs/reference/limits.md").read_text(encoding="utf-8")
     stated = {
         kind.lower(): size for kind, size in re.findall(r"^\| (A [\w ]+?)(?::.*?)? \| (\d+ [KM]iB) \|", page, re.M)
     }

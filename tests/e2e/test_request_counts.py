@@ -1,4 +1,4 @@
-"""The request counts that docs/performance.md promises. Times are for `make bench` alone."""
+"""The request counts that docs/internals/performance.md promises. Times are for `make bench` alone."""
 
 import pytest
 

@@ -1,4 +1,4 @@
-"""Several people and machines on one account, as docs/teams.md describes it."""
+"""Several people and machines on one account, as docs/guides/teams.md describes it."""
 
 import os
 import shutil

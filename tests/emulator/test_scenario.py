@@ -10,7 +10,7 @@ from nubes.emulator.rules import RULES
 from nubes.emulator.scenario import apply_scenario, find_scenario
 from nubes.emulator.switches import SWITCHES
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "emulator.md").read_text()
+MANUAL = (Path(__file__).parents[2] / "docs/reference/emulator.md").read_text()
 EXAMPLE = re.search(r"```yaml\n(.*?)```", MANUAL, re.DOTALL)[1]
 
 

@@ -134,6 +134,6 @@ def test_a_frozen_instance_that_has_expired_is_made_anew():
 
 
 def test_the_manual_names_every_switch_and_no_other():
-    manual = (Path(__file__).parents[2] / "docs/assumptions.md").read_text()
+    manual = (Path(__file__).parents[2] / "docs/reference/assumptions.md").read_text()
     last_cells = (line.rsplit("|", 2)[1] for line in manual.splitlines() if line.startswith("|"))
     assert {name for cell in last_cells for name in re.findall(r"`(\w+)`", cell)} == SWITCHES.keys()

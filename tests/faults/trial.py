@@ -131,7 +131,7 @@ class Trial:
         if len({job.uid for job in self._cloud.jobs()}) < len(self._cloud.jobs()):
             self._violate(DOUBLED, "one operation was submitted twice")
         jobs = Counter(job.operation for job in self._own_jobs())
-        # The one exception, which docs/recovery.md states.
+        # The one exception, which docs/guides/recovery.md states.
         allowed = 2 if self._flow.leaves_no_trace and self._case.fault == "kill" else 1
         if repeated := [operation for operation, count in jobs.items() if count > allowed]:
             self._violate(DOUBLED, f"ran twice: {repeated}")

@@ -253,7 +253,7 @@ def test_a_secret_that_cannot_be_read_is_a_warning(terraform, cloud):
 
 
 def test_the_examples_of_the_manual(terraform, cloud):
-    page = Path(__file__).parents[2] / "docs/inventory.md"
+    page = Path(__file__).parents[2] / "docs/guides/inventory.md"
     terraform.write("\n".join(re.findall(r"```hcl\n(.*?)```", page.read_text(), flags=re.DOTALL)))
     cloud.control.seed("s3", "backups", status="suspended")
     failed = [warning.detail for warning in terraform.plan().warnings if "Check block" in warning.summary]

@@ -1,4 +1,4 @@
-"""The four modifiers, and two from a user's catalogue. "Case N" is one of the 13 in docs/modifiers.md."""
+"""The four modifiers, and two from a user's catalogue. "Case N" is one of the 13 in docs/reference/subresources.md."""
 
 import json
 

@@ -1,4 +1,4 @@
-"""The typed form of a service file. docs/catalogue.md describes each key for users."""
+"""The typed form of a service file. docs/reference/catalogue.md describes each key for users."""
 
 from collections.abc import Iterator
 from typing import Literal, TypeAlias

@@ -1,4 +1,4 @@
-"""How large the files that users bring may be. docs/limits.md states each limit for users."""
+"""How large the files that users bring may be. docs/reference/limits.md states each limit for users."""
 
 from dataclasses import dataclass
 

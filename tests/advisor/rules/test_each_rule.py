@@ -11,7 +11,7 @@ from tests.advisor.rules.cases import CASES
 from tests.advisor.rules.world import EDGE, findings, unchecked
 from tests.support.standin import Ref
 
-DOCS = Path(__file__).parents[3] / "docs" / "findings.md"
+DOCS = Path(__file__).parents[3] / "docs/reference/findings.md"
 NEEDS_S3 = {"bucket-beside-empty-ones"}
 
 

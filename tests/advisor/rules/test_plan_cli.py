@@ -174,7 +174,7 @@ def test_bad_settings_fail_a_plan_that_changes_nothing(cloud, terraform):
 
 def test_team_rules(cloud, terraform, nubes):
     use_example(terraform, "app-with-postgres")
-    rules = {"NUBES_RULES_PATH": str(EXAMPLES.parent / "docs" / "team-rules.example.yaml")}
+    rules = {"NUBES_RULES_PATH": str(EXAMPLES.parent / "docs/guides/team-rules.example.yaml")}
     edit(terraform, r"  # No external address", '  postgres_configuration = { version = "16" }\n  #')
 
     # The plan cannot tell which database an unknown environment names, and the whole graph can.

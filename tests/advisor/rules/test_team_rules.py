@@ -14,7 +14,7 @@ from tests.advisor.rules.world import CLUSTER, OTHER_REALM, access, environment,
 from tests.support.standin import Ref, shipped_catalog
 
 DOCS = Path(__file__).parents[3] / "docs"
-EXAMPLE = DOCS / "team-rules.example.yaml"
+EXAMPLE = DOCS / "guides/team-rules.example.yaml"
 
 
 def one_rule(resource="nubes_postgres", **keys):
@@ -27,7 +27,7 @@ def ours(world):
 
 
 def test_the_page_shows_the_example_file():
-    assert f"```yaml\n{EXAMPLE.read_text()}```" in (DOCS / "team-rules.md").read_text()
+    assert f"```yaml\n{EXAMPLE.read_text()}```" in (DOCS / "guides/team-rules.md").read_text()
 
 
 def test_each_rule_of_the_example_can_be_broken(world):

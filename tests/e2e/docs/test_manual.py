@@ -9,6 +9,7 @@ from nubes.emulator.sample import seed_sample
 
 ROOT = Path(__file__).parents[3]
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md"), *ROOT.glob("examples/**/*.md")])
+MANUAL = [page for folder in ("guides", "reference", "internals") for page in ROOT.glob(f"docs/{folder}/*.md")]
 
 
 def prose(page):
@@ -34,12 +35,12 @@ def test_every_link_leads_somewhere():
 @pytest.mark.parametrize("readme", ["README.md", "README.ru.md"])
 def test_the_readme_lists_every_page(readme):
     text = (ROOT / readme).read_text()
-    assert [page.name for page in ROOT.glob("docs/*.md") if f"(docs/{page.name})" not in text] == []
+    assert [page.name for page in MANUAL if f"({page.relative_to(ROOT)})" not in text] == []
 
 
 def test_getting_started(terraform, cloud, nubes):
     seed_sample(cloud.control)
-    (hcl,) = re.findall(r"```hcl\n(.*?)```", (ROOT / "docs/getting-started.md").read_text(), flags=re.DOTALL)
+    (hcl,) = re.findall(r"```hcl\n(.*?)```", (ROOT / "docs/guides/getting-started.md").read_text(), flags=re.DOTALL)
     terraform.write(hcl)
     assert "What is already in the Nubes account" in terraform.apply()
     server, password = terraform.resource("nubes_postgres.main")["id"], terraform.outputs()["password"]

@@ -39,7 +39,7 @@ def test_a_sound_account_raises_no_alarm_and_is_only_read(doctor, cloud, furnish
     checks = doctor()
     assert alarms(checks) == {}
     assert not cloud.control.requests(writes_only=True)
-    manual = (Path(__file__).parents[3] / "docs/doctor.md").read_text()
+    manual = (Path(__file__).parents[3] / "docs/reference/doctor.md").read_text()
     assert set(checks) == set(re.findall(r"^\| `(\w+\.\w+)`", manual, re.MULTILINE))
 
 

@@ -1,4 +1,4 @@
-"""The report, as `--format json` prints it. It is public and versioned: docs/advise.md says what may change."""
+"""The report, as `--format json` prints it. It is public and versioned: docs/reference/json.md says what may change."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence

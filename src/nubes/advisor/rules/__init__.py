@@ -1,4 +1,4 @@
-"""The built-in rules. docs/findings.md has an entry for each."""
+"""The built-in rules. docs/reference/findings.md has an entry for each."""
 
 from nubes.advisor.rule import Rule
 from nubes.advisor.rules import addresses, apps, cluster, exposure, limits, names, ownership, waste

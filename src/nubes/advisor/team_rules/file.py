@@ -1,4 +1,4 @@
-"""The typed form of a team's rule file, and its reader. docs/team-rules.md describes each key."""
+"""The typed form of a team's rule file, and its reader. docs/reference/team-rules.md describes each key."""
 
 import os
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""The account as one document. It is public and versioned: docs/inventory.md says what may change."""
+"""The account as one document. It is public and versioned: docs/reference/json.md says what may change."""
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
