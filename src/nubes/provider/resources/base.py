@@ -202,7 +202,7 @@ class BaseResource(ABC, Generic[_Type]):
             return recovery_hint(self.resource_type, state, request.progress, error)
 
         # Before anything can fail, so that an unfinished create is never lost.
-        earlier = self._take_up(request, prior, planned.state)
+        earlier = self._take_up(request, prior, config)
         async with self.session.reporting(request.subject, diagnostics, on_failure):
             if prior is not None:
                 self._share(request, prior)
@@ -355,11 +355,11 @@ class BaseResource(ABC, Generic[_Type]):
             planned = planned and planned | {unfinished.ATTRIBUTE: None}
             await self._preflight.review(self.resource_type, prior, config, planned, request.diagnostics, **how)
 
-    def _take_up(self, request: ResourceRequest, prior: Object | None, planned: Object | None) -> Object | None:
+    def _take_up(self, request: ResourceRequest, prior: Object | None, config: Object | None) -> Object | None:
         """The unfinished create that this apply goes on with. The progress starts from where that one stopped."""
-        if planned is None:
+        if config is None:
             return None
-        earlier = prior or self.session.apply_tracker.take_unfinished(self.identity(planned))
+        earlier = prior or self.session.apply_tracker.take_unfinished(self.identity(config))
         if earlier is None or not unfinished.is_unfinished(earlier):
             return None
         progress = request.progress
