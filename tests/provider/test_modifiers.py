@@ -169,7 +169,9 @@ def test_entries_of_a_list_are_managed_by_name(terraform, cloud, config, stand):
     config.remove("vc_org_ip_allocation.two")
     allocate("three", handed=4, moving=6)
     assert "moved {" in terraform.plan(ok=False).error
-    terraform.write("moved {\n from = nubes_vc_org_ip_allocation.two\n to = nubes_vc_org_ip_allocation.three\n}\n", "moved.tf")
+    terraform.write(
+        "moved {\n from = nubes_vc_org_ip_allocation.two\n to = nubes_vc_org_ip_allocation.three\n}\n", "moved.tf"
+    )
     terraform.apply()
     assert allocated(cloud) == {IP_SPACE: 3, "a": 1, "b": 0, "c": 0, "handed": 4, "moving": 6}
 

@@ -78,7 +78,7 @@ TABLES = {
     """,
 }
 ADDED = {"status", "desired_state", "state_out_secrets", "delete_s3_bucket", "operation_timeout", "log_level"}
-ADDED |= {"state_params_secrets"}
+ADDED |= {"state_params_secrets", "unfinished_create"}
 _MODES = {("required",): "R", ("optional",): "O", ("computed",): "C", ("optional", "computed"): "D"}
 
 

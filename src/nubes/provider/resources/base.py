@@ -4,20 +4,16 @@ An apply acts on the planned state alone. At apply the configuration still holds
 """
 
 from abc import ABC, abstractmethod
-from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from typing import ClassVar, Generic, TypeVar
 
 from nubes.advisor.resources import Resource as Labelled
-from nubes.api.errors import RefusedError, RequestError
-from nubes.api.models import Instance
+from nubes.api.errors import RefusedError
 from nubes.catalog.resource_types import ResourceType
-from nubes.common.json_values import is_uuid
 from nubes.common.messages import Message
 from nubes.common.sentinels import UNKNOWN
 from nubes.engine.apply.context import OperationContext
-from nubes.engine.apply.hidden_values import HiddenCopy, hidden_attributes
 from nubes.engine.plan.deletion_policy import deletion_policy_of, destroy_warning, keeps_by_default
 from nubes.plugin.contract import Planned, ProviderError, Stored
 from nubes.plugin.diagnostics import Diagnostics
@@ -29,20 +25,18 @@ from nubes.provider.planning import as_written, without_masks
 from nubes.provider.preflight import Preflight
 from nubes.provider.private import Private, decode_private, new_private
 from nubes.provider.resources.claims import Claims, Predecessor
+from nubes.provider.resources.instance_access import InstanceAccess
 from nubes.provider.resources.parameters import Parameters
 from nubes.provider.resources.request import ResourceRequest
 from nubes.provider.schemas import VERSION, flags_of, schema_of
 from nubes.provider.session import Session
 from nubes.values.attributes import from_attributes, get_attribute
-from nubes.values.references import references
 from nubes.values.secret_params import learn_values
 from nubes.values.validation import problems_in_any_role
 
 _Type = TypeVar("_Type", bound=ResourceType)
 
 _TRUE_BY_DEFAULT = ("suspend_on_destroy", "skip_missing_on_delete")
-# Older than any copy that a job has confirmed, and newer than one that a state of version 1 brings.
-_OWNERS_TIME = 1.0
 
 _TAINTED_AND_RENAMED = (
     "Terraform replaces this tainted resource with one of another name, or of a name that is not known yet. To keep "
@@ -60,6 +54,7 @@ class BaseResource(ABC, Generic[_Type]):
         self.session = session
         self.resource_type = resource_type
         self.parameters = Parameters(session, resource_type)
+        self.instance = InstanceAccess(session, resource_type, self.instance_uid)
         self._preflight = preflight
         self._claims = Claims(
             session.plan_tracker, self, replaces_in_place=self.replaces_in_place, always_adopts=self.always_adopts
@@ -157,9 +152,9 @@ class BaseResource(ABC, Generic[_Type]):
         tracker, state = self.session.plan_tracker, None
         with tracker.reading(self.resource_type.type_name, current.state) as loaded:
             async with self.session.reporting(request.subject, diagnostics):
-                self._share(request, current.state)
+                self.instance.share(request, current.state)
                 state = await self.refresh(request, current.state, is_foreign=decode_private(current.private) is None)
-                self._keep_hidden_values(request, state)
+                self.instance.save_hidden_values(request, state)
             loaded.state, loaded.private = state or current.state, request.private
         if diagnostics.failed or state is None:
             tracker.take(self.resource_type.type_name, current.state)
@@ -205,7 +200,7 @@ class BaseResource(ABC, Generic[_Type]):
         earlier = self._take_up(request, prior, config)
         async with self.session.reporting(request.subject, diagnostics, on_failure):
             if prior is not None:
-                self._share(request, prior)
+                self.instance.share(request, prior)
             if planned.state is None or config is None:
                 assert prior
                 await self._destroy(request, prior)
@@ -222,7 +217,7 @@ class BaseResource(ABC, Generic[_Type]):
             return Stored(None)
         if request.progress.instance or (prior is None and request.context):
             private.account = self.session.account
-        self._keep_hidden_values(request, state)
+        self.instance.save_hidden_values(request, state)
         private.update_ticket, private.successor, private.is_replaced = None, None, False
         return Stored(state, private.encode())
 
@@ -251,27 +246,6 @@ class BaseResource(ABC, Generic[_Type]):
         service_id = self.resource_type.service.id if service_id is None else service_id
         request.context = self.session.operation_context(service_id, resource, request.progress)
         return request.context
-
-    async def read_instance(self, request: ResourceRequest, state: Object) -> Instance | None:
-        """The instance that the resource is, or lives on. None only if the resource may leave the state."""
-        client, uid = self.session.client, self.instance_uid(state)
-        instance = await client.instances.read_existing(uid, self.resource_type.service.id)
-        if instance is None:
-            await self._confirm_absence(request, state)
-        else:
-            request.private.account = self.session.account
-        return instance
-
-    async def recall_hidden_values(self, uid: str) -> bool:
-        """During refresh, learns what a modifier has last set. Returns whether the copy is known to be current."""
-        resource_type = self.session.catalog.instances[self.resource_type.service.id]
-        if hidden_attributes(resource_type) and any(
-            operation.kind == "modifier" for operation in resource_type.service.operations
-        ):
-            # An apply asks again before it needs them.
-            with suppress(RequestError):
-                return await self.session.memory.hidden.recall(self.session.client, resource_type, uid, fresh=False)
-        return False
 
     @cached_property
     def _flags(self) -> list[str]:
@@ -376,37 +350,7 @@ class BaseResource(ABC, Generic[_Type]):
             return
         await self.delete(request, prior, is_replaced=is_replaced)
         if request.context and request.progress.instance is None and request.progress.job.uid is None:
-            await self._confirm_absence(request, prior)
-
-    async def _confirm_absence(self, request: ResourceRequest, state: Object) -> None:
-        targets = (each.target for each in references(self.resource_type, self.parameters.values(request, state)))
-        related = [target.lower() for target in targets if is_uuid(target)]
-        session, last_seen = self.session, request.private.account
-        uid = self.instance_uid(state)
-        request.add_warning(await session.absence.confirm(session.client, uid, last_seen, session.account, related))
-
-    def _share(self, request: ResourceRequest, state: Object) -> None:
-        """Tells the other resources of this run what this one knows about its instance."""
-        if self.resource_type.service.id not in self.session.catalog.instances:
-            return
-        uid, hidden = self.instance_uid(state), self.session.memory.hidden
-        self.session.absence.note(uid, request.private.account)
-        if request.private.hidden:
-            hidden.offer(uid, request.private.hidden)
-        if paths := self._hidden_paths & self.resource_type.attributes.keys():
-            own = {path: value for path, value in from_attributes(self.resource_type, state).items() if path in paths}
-            hidden.offer(uid, HiddenCopy(own, _OWNERS_TIME if own else 0.0))
-
-    def _keep_hidden_values(self, request: ResourceRequest, state: Object | None) -> None:
-        if state is not None and self._hidden_paths:
-            copy = self.session.memory.hidden.of(self.instance_uid(state))
-            request.private.hidden = copy if copy.values else None
-
-    @cached_property
-    def _hidden_paths(self) -> set[str]:
-        return {
-            spec.path for spec in hidden_attributes(self.session.catalog.instances.get(self.resource_type.service.id))
-        }
+            await self.instance.confirm_absence(request, prior)
 
     def _private_of(self, stored: Stored) -> Private:
         private = decode_private(stored.private)

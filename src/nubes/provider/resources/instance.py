@@ -81,7 +81,7 @@ class InstanceResource(BaseResource[InstanceType]):
         return {"id": uid, "resource_name": instance.name}
 
     async def refresh(self, request: ResourceRequest, state: Object, *, is_foreign: bool) -> Object | None:
-        instance = await self.read_instance(request, state)
+        instance = await self.instance.read(request, state)
         if instance is None:
             return None
         live = from_params(self.resource_type, instance.params)
@@ -91,7 +91,7 @@ class InstanceResource(BaseResource[InstanceType]):
         if is_unfinished(state):
             # Its values stay as they were sent, for the create that takes it up.
             return state
-        await self.recall_hidden_values(instance.uid)
+        await self.instance.recall_hidden_values(instance.uid)
         state = await self.parameters.refreshed(request, state, live) | await self._outputs(request, instance, state)
         return self.parameters.settle_private(request, state)
 

@@ -58,12 +58,12 @@ class ModifierResource(BaseResource[ModifierType]):
         return {"id": self._id(parent.uid), self.resource_type.parent_attribute: parent.uid}
 
     async def refresh(self, request: ResourceRequest, state: Object, *, is_foreign: bool) -> Object | None:
-        parent = await self.read_instance(request, state)
+        parent = await self.instance.read(request, state)
         if parent is None:
             return None
         live = modifiers.view(self.resource_type, parent, self.parameters.values(request, state))
         state = await self.parameters.refreshed(request, state, live)
-        if await self.recall_hidden_values(parent.uid):
+        if await self.instance.recall_hidden_values(parent.uid):
             state = self._with_hidden_drift(request, state, parent.uid)
         return self.parameters.settle_private(request, state)
 

@@ -98,7 +98,7 @@ class SubresourceResource(BaseResource[SubresourceType]):
         return state | {"id": self._id(parent.uid, values, key)}
 
     async def refresh(self, request: ResourceRequest, state: Object, *, is_foreign: bool) -> Object | None:
-        parent = await self.read_instance(request, state)
+        parent = await self.instance.read(request, state)
         if parent is None:
             return None
         if is_unfinished(state):
