@@ -23,7 +23,7 @@ class Engine:
     async def review(self, resource: Resource, *, is_shown: bool = True) -> list[Finding]:
         """One resource of the snapshot. What an earlier call has shown is not reported again."""
         found = await self._check(resource)
-        return _fresh(found, self._reported if is_shown else {})
+        return _not_yet_reported(found, self._reported if is_shown else {})
 
     async def review_plan(self, progress: Progress | None = None) -> list[Finding]:
         # Changes go first, so that a problem that two resources share is put down to the one that brings it.
@@ -33,7 +33,7 @@ class Engine:
         """Raises NotChecked when the account cannot be listed."""
         rows = (await self.snapshot.cloud.listing()).by_uid.values()
         known = (row for row in rows if row.service_id in self.snapshot.catalog.instances)
-        return await self._review_all([self.snapshot.standing_for(row) for row in known], progress)
+        return await self._review_all([self.snapshot.resource_for(row) for row in known], progress)
 
     async def _review_all(self, resources: Sequence[Resource], progress: Progress | None) -> list[Finding]:
         done = 0
@@ -46,7 +46,9 @@ class Engine:
                 progress(done, len(resources))
             return found
 
-        return _fresh((entry for found in await for_each(resources, check) for entry in found), self._reported)
+        return _not_yet_reported(
+            (entry for found in await for_each(resources, check) for entry in found), self._reported
+        )
 
     async def _check(self, resource: Resource) -> list[_Keyed]:
         found: list[_Keyed] = []
@@ -56,7 +58,7 @@ class Engine:
                     key = None if problem.about is None else (rule.id, problem.about)
                     found.append((key, _finding(rule, resource, problem)))
             except NotChecked as reason:
-                found.append(((rule.id, NotChecked, reason.gap), _not_checked(rule, resource, reason)))
+                found.append(((rule.id, NotChecked, reason.skip_reason), _not_checked(rule, resource, reason)))
         return found
 
     def _rules_for(self, resource: Resource) -> Iterable[Rule]:
@@ -64,11 +66,13 @@ class Engine:
         if resource_type.type_name not in self._rules_by_type:
             self._rules_by_type[resource_type.type_name] = [rule for rule in self._rules if rule.on(resource_type)]
         for rule in self._rules_by_type[resource_type.type_name]:
-            if resource.action in rule.actions and self.snapshot.concerns(resource, *_watched(rule, resource)):
+            if resource.change_type in rule.change_types and self.snapshot.concerns(
+                resource, *_watched(rule, resource)
+            ):
                 yield rule
 
 
-def _fresh(found: Iterable[_Keyed], reported: dict[Hashable, int]) -> list[Finding]:
+def _not_yet_reported(found: Iterable[_Keyed], reported: dict[Hashable, int]) -> list[Finding]:
     """`reported` has the worst severity so far for each key, and is kept up to date."""
     findings = []
     for key, finding in found:
@@ -117,5 +121,5 @@ def _not_checked(rule: Rule, resource: Resource, reason: NotChecked) -> Finding:
         evidence=str(reason),
         chain=(resource,),
         checked=False,
-        gap=reason.gap,
+        skip_reason=reason.skip_reason,
     )

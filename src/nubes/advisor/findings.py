@@ -12,14 +12,14 @@ SEVERITIES: tuple[Severity, ...] = ("info", "warning", "error")  # from the mild
 class NotChecked(Exception):
     """A rule lacks a fact that it needs. The text says which, and how to get it."""
 
-    def __init__(self, reason: str, gap: str | None = None) -> None:
+    def __init__(self, reason: str, skip_reason: str | None = None) -> None:
         """Reasons with the same `gap`, such as the failures of one sensor, are worth saying only once."""
         super().__init__(reason)
-        self.gap = gap or reason
+        self.skip_reason = skip_reason or reason
 
     def again(self) -> "NotChecked":
         """A kept exception would grow its traceback each time that it is raised."""
-        return NotChecked(str(self), self.gap)
+        return NotChecked(str(self), self.skip_reason)
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +46,7 @@ class Finding:
     remedy: str = ""
     fixes: tuple[Fix, ...] = ()  # the remedy as edits, where it is certain
     checked: bool = True  # False for "not checked", whose evidence is the reason
-    gap: str = ""  # of a "not checked": see NotChecked
+    skip_reason: str = ""  # of a "not checked": see NotChecked
 
     @property
     def summary(self) -> str:

@@ -12,14 +12,14 @@ from nubes.common.terminal import one_line, quoted
 from nubes.values.attributes import from_attributes, get_attribute
 from nubes.values.basics import Values
 
-Action: TypeAlias = Literal["create", "replace", "update", "destroy", "unchanged", "live"]
+ChangeType: TypeAlias = Literal["create", "replace", "update", "destroy", "unchanged", "remote"]
 Attributes: TypeAlias = Mapping[str, Any]
 
 
 @dataclass(eq=False, kw_only=True)
 class Resource:
     resource_type: ResourceType
-    action: Action
+    change_type: ChangeType
     # As Terraform holds them, with UNKNOWN. They can hold secrets. For a destroy they are the prior state.
     attributes: Attributes = field(repr=False)
     prior: Attributes | None = field(default=None, repr=False)
@@ -44,17 +44,17 @@ class Resource:
         replacing: bool = False,
     ) -> Self:
         """`prior` is None for a create, and `planned` is None for a destroy."""
-        action: Action
+        change_type: ChangeType
         if planned is None:
-            action = "destroy"
+            change_type = "destroy"
         elif replacing or prior is None:
-            action = "replace" if replacing else "create"
+            change_type = "replace" if replacing else "create"
         else:
-            action = "unchanged" if planned == prior else "update"
+            change_type = "unchanged" if planned == prior else "update"
         attributes = planned or prior or {}
         return cls(
             resource_type=resource_type,
-            action=action,
+            change_type=change_type,
             attributes=attributes,
             prior=prior,
             written=written,
@@ -62,9 +62,12 @@ class Resource:
         )
 
     @classmethod
-    def live(cls, resource_type: InstanceType, row: InstanceSummary) -> Self:
+    def from_listing(cls, resource_type: InstanceType, row: InstanceSummary) -> Self:
         return cls(
-            resource_type=resource_type, action="live", attributes={"id": row.uid, "resource_name": row.name}, row=row
+            resource_type=resource_type,
+            change_type="remote",
+            attributes={"id": row.uid, "resource_name": row.name},
+            row=row,
         )
 
     @cached_property
@@ -72,7 +75,7 @@ class Resource:
         return from_attributes(self.resource_type, self.attributes)
 
     @cached_property
-    def before(self) -> Values:
+    def prior_values(self) -> Values:
         return from_attributes(self.resource_type, self.prior or {})
 
     @property
@@ -81,15 +84,15 @@ class Resource:
 
     @property
     def is_new(self) -> bool:
-        return self.action in ("create", "replace")
+        return self.change_type in ("create", "replace")
 
     @property
     def is_changing(self) -> bool:
-        return self.action not in ("unchanged", "live")
+        return self.change_type not in ("unchanged", "remote")
 
     @property
     def adopts(self) -> bool:
-        return self.action == "create" and self.attributes.get("adopt_existing_on_create") is True
+        return self.change_type == "create" and self.attributes.get("adopt_existing_on_create") is True
 
     @property
     def name(self) -> str | None:
@@ -128,7 +131,9 @@ class Resource:
         return self.values.get(path, UNKNOWN) is not UNKNOWN
 
     def changes(self, path: str) -> bool:
-        return self.is_changing and (self.action != "update" or self.values.get(path) != self.before.get(path))
+        return self.is_changing and (
+            self.change_type != "update" or self.values.get(path) != self.prior_values.get(path)
+        )
 
 
 def written_in(resource_type: ResourceType, config: Attributes) -> frozenset[str]:

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from nubes.advisor.findings import Fix, Severity
-from nubes.advisor.resources import Action, Resource
+from nubes.advisor.resources import ChangeType, Resource
 from nubes.advisor.snapshot import Snapshot
 from nubes.catalog.resource_types import ResourceType
 
-NEW: tuple[Action, ...] = ("create", "replace")
-PLANNED: tuple[Action, ...] = (*NEW, "update", "unchanged")
-STAYING: tuple[Action, ...] = (*PLANNED, "live")
-ANY: tuple[Action, ...] = (*STAYING, "destroy")
+NEW: tuple[ChangeType, ...] = ("create", "replace")
+PLANNED: tuple[ChangeType, ...] = (*NEW, "update", "unchanged")
+STAYING: tuple[ChangeType, ...] = (*PLANNED, "remote")
+ANY: tuple[ChangeType, ...] = (*STAYING, "destroy")
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +41,7 @@ class Rule:
     uncertain: bool = False
     about: str
     on: Callable[[ResourceType], bool]
-    actions: tuple[Action, ...] = STAYING
+    change_types: tuple[ChangeType, ...] = STAYING
     watches: tuple[str, ...] = ()  # the leaves that an update must change to wake it; none means any
     # A built-in error foretells a failed apply, so it is a warning where nothing is applied. A policy stays an error.
     is_policy: bool = False
@@ -55,7 +55,7 @@ def rule(
     about: str,
     *,
     on: Callable[[ResourceType], bool],
-    actions: tuple[Action, ...] = STAYING,
+    change_types: tuple[ChangeType, ...] = STAYING,
     watches: tuple[str, ...] = (),
     uncertain: bool = False,
 ) -> Callable[[Check], Rule]:
@@ -66,7 +66,7 @@ def rule(
         uncertain=uncertain,
         about=about,
         on=on,
-        actions=actions,
+        change_types=change_types,
         watches=watches,
         check=check,
     )

@@ -35,7 +35,7 @@ class Setting(NamedTuple):
 
     @property
     def is_editable(self) -> bool:
-        return self.owner.action not in ("live", "destroy")
+        return self.owner.change_type not in ("remote", "destroy")
 
     def fix(self, value: bool | int | str, *inside: str | int) -> tuple[Fix, ...]:
         return (Fix(self.owner, self.spec.attribute, value, inside),) if self.is_editable else ()
@@ -54,8 +54,8 @@ class Snapshot:
         self._new: defaultdict[int, list[Resource]] = defaultdict(list)
         self._candidates: dict[Resource, dict[int, int]] = {}
         self._children: defaultdict[Hashable, list[Resource]] = defaultdict(list)
-        self._live: dict[str, Resource] = {}
-        self._live_values: dict[str, Values] = {}
+        self._remote: dict[str, Resource] = {}
+        self._remote_values: dict[str, Values] = {}
         for resource in self.resources:
             self._index(resource)
         for resource in self.resources:
@@ -69,7 +69,7 @@ class Snapshot:
 
     def concerns(self, resource: Resource, *paths: str) -> bool:
         """While Terraform plans, an update answers only for the values that it changes."""
-        return self.complete or resource.action != "update" or any(map(resource.changes, paths))
+        return self.complete or resource.change_type != "update" or any(map(resource.changes, paths))
 
     # Which instance is which.
 
@@ -79,7 +79,7 @@ class Snapshot:
     def new_instances(self, service_id: int) -> list[Resource]:
         return self._new.get(service_id, [])
 
-    async def twin(self, resource: Resource) -> InstanceSummary | None:
+    async def existing_with_name(self, resource: Resource) -> InstanceSummary | None:
         """The instance that already has the name of one that the plan creates."""
         if not resource.is_new or resource.name is None:
             return None
@@ -91,48 +91,52 @@ class Snapshot:
         if not instance.is_new:
             return instance.uid
         try:
-            twin = await self.twin(instance)
+            existing = await self.existing_with_name(instance)
         except NotChecked:
             if instance.adopts:
                 raise
             return None
-        return twin.uid if twin else None
+        return existing.uid if existing else None
 
-    async def identity(self, instance: Resource) -> Hashable:
+    async def instance_key(self, instance: Resource) -> Hashable:
         """The same for a planned resource and for the live instance behind it."""
         with suppress(NotChecked):
             return await self.existing_uid(instance) or instance
         return instance
 
-    async def as_it_is(self, instance: Resource) -> Resource | None:
+    async def before_apply(self, instance: Resource) -> Resource | None:
         """Before the apply. None for an instance that the apply makes."""
-        if instance.action == "create":
-            twin = await self.twin(instance)
-            return Resource.live(self.catalog.instances[instance.resource_type.service.id], twin) if twin else None
-        if instance.action in ("update", "destroy"):
+        if instance.change_type == "create":
+            existing = await self.existing_with_name(instance)
+            return (
+                Resource.from_listing(self.catalog.instances[instance.resource_type.service.id], existing)
+                if existing
+                else None
+            )
+        if instance.change_type in ("update", "destroy"):
             return Resource.planned(instance.resource_type, instance.prior, instance.prior, address=instance.address)
         return None if instance.is_new else instance
 
-    def standing_for(self, row: InstanceSummary) -> Resource:
+    def resource_for(self, row: InstanceSummary) -> Resource:
         """The planned resource that manages or adopts this instance, or else the instance as it is."""
         service_id = row.service_id or 0
         takers = [resource for resource in self.planned_namesakes(service_id, row.name) if resource.is_new]
         if planned := next(iter(takers), self._by_uid.get(row.uid)):
             return planned
-        if row.uid not in self._live:
-            self._live[row.uid] = Resource.live(self.catalog.instances[service_id], row)
-        return self._live[row.uid]
+        if row.uid not in self._remote:
+            self._remote[row.uid] = Resource.from_listing(self.catalog.instances[service_id], row)
+        return self._remote[row.uid]
 
     def status(self, instance: Resource) -> Status:
         """After the apply."""
         if instance.row:
             return instance.row.status
-        if instance.action == "destroy":
-            action = deletion_policy_of(instance.resource_type, instance.attributes).action
-            if action != "keep":
-                return Status.DELETED if action == "delete" else Status.SUSPENDED
-        held = instance.prior if instance.prior and not instance.is_new else {}
-        said = (instance.attributes.get("desired_state"), instance.attributes.get("status"), held.get("status"))
+        if instance.change_type == "destroy":
+            policy = deletion_policy_of(instance.resource_type, instance.attributes)
+            if policy.action != "keep":
+                return Status.DELETED if policy.action == "delete" else Status.SUSPENDED
+        current = instance.prior if instance.prior and not instance.is_new else {}
+        said = (instance.attributes.get("desired_state"), instance.attributes.get("status"), current.get("status"))
         return next((Status(text) for text in said if text in list(Status)), Status.RUNNING)
 
     # References.
@@ -146,18 +150,18 @@ class Snapshot:
             row = (await self.cloud.listing()).by_uid.get(uid)
             rows = [row] if row and row.service_id == service_id else []
         elif planned := self.planned_namesakes(service_id, target):
-            return [next((one for one in reversed(planned) if one.action != "destroy"), planned[0])]
+            return [next((one for one in reversed(planned) if one.change_type != "destroy"), planned[0])]
         else:
             rows = (await self.cloud.listing()).named(service_id, target)
             # Apply passes over a draft in the same way.
             rows = [row for row in rows if row.status is not Status.NOT_CREATED] or rows
         if service_id not in self.catalog.instances:
             raise NotChecked(f"The catalogue has no service {service_id}.")
-        return [self.standing_for(row) for row in rows]
+        return [self.resource_for(row) for row in rows]
 
     async def follow(self, resource: Resource, path: str) -> Resource | None:
         """The target of a reference. None where it is not set or matches nothing, which has a rule of its own."""
-        spec = self._leaf(resource, path)
+        spec = self._spec(resource, path)
         assert spec.param.ref is not None, f"{path} is no reference"
         if resource.values.get(path) is UNKNOWN and (resource.written is None or resource.sets(path)):
             return self._unknown_target(resource, spec.attribute[0], spec.param.ref)
@@ -182,14 +186,14 @@ class Snapshot:
         """The planned resources of one type on an instance."""
         if instance.is_new and self._children.get((resource_type.type_name, UNKNOWN)):
             raise self._ambiguity("several new instances could be")
-        handles = {instance, await self.identity(instance), name_key(instance.name or "")}
+        handles = {instance, await self.instance_key(instance), name_key(instance.name or "")}
         found = [child for handle in handles for child in self._children.get((resource_type.type_name, handle), ())]
         return sorted(found, key=lambda child: child.label) if len(found) > 1 else found
 
     async def modifiers(self, instance: Resource, path: str) -> list[Resource]:
         """Those that set this field of an instance, or undo it as they are destroyed."""
         found = []
-        for resource_type in self._modifier_kinds(instance.resource_type.service.id):
+        for resource_type in self._modifier_types(instance.resource_type.service.id):
             if path in resource_type.attributes:
                 found += [child for child in await self.children(instance, resource_type) if _decides(child, path)]
         return found
@@ -199,8 +203,8 @@ class Snapshot:
     async def setting(self, resource: Resource, path: str) -> Setting:
         """What a field will be, given the modifiers of the plan."""
         modifiers = await self.modifiers(resource, path) if resource.is_instance else []
-        for modifier in sorted(modifiers, key=lambda one: one.action == "destroy"):
-            if modifier.action != "destroy":
+        for modifier in sorted(modifiers, key=lambda one: one.change_type == "destroy"):
+            if modifier.change_type != "destroy":
                 return await self.own_setting(modifier, path)
             assert isinstance(modifier.resource_type, ModifierType)
             for undo in modifier.resource_type.definition.delete_params:
@@ -213,31 +217,31 @@ class Snapshot:
         return (await self.setting(resource, path)).value
 
     async def own_setting(self, resource: Resource, path: str) -> Setting:
-        spec = self._leaf(resource, path)
+        spec = self._spec(resource, path)
         value = resource.values.get(path)
-        if resource.action == "live":
-            value = (await self.live_values(resource)).get(path)
+        if resource.change_type == "remote":
+            value = (await self.remote_values(resource)).get(path)
         elif not is_known(value) and (resource.sets(path) or (resource.written is None and not resource.adopts)):
             raise NotChecked(f"{spec.name} of {resource.resource_type.type_name} is unknown until apply.")
         elif value is UNKNOWN and not resource.is_new:
-            value = resource.before.get(path)
+            value = resource.prior_values.get(path)
         elif value in (None, UNKNOWN) and resource.is_new:
-            adopted = await self.live_values(resource) if resource.adopts and resource.is_instance else {}
+            adopted = await self.remote_values(resource) if resource.adopts and resource.is_instance else {}
             value = adopted.get(path) if adopted else default_of(spec.param)
-        if value == MASK or (resource.action == "live" and spec.param.unreadable):
+        if value == MASK or (resource.change_type == "remote" and spec.param.unreadable):
             raise NotChecked(f"The platform hides {spec.name} of {resource.resource_type.type_name}.")
         return Setting(value, resource, spec)
 
-    async def live_values(self, instance: Resource) -> Values:
+    async def remote_values(self, instance: Resource) -> Values:
         """As the cloud has them now. Empty for an instance that is not there yet."""
         uid = await self.existing_uid(instance)
         if uid is None:
             return {}
-        if uid not in self._live_values:
-            self._live_values[uid] = from_params(instance.resource_type, (await self.cloud.instance(uid)).params)
-        return self._live_values[uid]
+        if uid not in self._remote_values:
+            self._remote_values[uid] = from_params(instance.resource_type, (await self.cloud.instance(uid)).params)
+        return self._remote_values[uid]
 
-    def _leaf(self, resource: Resource, path: str) -> AttributeSpec:
+    def _spec(self, resource: Resource, path: str) -> AttributeSpec:
         if path not in resource.resource_type.attributes:
             raise NotChecked(f"The catalogue has no {path} in {resource.resource_type.type_name}.")
         return resource.resource_type.attributes[path]
@@ -258,15 +262,15 @@ class Snapshot:
         way_out = "" if self.complete else f" {_ASK_ADVISE}"
         return NotChecked(f"A reference is unknown until apply, and {reason} its target.{way_out}")
 
-    def _modifier_kinds(self, service_id: int) -> list[ModifierType]:
+    def _modifier_types(self, service_id: int) -> list[ModifierType]:
         if (ModifierType, service_id) not in self.memos:
-            kinds = (
+            resource_types = (
                 resource_type
                 for resource_type in self.catalog.resource_types.values()
                 if isinstance(resource_type, ModifierType)
             )
             self.memos[ModifierType, service_id] = [
-                resource_type for resource_type in kinds if resource_type.service.id == service_id
+                resource_type for resource_type in resource_types if resource_type.service.id == service_id
             ]
         found: list[ModifierType] = self.memos[ModifierType, service_id]
         return found
@@ -277,7 +281,7 @@ class Snapshot:
         service_id = resource.resource_type.service.id
         if resource.name is not None:
             namesakes = self._by_name[service_id, name_key(resource.name)]
-            if resource.action == "replace" and not self.complete:
+            if resource.change_type == "replace" and not self.complete:
                 # Terraform has planned the same resource once already, with its prior state.
                 namesakes[:] = [other for other in namesakes if other.is_new]
             namesakes.append(resource)
@@ -313,7 +317,7 @@ def _has_unknown_input(resource: Resource) -> bool:
 
 
 def _decides(modifier: Resource, path: str) -> bool:
-    if modifier.action != "destroy":
+    if modifier.change_type != "destroy":
         return modifier.sets(path) or (modifier.written is None and modifier.resource_type.attributes[path].required)
     assert isinstance(modifier.resource_type, ModifierType)
     undone = any(undo.code == path for undo in modifier.resource_type.definition.delete_params)

@@ -19,13 +19,13 @@ _READS_AT_ONCE = 16
 _NAMED = 5
 
 # To which groups an instance belongs, and what it adds to each.
-Shares: TypeAlias = Mapping[Hashable, Mapping[str, int]]
-Measure: TypeAlias = Callable[[Snapshot, Resource], Awaitable[Shares]]
+Usage: TypeAlias = Mapping[Hashable, Mapping[str, int]]
+Measure: TypeAlias = Callable[[Snapshot, Resource], Awaitable[Usage]]
 
 
 @dataclass
 class Group:
-    members: dict[Hashable, Resource] = field(default_factory=dict)  # by identity
+    members: dict[Hashable, Resource] = field(default_factory=dict)  # by instance_key
     totals: Counter[str] = field(default_factory=Counter)
 
     def first(self, without: Hashable = None) -> list[Resource]:
@@ -40,31 +40,31 @@ class UsageIndex:
     """Measures each instance of some services once, and again when the plan brings news of it."""
 
     def __init__(
-        self, snapshot: Snapshot, measure: Measure, service_ids: Collection[int], *, live: bool, at_peak: bool
+        self, snapshot: Snapshot, measure: Measure, service_ids: Collection[int], *, with_cloud: bool, at_peak: bool
     ) -> None:
         self._snapshot = snapshot
         self._measure = measure
         self._service_ids = service_ids
-        self._cloud_is_due = live
+        self._must_read_cloud = with_cloud
         self._at_peak = at_peak
-        self._turn = asyncio.Lock()
+        self._lock = asyncio.Lock()
         self._position = 0
-        self._shares: dict[Hashable, Shares] = {}
-        self._gaps: dict[Hashable, NotChecked] = {}
-        self.objects: defaultdict[Hashable, Group] = defaultdict(Group)
+        self._usage: dict[Hashable, Usage] = {}
+        self._skipped: dict[Hashable, NotChecked] = {}
+        self.groups: defaultdict[Hashable, Group] = defaultdict(Group)
 
-    def require_whole(self) -> None:
+    def require_complete(self) -> None:
         """A total that is over a limit holds with gaps too. One that is under it does not."""
-        if self._gaps:
-            raise next(iter(self._gaps.values())).again()
+        if self._skipped:
+            raise next(iter(self._skipped.values())).again()
 
-    async def catch_up(self) -> None:
-        async with self._turn:
+    async def refresh(self) -> None:
+        async with self._lock:
             news = self._snapshot.resources[self._position :]
             self._position += len(news)
             due = [resource for resource in news if resource.resource_type.service.id in self._service_ids]
-            if self._cloud_is_due:
-                self._cloud_is_due = False
+            if self._must_read_cloud:
+                self._must_read_cloud = False
                 due = await self._unmanaged() + due
             for entry in await for_each(due, self._measured):
                 if entry:
@@ -74,14 +74,14 @@ class UsageIndex:
         try:
             listing = await self._snapshot.cloud.listing()
         except NotChecked as reason:
-            self._gaps[None] = reason
+            self._skipped[None] = reason
             return []
         known = (service_id for service_id in self._service_ids if service_id in self._snapshot.catalog.instances)
         rows = (row for service_id in known for row in listing.of(service_id) if row.status is not Status.NOT_CREATED)
-        return [instance for instance in map(self._snapshot.standing_for, rows) if instance.action == "live"]
+        return [instance for instance in map(self._snapshot.resource_for, rows) if instance.change_type == "remote"]
 
-    async def _measured(self, resource: Resource) -> tuple[Hashable, Resource, Shares | NotChecked] | None:
-        instance, identity = resource, None
+    async def _measured(self, resource: Resource) -> tuple[Hashable, Resource, Usage | NotChecked] | None:
+        instance, instance_key = resource, None
         try:
             if not resource.is_instance:
                 parent = (
@@ -90,32 +90,35 @@ class UsageIndex:
                 if parent is None:
                     return None
                 instance = parent
-            identity = await self._snapshot.identity(instance)
+            instance_key = await self._snapshot.instance_key(instance)
             is_gone = self._snapshot.status(instance) is Status.DELETED
-            shares = {} if is_gone else await self._measure(self._snapshot, instance)
-            if self._at_peak and instance.action in ("update", "destroy"):
+            amounts_by_group = {} if is_gone else await self._measure(self._snapshot, instance)
+            if self._at_peak and instance.change_type in ("update", "destroy"):
                 before = await _measured_now(self._snapshot, instance, self._measure)
-                shares = {key: Counter(shares.get(key)) | Counter(before.get(key)) for key in (*shares, *before)}
-            return identity, instance, shares
+                amounts_by_group = {
+                    key: Counter(amounts_by_group.get(key)) | Counter(before.get(key))
+                    for key in (*amounts_by_group, *before)
+                }
+            return instance_key, instance, amounts_by_group
         except NotChecked as reason:
-            return identity or resource, instance, reason
+            return instance_key or resource, instance, reason
 
-    def _enter(self, identity: Hashable, instance: Resource, shares: Shares | NotChecked) -> None:
-        self._gaps.pop(identity, None)
-        for key, amounts in self._shares.pop(identity, {}).items():
-            del self.objects[key].members[identity]
-            self.objects[key].totals.subtract(amounts)
-        if isinstance(shares, NotChecked):
-            self._gaps[identity] = shares
+    def _enter(self, instance_key: Hashable, instance: Resource, amounts_by_group: Usage | NotChecked) -> None:
+        self._skipped.pop(instance_key, None)
+        for key, amounts in self._usage.pop(instance_key, {}).items():
+            del self.groups[key].members[instance_key]
+            self.groups[key].totals.subtract(amounts)
+        if isinstance(amounts_by_group, NotChecked):
+            self._skipped[instance_key] = amounts_by_group
             return
-        self._shares[identity] = shares
-        for key, amounts in shares.items():
-            self.objects[key].members[identity] = instance
-            self.objects[key].totals.update(amounts)
+        self._usage[instance_key] = amounts_by_group
+        for key, amounts in amounts_by_group.items():
+            self.groups[key].members[instance_key] = instance
+            self.groups[key].totals.update(amounts)
 
 
-async def tally(
-    snapshot: Snapshot, measure: Measure, service_ids: Collection[int], *, live: bool = True, adding: bool = False
+async def usage_index(
+    snapshot: Snapshot, measure: Measure, service_ids: Collection[int], *, with_cloud: bool = True, adding: bool = False
 ) -> UsageIndex:
     """With `live` false, only the plan is counted. `measure` is the key to the ledger: pass the same one.
 
@@ -123,21 +126,21 @@ async def tally(
     plans and applies them in any order, and the verdict must be the same in each.
     """
     at_peak = adding and not snapshot.complete
-    key = (measure, live, at_peak)
+    key = (measure, with_cloud, at_peak)
     if key not in snapshot.memos:
-        snapshot.memos[key] = UsageIndex(snapshot, measure, service_ids, live=live, at_peak=at_peak)
-    ledger: UsageIndex = snapshot.memos[key]
-    await ledger.catch_up()
-    return ledger
+        snapshot.memos[key] = UsageIndex(snapshot, measure, service_ids, with_cloud=with_cloud, at_peak=at_peak)
+    usage: UsageIndex = snapshot.memos[key]
+    await usage.refresh()
+    return usage
 
 
 async def users_of(
     snapshot: Snapshot, target: Resource, measure: Measure, service_ids: Collection[int], *, adding: bool = False
 ) -> tuple[Group, UsageIndex]:
     """For a measure whose groups are identities. Nothing in the cloud can use what is not there yet."""
-    live = bool(service_ids) and await snapshot.existing_uid(target) is not None
-    ledger = await tally(snapshot, measure, service_ids, live=live, adding=adding)
-    return ledger.objects[await snapshot.identity(target)], ledger
+    with_cloud = bool(service_ids) and await snapshot.existing_uid(target) is not None
+    usage = await usage_index(snapshot, measure, service_ids, with_cloud=with_cloud, adding=adding)
+    return usage.groups[await snapshot.instance_key(target)], usage
 
 
 async def takes_no_more(snapshot: Snapshot, instance: Resource, measure: Measure) -> bool:
@@ -148,8 +151,8 @@ async def takes_no_more(snapshot: Snapshot, instance: Resource, measure: Measure
     return all(key in before and Counter(after[key]) <= Counter(before[key]) for key in after)
 
 
-async def _measured_now(snapshot: Snapshot, instance: Resource, measure: Measure) -> Shares:
-    now = await snapshot.as_it_is(instance)
+async def _measured_now(snapshot: Snapshot, instance: Resource, measure: Measure) -> Usage:
+    now = await snapshot.before_apply(instance)
     return await measure(snapshot, now) if now else {}
 
 

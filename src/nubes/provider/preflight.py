@@ -28,7 +28,7 @@ class Preflight:
         self._rules: list[Rule] | None = None
         self._engine: Engine | None = None
         self._unchanged: list[Resource] = []
-        self._gaps_told: set[str] = set()
+        self._reported_skips: set[str] = set()
 
     def configure(self) -> None:
         """Raises SettingsError."""
@@ -74,7 +74,7 @@ class Preflight:
             if not self._session.apply_tracker.has_started:
                 self._report([one for one in findings if one.checked], diagnostics)
                 if is_shown:
-                    self._report_gaps([one for one in findings if not one.checked], diagnostics)
+                    self._report_skipped([one for one in findings if not one.checked], diagnostics)
                 if is_shown and planned is not None:
                     await self._summarize(engine, diagnostics)
         except StoppedError:
@@ -111,9 +111,9 @@ class Preflight:
         try:
             text = summarize(self._session.catalog, await engine.snapshot.cloud.listing())
         except NotChecked as reason:
-            if reason.gap in self._gaps_told:
+            if reason.skip_reason in self._reported_skips:
                 return
-            self._gaps_told.add(reason.gap)
+            self._reported_skips.add(reason.skip_reason)
             text = f"This is not checked, nor is any rule that needs the listing. {reason}"
         way_out = "To turn this summary off, set cloud_summary = false."
         diagnostics.warning("What is already in the Nubes account", f"{text}\n\n{way_out}")
@@ -126,14 +126,14 @@ class Preflight:
             else:
                 diagnostics.warning(finding.summary, finding.detail, finding.attribute)
 
-    def _report_gaps(self, findings: "Iterable[Finding]", diagnostics: Diagnostics) -> None:
+    def _report_skipped(self, findings: "Iterable[Finding]", diagnostics: Diagnostics) -> None:
         """In one warning, since Terraform shows only the first of those that share a summary."""
-        by_gap: dict[str, list[Finding]] = {}
+        by_reason: dict[str, list[Finding]] = {}
         for finding in findings:
-            if finding.gap not in self._gaps_told:
-                by_gap.setdefault(finding.gap, []).append(finding)
-        self._gaps_told.update(by_gap)
-        if groups := list(by_gap.values()):
+            if finding.skip_reason not in self._reported_skips:
+                by_reason.setdefault(finding.skip_reason, []).append(finding)
+        self._reported_skips.update(by_reason)
+        if groups := list(by_reason.values()):
             parts = [f"{same[0].evidence}\n  rule: {', '.join(one.rule for one in same)}" for same in groups]
             note = "  severity: info\n\nOther rules and resources of this plan may lack the same. It is said only here."
             diagnostics.warning(groups[0][0].summary, "\n".join([*parts, note]))

@@ -99,7 +99,7 @@ def _add(answer: Answer, piece: _Piece, resource: Resource, locate: Locate) -> N
 
 def _checked(edit: _ProposedEdit, resource: Resource) -> Fix:
     """Only parameters can be edited, so the flags that guard against deletion are out of a model's reach."""
-    if resource.action in ("live", "destroy"):
+    if resource.change_type in ("remote", "destroy"):
         raise _RefusedError("the plan has no block to edit for this resource.")
     spec = next((spec for spec in resource.resource_type.attributes.values() if spec.name == edit.attribute), None)
     if spec is None:
@@ -111,7 +111,7 @@ def _checked(edit: _ProposedEdit, resource: Resource) -> Fix:
 
 
 def _objection(resource: Resource, spec: AttributeSpec, value: Any) -> str | None:
-    resource_type, prior = resource.resource_type, resource.before.get(spec.path)
+    resource_type, prior = resource.resource_type, resource.prior_values.get(spec.path)
     role: Role = "create" if resource.is_new and "create" in spec.by_role else "modify"
     replaces = isinstance(resource_type, SubresourceType) and resource_type.forces_replacement(spec)
     if spec.sensitive or spec.param.ref is not None:

@@ -14,8 +14,8 @@ from nubes.api.models import Instance
 from nubes.common.json_values import is_empty
 from nubes.common.secrets import Redactor, passwords_in
 from nubes.common.sentinels import MASK, UNKNOWN
-from nubes.tools.inventory.document import public_params
 from nubes.values.attributes import from_params
+from nubes.values.public_params import public_params
 from nubes.values.secret_params import secrets_in
 
 MOST_ADVICE = 5
@@ -108,7 +108,7 @@ def _entry(resource: Resource, instances: Mapping[str, Instance], hidden: Collec
         "resource": resource.label,
         "service": resource.resource_type.service.service.english,
         "name": resource.name,
-        "action": resource.action,
+        "action": "live" if resource.change_type == "remote" else resource.change_type,
         "status": resource.row.status.value if resource.row else resource.attributes.get("status"),
         "params": public_params(resource.resource_type, _spelled(telling)),
         "uses": list(dict.fromkeys(link.label for links in resource.links.values() for link in links)) or None,

@@ -55,7 +55,7 @@ def read_plan(document: PlanDocument, catalog: Catalog, local_references: LocalR
 
     by_address = {change.address: resource for resource, change in changes.items()}
     for resource, change in changes.items():
-        configured = graph.configured(change) if resource.action != "destroy" else None
+        configured = graph.configured(change) if resource.change_type != "destroy" else None
         for name, expression in configured.arguments().items() if configured else ():
             targets = graph.targets(change, expression.references) if expression.references else []
             if linked := [by_address[address] for address in targets if address in by_address]:
@@ -108,7 +108,7 @@ def _is_written(spec: AttributeSpec, after: Mapping[str, Any], block: Configured
 def _leaves_out(document: PlanDocument, plan: Plan) -> bool:
     """OpenTofu does not say that a plan was made with -target, but then a plain block has no change."""
     changed = {(calls_of(module_path(one.module_address)), one.type, one.name) for one in document.resource_changes}
-    destroying = plan.resources and all(resource.action == "destroy" for resource in plan.resources)
+    destroying = plan.resources and all(resource.change_type == "destroy" for resource in plan.resources)
     return not destroying and any(block not in changed for block in _plain_blocks(document.configuration.root_module))
 
 

@@ -21,7 +21,7 @@ _OWN_KEY = ((Step("each"), Step("key")), (Step("count"), Step("index")))
 _MOST_CANDIDATES = 20
 
 
-class _Asker(NamedTuple):
+class _Referrer(NamedTuple):
     """The resource instance or module instance whose expression is being followed."""
 
     module: ModulePath
@@ -45,7 +45,7 @@ class Graph:
                 self._instances[path, f"{change.type}.{change.name}"][change.index] = change.address
                 for depth, call in enumerate(path):
                     self._instances[path[:depth], f"module.{call.name}"][call.key] = ""
-        self._twins: dict[tuple[ModulePath, str, str], bool] = {}
+        self._same_keys: dict[tuple[ModulePath, str, str], bool] = {}
         self._named: dict[tuple[ModulePath, _Steps], list[str]] = {}
 
     def configured(self, change: ResourceChange) -> ConfiguredResource | None:
@@ -54,56 +54,57 @@ class Graph:
 
     def targets(self, change: ResourceChange, references: Sequence[str]) -> list[str]:
         """The addresses of the managed resources that one of this resource's expressions refers to."""
-        asker = _Asker(module_path(change.module_address), f"{change.type}.{change.name}", change.index)
-        return list(dict.fromkeys(self._follow(asker, references)))
+        referrer = _Referrer(module_path(change.module_address), f"{change.type}.{change.name}", change.index)
+        return list(dict.fromkeys(self._follow(referrer, references)))
 
-    def _follow(self, asker: _Asker, references: Iterable[str], *, by_own_key: bool = False) -> Iterator[str]:
+    def _follow(self, referrer: _Referrer, references: Iterable[str], *, by_own_key: bool = False) -> Iterator[str]:
         parsed = _fullest([steps_of(reference) for reference in references])
         by_own_key = by_own_key or any(steps in _OWN_KEY for steps in parsed)
         for steps in parsed:
             scope = steps[0].name
             if scope in ("var", "local"):
-                yield from self._named_value(asker.module, steps)
+                yield from self._named_value(referrer.module, steps)
             elif steps[:2] == (Step("each"), Step("value")):
-                yield from self._each_value(asker)
+                yield from self._each_value(referrer)
             elif scope == "module":
-                for key in self._keys(asker, steps, by_own_key):
-                    called = (*asker.module, Step(steps[1].name, key))
+                for key in self._keys(referrer, steps, by_own_key):
+                    called = (*referrer.module, Step(steps[1].name, key))
                     yield from self._named_value(called, (Step("output"), *steps[2:3]))
             else:
-                for key in self._keys(asker, steps, by_own_key):
-                    yield from self._resource(_Asker(asker.module, f"{scope}.{steps[1].name}", key), steps[2:3])
+                for key in self._keys(referrer, steps, by_own_key):
+                    yield from self._resource(_Referrer(referrer.module, f"{scope}.{steps[1].name}", key), steps[2:3])
 
-    def _resource(self, target: _Asker, attribute: _Steps) -> Iterator[str]:
+    def _resource(self, target: _Referrer, attribute: _Steps) -> Iterator[str]:
         yield self._instances[target.module, target.block][target.key]
         # An argument read from another resource, such as the vdc_uid of an Edge, leads on to its source.
         block = self._blocks.get((calls_of(target.module), target.block))
         if block and attribute and (argument := block.expression(attribute[0].name)):
             yield from self._follow(target, argument.references)
 
-    def _keys(self, asker: _Asker, steps: _Steps, by_own_key: bool) -> list[Key]:
+    def _keys(self, referrer: _Referrer, steps: _Steps, by_own_key: bool) -> list[Key]:
         block = f"{steps[0].name}.{steps[1].name}"
-        instances = self._instances.get((asker.module, block), {})
+        instances = self._instances.get((referrer.module, block), {})
         if steps[1].key is not None:
             # `a.b["0"]` and `a.b[0]` are the same to Terraform.
             spellings = (steps[1].key, str(steps[1].key))
             return [key for key in dict.fromkeys(spellings) if key in instances]
-        if by_own_key and asker.key in instances and self._has_twins(asker, block):
-            return [asker.key]
+        if by_own_key and referrer.key in instances and self._has_same_keys(referrer, block):
+            return [referrer.key]
         return list(instances) if len(instances) <= _MOST_CANDIDATES else []
 
-    def _has_twins(self, asker: _Asker, block: str) -> bool:
-        pair = (asker.module, asker.block, block)
-        if pair not in self._twins:
-            self._twins[pair] = (
-                self._instances[asker.module, asker.block].keys() <= self._instances[asker.module, block].keys()
+    def _has_same_keys(self, referrer: _Referrer, block: str) -> bool:
+        pair = (referrer.module, referrer.block, block)
+        if pair not in self._same_keys:
+            self._same_keys[pair] = (
+                self._instances[referrer.module, referrer.block].keys()
+                <= self._instances[referrer.module, block].keys()
             )
-        return self._twins[pair]
+        return self._same_keys[pair]
 
-    def _each_value(self, asker: _Asker) -> Iterator[str]:
-        block = self._blocks.get((calls_of(asker.module), asker.block))
+    def _each_value(self, referrer: _Referrer) -> Iterator[str]:
+        block = self._blocks.get((calls_of(referrer.module), referrer.block))
         references = block.for_each_expression.references if block and block.for_each_expression else []
-        yield from self._follow(asker, [one for one in references if not one.startswith("each.")], by_own_key=True)
+        yield from self._follow(referrer, [one for one in references if not one.startswith("each.")], by_own_key=True)
 
     def _named_value(self, module: ModulePath, steps: _Steps) -> list[str]:
         """A variable, a local value or an output. With no name, all outputs."""
@@ -115,7 +116,7 @@ class Graph:
         return self._named[memo]
 
     def _definition(self, module: ModulePath, scope: str, name: str | None = None) -> Iterator[str]:
-        calls, inside = calls_of(module), _Asker(module, "", None)
+        calls, inside = calls_of(module), _Referrer(module, "", None)
         if scope == "local":
             yield from self._follow(inside, self._local_references(calls, name or "") or [])
         elif scope == "output":
@@ -124,7 +125,7 @@ class Graph:
                 yield from self._follow(inside, output.expression.references)
         elif module and (call := self._blocks.get((calls[:-1], f"module.{calls[-1]}"))):
             argument = call.expression(name or "")
-            caller = _Asker(module[:-1], f"module.{calls[-1]}", module[-1].key)
+            caller = _Referrer(module[:-1], f"module.{calls[-1]}", module[-1].key)
             yield from self._follow(caller, argument.references if argument else [])
 
 

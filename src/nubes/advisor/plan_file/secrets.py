@@ -16,7 +16,7 @@ def hidden_paths(resource_type: ResourceType, marks: Any) -> set[str]:
 def marked_values(resource: Resource, change: Change) -> list[Any]:
     """The values of ordinary parameters that the configuration made sensitive."""
     resource_type = resource.resource_type
-    sides = ((resource.values, change.after_sensitive), (resource.before, change.before_sensitive))
+    sides = ((resource.values, change.after_sensitive), (resource.prior_values, change.before_sensitive))
     return [
         values[path]
         for values, marks in sides
@@ -30,7 +30,7 @@ def secrets_of(resource: Resource, change: Change) -> list[Any]:
     return [
         *marked_values(resource, change),
         *secrets_in(resource.resource_type, resource.values),
-        *secrets_in(resource.resource_type, resource.before),
+        *secrets_in(resource.resource_type, resource.prior_values),
         *passwords_in([*resource.attributes.items(), *(resource.prior or {}).items()]),
     ]
 

@@ -8,9 +8,9 @@ from nubes.advisor.findings import Fix, Severity
 from nubes.advisor.resources import Resource
 from nubes.advisor.rule import ANY, PLANNED, Problem, rule
 from nubes.advisor.rules.services import CLUSTER, EDGE, ORG, VM, entries, instances_and_modifiers, ip_space, number
-from nubes.advisor.rules.topology import way_up
+from nubes.advisor.rules.topology import ancestors
 from nubes.advisor.snapshot import Setting, Snapshot
-from nubes.advisor.usage import Shares, users_of
+from nubes.advisor.usage import Usage, users_of
 from nubes.common.json_values import as_text
 from nubes.common.terminal import quoted
 
@@ -54,21 +54,21 @@ async def allocation_of(
     """After the apply. The organization is not read if the plan's own entries are `enough`."""
     allocation = Allocation()
     modifiers = await snapshot.modifiers(org, ALLOCATION)
-    for modifier in sorted(modifiers, key=lambda one: one.action != "destroy"):
-        _lay_over(allocation, await snapshot.own_setting(modifier, ALLOCATION))
+    for modifier in sorted(modifiers, key=lambda one: one.change_type != "destroy"):
+        _apply_setting(allocation, await snapshot.own_setting(modifier, ALLOCATION))
     if enough and enough(allocation.counts):
         return allocation
     whole = Allocation()
-    _lay_over(whole, await snapshot.own_setting(org, ALLOCATION))
+    _apply_setting(whole, await snapshot.own_setting(org, ALLOCATION))
     for space in allocation.counts:
         whole.places.pop(space, None)
     counts = Counter({**whole.counts, **allocation.counts})
     return Allocation(counts, whole.places | allocation.places, whole.owners + allocation.owners)
 
 
-def _lay_over(allocation: Allocation, setting: Setting) -> None:
+def _apply_setting(allocation: Allocation, setting: Setting) -> None:
     owner = setting.owner
-    is_released = owner.action == "destroy" and not owner.is_instance
+    is_released = owner.change_type == "destroy" and not owner.is_instance
     is_written = setting.is_editable and owner.sets(ALLOCATION)
     if is_written or is_released:
         allocation.owners.append(owner)
@@ -79,20 +79,20 @@ def _lay_over(allocation: Allocation, setting: Setting) -> None:
             allocation.places[space] = (setting, position)
 
 
-async def _use(snapshot: Snapshot, instance: Resource) -> Shares:
+async def _use(snapshot: Snapshot, instance: Resource) -> Usage:
     if instance.resource_type.service.id == CLUSTER:
         amounts = {_ALL: _CLUSTER_TAKES, _NEW_CLUSTERS: int(instance.is_new)}
     elif space := ip_space(await snapshot.value(instance, SPACE)):
         amounts = {_ALL: 1, space: 1}
     else:
         return {}
-    way = await way_up(snapshot, instance, ORG)
-    return {await snapshot.identity(way[-1]): amounts} if way else {}
+    chain = await ancestors(snapshot, instance, ORG)
+    return {await snapshot.instance_key(chain[-1]): amounts} if chain else {}
 
 
-async def _use_after_destroy(snapshot: Snapshot, instance: Resource) -> Shares:
+async def _use_after_destroy(snapshot: Snapshot, instance: Resource) -> Usage:
     """Counts what a destroy leaves frozen or in place, which nothing later in the plan can take back."""
-    return await _use(snapshot, instance) if instance.action == "destroy" else {}
+    return await _use(snapshot, instance) if instance.change_type == "destroy" else {}
 
 
 async def _most_in_use(snapshot: Snapshot) -> int:
@@ -104,7 +104,7 @@ async def _most_in_use(snapshot: Snapshot) -> int:
 
 async def _takes_address(snapshot: Snapshot, resource: Resource) -> str | None:
     """The IP space that this very resource names."""
-    if SPACE not in resource.resource_type.attributes or not (resource.action == "live" or resource.sets(SPACE)):
+    if SPACE not in resource.resource_type.attributes or not (resource.change_type == "remote" or resource.sets(SPACE)):
         return None
     return ip_space((await snapshot.own_setting(resource, SPACE)).value)
 
@@ -120,22 +120,22 @@ async def _takes_address(snapshot: Snapshot, resource: Resource) -> str | None:
 async def ip_space_not_allocated(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
     if not (space := await _takes_address(snapshot, resource)) or not (user := await snapshot.instance_of(resource)):
         return
-    if not (way := await way_up(snapshot, user, ORG)):
+    if not (chain := await ancestors(snapshot, user, ORG)):
         return
-    allocation = await allocation_of(snapshot, way[-1], lambda counts: counts[space] > 0)
+    allocation = await allocation_of(snapshot, chain[-1], lambda counts: counts[space] > 0)
     if allocation.counts[space]:
         return
     setting, allocated = await snapshot.own_setting(resource, SPACE), list(+allocation.counts)
     yield Problem(
         f"the IP space {quoted(space)} is not allocated",
-        f"The external addresses of {way[-1].label}: {allocation}.",
+        f"The external addresses of {chain[-1].label}: {allocation}.",
         "Name an IP space that is allocated, or allocate this one with a nubes_vc_org_ip_allocation "
         "that is in this resource's depends_on.",
         setting.spec.attribute,
-        (*way, *allocation.owners),
+        (*chain, *allocation.owners),
         allocation.fix(space, 1) or (setting.fix(allocated[0]) if len(allocated) == 1 and allocation.owners else ()),
         allocation.severity(snapshot),
-        about=(await snapshot.identity(way[-1]), space, await snapshot.identity(user)),
+        about=(await snapshot.instance_key(chain[-1]), space, await snapshot.instance_key(user)),
     )
 
 
@@ -145,7 +145,7 @@ async def ip_space_not_allocated(snapshot: Snapshot, resource: Resource) -> Asyn
     75,
     "An IP count is below the addresses that instances use.",
     on=instances_and_modifiers(ORG, *_USERS),
-    actions=ANY,
+    change_types=ANY,
     watches=(SPACE, ALLOCATION),
     uncertain=True,
 )
@@ -154,60 +154,60 @@ async def addresses_below_use(snapshot: Snapshot, resource: Resource) -> AsyncIt
     if not await (_lowers if allocates else _takes_more)(snapshot, resource):
         return
     instance = await snapshot.instance_of(resource)
-    if not (way := await way_up(snapshot, instance, ORG) if instance else ()):
+    if not (chain := await ancestors(snapshot, instance, ORG) if instance else ()):
         return
-    allocation = await allocation_of(snapshot, way[-1])
+    allocation = await allocation_of(snapshot, chain[-1])
     # With no address at all, another rule has the better words.
     if not allocates and min((+allocation.counts).values(), default=10**9) >= await _most_in_use(snapshot):
         return
-    users, ledger = await users_of(snapshot, way[-1], _use, _USERS, adding=not allocates)
+    users, usage = await users_of(snapshot, chain[-1], _use, _USERS, adding=not allocates)
     total = allocation.counts.total()
     counted = (space for space in allocation.counts if allocates or allocation.counts[space])
     space = next((space for space in counted if users.totals[space] > allocation.counts[space]), None)
     used, has = (users.totals[space], allocation.counts[space]) if space else (users.totals[_ALL], total)
     if used <= has:
-        ledger.require_whole()
+        usage.require_complete()
         return
     if users.totals[_NEW_CLUSTERS] and total < CLUSTER_NEEDS and used <= CLUSTER_NEEDS:
         return  # cluster-needs-addresses says it
     remedy = f"Raise the count in vip_configure to {used} or more, or free addresses in an earlier apply."
     severity = allocation.severity(snapshot)
-    if resource.action == "destroy":
+    if resource.change_type == "destroy":
         remedy = "Set keep_on_destroy = true on it and apply that first, or delete what holds the addresses."
     if allocates and not snapshot.complete:
         # What has not been seen may be deleted by this same plan, and Terraform does that first.
-        seen, _ = await users_of(snapshot, way[-1], _use_after_destroy, _USERS)
+        seen, _ = await users_of(snapshot, chain[-1], _use_after_destroy, _USERS)
         severity = "error" if seen.totals[space or _ALL] > has else "warning"
     yield Problem(
         f"{has} external addresses are allocated{f' in {quoted(space)}' if space else ''}, and about {used} are in use",
-        f"Addresses of {way[-1].label} are held by {users.named()}, even while suspended.\n{_HOW_COUNTED}",
+        f"Addresses of {chain[-1].label} are held by {users.named()}, even while suspended.\n{_HOW_COUNTED}",
         remedy,
         resource.resource_type.attributes[ALLOCATION].attribute if allocates else (),
-        (*way, *allocation.owners),
+        (*chain, *allocation.owners),
         allocation.fix(space, used - has),
         severity,
-        about=await snapshot.identity(way[-1]),
+        about=await snapshot.instance_key(chain[-1]),
     )
 
 
 async def _lowers(snapshot: Snapshot, resource: Resource) -> bool:
     """Whether an organization or its allocation is worth the reads that the estimate takes."""
-    if resource.is_instance and resource.action == "destroy":
+    if resource.is_instance and resource.change_type == "destroy":
         return False
     if not resource.is_changing:
         return True
     org = await snapshot.instance_of(resource)
     if org is None or await snapshot.existing_uid(org) is None:
         return False
-    if resource.action == "destroy" and resource not in await snapshot.modifiers(org, ALLOCATION):
+    if resource.change_type == "destroy" and resource not in await snapshot.modifiers(org, ALLOCATION):
         return False
-    now = entries((await snapshot.live_values(org)).get(ALLOCATION))
+    now = entries((await snapshot.remote_values(org)).get(ALLOCATION))
     then = (await allocation_of(snapshot, org)).counts
     return any(number(entry.get("count")) > then[as_text(entry.get("name")).strip()] for entry in now)
 
 
 async def _takes_more(snapshot: Snapshot, resource: Resource) -> bool:
-    if resource.action not in PLANNED:
+    if resource.change_type not in PLANNED:
         return False
     if resource.resource_type.service.id == CLUSTER:
         return resource.is_new and not await snapshot.existing_uid(resource)
@@ -229,16 +229,16 @@ async def addresses_unused(snapshot: Snapshot, resource: Resource) -> AsyncItera
     allocation = await allocation_of(snapshot, org)
     if not (total := allocation.counts.total()):
         return
-    users, ledger = await users_of(snapshot, org, _use, _USERS)
+    users, usage = await users_of(snapshot, org, _use, _USERS)
     if (spare := total - users.totals[_ALL]) > 0:
-        ledger.require_whole()
+        usage.require_complete()
         yield Problem(
             f"{spare} of {total} external addresses seem unused",
             f"Allocated: {allocation}. In use by: {users.named() or 'nothing'}.\n{_HOW_COUNTED} "
             "It cannot see addresses taken in Cloud Director or by services inside a cluster.",
             "Check in the personal cabinet, then lower the count in vip_configure.",
             chain=(org,),
-            about=await snapshot.identity(org),
+            about=await snapshot.instance_key(org),
         )
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from nubes.advisor.findings import Fix, NotChecked
 from nubes.advisor.resources import Resource
 from nubes.advisor.rule import NEW, Problem, rule
-from nubes.advisor.rules.exposure import doors
+from nubes.advisor.rules.exposure import exposed_endpoints
 from nubes.advisor.rules.services import DATABASES, NEXTCLOUD, instances, networks, realm_path
 from nubes.advisor.snapshot import Setting, Snapshot
 from nubes.catalog.resource_types import InstanceType, ResourceType, SubresourceType
@@ -62,17 +62,17 @@ async def databases_in_environment(snapshot: Snapshot, app: Resource, *, guess: 
             way_out = "It names no database directly." if snapshot.complete else "Run `nubes advise` on the saved plan."
             raise NotChecked(f"{name} is unknown until apply. {way_out}")
         return [Use(one, f"{name} is unknown until apply, and probably names {one.label}.", _GUESS) for one in new]
-    if app.action != "live" and app.values.get(ENVIRONMENT) is UNKNOWN:
+    if app.change_type != "remote" and app.values.get(ENVIRONMENT) is UNKNOWN:
         return []
     # [UNCERTAINTY] A database's host name holds its namespace, which seems to be the UUID of the instance.
-    text = as_text((await snapshot.live_values(app) if app.action == "live" else app.values).get(ENVIRONMENT))
+    text = as_text((await snapshot.remote_values(app) if app.change_type == "remote" else app.values).get(ENVIRONMENT))
     uids = dict.fromkeys(uid.lower() for uid in UUID.findall(text))
     rows = [(await snapshot.cloud.listing()).by_uid.get(uid) for uid in uids]
-    found = [snapshot.standing_for(row) for row in rows if row and row.service_id in DATABASES]
+    found = [snapshot.resource_for(row) for row in rows if row and row.service_id in DATABASES]
     return [Use(one, f"{name} holds the id of {one.label}.") for one in found]
 
 
-async def _apart(snapshot: Snapshot, app: Resource) -> AsyncIterator[tuple[Use, Setting, Setting]]:
+async def _in_other_realms(snapshot: Snapshot, app: Resource) -> AsyncIterator[tuple[Use, Setting, Setting]]:
     """The databases in another realm than the app, each with the app's realm and its own."""
     if not snapshot.concerns(app, ENVIRONMENT, *_database_paths(app.resource_type)):
         return
@@ -90,7 +90,7 @@ def _is_placed_app(resource_type: ResourceType) -> bool:
 @rule("app-realm-differs", "error", 85, "An app and its database are in different realms.", on=_is_placed_app)
 async def app_realm_differs(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
     is_required = resource.resource_type.service.id == NEXTCLOUD
-    async for use, here, there in _apart(snapshot, resource):
+    async for use, here, there in _in_other_realms(snapshot, resource):
         effect = "Nextcloud needs it in its own realm." if is_required else "Every query crosses realms, which is slow."
         # A realm is fixed at create, so only what is not there yet can move.
         can_move = [one for one in (here, there) if one.owner.is_new and not await snapshot.existing_uid(one.owner)]
@@ -121,9 +121,9 @@ async def app_realm_differs(snapshot: Snapshot, resource: Resource) -> AsyncIter
     uncertain=True,
 )
 async def app_blocked_by_access_list(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
-    async for use, _, _ in _apart(snapshot, resource):
-        lists = await doors(snapshot, use.database)
-        allowed = [networks(door.value) for door in lists]
+    async for use, _, _ in _in_other_realms(snapshot, resource):
+        lists = await exposed_endpoints(snapshot, use.database)
+        allowed = [networks(access_list.value) for access_list in lists]
         if any(not entries or any(entry is None or entry.prefixlen == 0 for entry in entries) for entries in allowed):
             continue
         outside = f"{use.evidence} From another realm, the app needs that database's external address"
@@ -144,7 +144,7 @@ async def app_blocked_by_access_list(snapshot: Snapshot, resource: Resource) -> 
     90,
     "Nextcloud's PostgreSQL requires SSL, or has a `nextcloud` already.",
     on=instances(NEXTCLOUD),
-    actions=NEW,
+    change_types=NEW,
 )
 async def nextcloud_database_unfit(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
     if await snapshot.existing_uid(resource) or not (
@@ -167,9 +167,9 @@ async def nextcloud_database_unfit(snapshot: Snapshot, resource: Resource) -> As
         planned = [
             one for one in await snapshot.children(postgres, resource_type) if one.values.get(path) == "nextcloud"
         ]
-        live = (items_of(resource_type, await snapshot.cloud.instance(uid)) or []) if uid else []
-        is_there = any(item.get(path) == "nextcloud" for item in live)
-        if any(one.action != "destroy" for one in planned) if planned else is_there:
+        with_cloud = (items_of(resource_type, await snapshot.cloud.instance(uid)) or []) if uid else []
+        is_there = any(item.get(path) == "nextcloud" for item in with_cloud)
+        if any(one.change_type != "destroy" for one in planned) if planned else is_there:
             yield Problem(
                 f'its PostgreSQL has a {resource_type.name} named "nextcloud"',
                 f"The create makes that {resource_type.name} itself in {postgres.label}, and fails if it is there.",

@@ -8,7 +8,7 @@ from nubes.advisor.resources import Resource
 from nubes.advisor.rule import ANY, NEW, Problem, rule
 from nubes.advisor.rules.addresses import ALLOCATION, CLUSTER_NEEDS, SPACE, allocation_of
 from nubes.advisor.rules.services import CLUSTER, EDGE, ORG, instances, instances_and_modifiers, ip_space, number
-from nubes.advisor.rules.topology import EDGE_OF_CLUSTER, VDC_OF_CLUSTER, dependants, way_up
+from nubes.advisor.rules.topology import EDGE_OF_CLUSTER, VDC_OF_CLUSTER, ancestors, dependants
 from nubes.advisor.snapshot import Setting, Snapshot
 from nubes.api.models import Status
 
@@ -22,7 +22,7 @@ async def _unmet(
 ) -> AsyncIterator[tuple[Resource, Resource, Setting]]:
     """Each cluster, with its Edge, whose Edge lacks something. A change of the Edge is checked against its clusters."""
     if resource.resource_type.service.id == CLUSTER:
-        edge = None if resource.action == "destroy" else await snapshot.follow(resource, EDGE_OF_CLUSTER)
+        edge = None if resource.change_type == "destroy" else await snapshot.follow(resource, EDGE_OF_CLUSTER)
         if edge and not is_met((setting := await snapshot.setting(edge, path)).value):
             yield resource, edge, setting
         return
@@ -32,14 +32,18 @@ async def _unmet(
     if edge is None or await snapshot.existing_uid(edge) is None or snapshot.status(edge) is Status.DELETED:
         return
     setting = await snapshot.setting(edge, path)
-    if setting.owner is not resource or is_met(setting.value) or (resource.action == "destroy" and resource is edge):
+    if (
+        setting.owner is not resource
+        or is_met(setting.value)
+        or (resource.change_type == "destroy" and resource is edge)
+    ):
         return
     if resource.is_new and not resource.sets(path):
         return
-    clusters, ledger = await dependants(snapshot, edge, CLUSTER)
+    clusters, usage = await dependants(snapshot, edge, CLUSTER)
     for cluster in clusters.first():
         yield cluster, edge, setting
-    ledger.require_whole()
+    usage.require_complete()
 
 
 async def _problem(
@@ -47,9 +51,9 @@ async def _problem(
 ) -> Problem:
     cluster, edge, setting = found
     # The platform checks these when it makes the cluster. Later, a change takes effect and breaks it.
-    fails = cluster.is_new and await snapshot.identity(cluster) is cluster
+    fails = cluster.is_new and await snapshot.instance_key(cluster) is cluster
     harm = "its create fails, after the rest of the stand is made and billed" if fails else "it stops working"
-    if setting.owner.action == "destroy":
+    if setting.owner.change_type == "destroy":
         remedy = f"Set keep_on_destroy = true on {setting.owner.label}, and apply that first."
     return Problem(
         title,
@@ -58,7 +62,7 @@ async def _problem(
         chain=(cluster, edge, setting.owner),
         fixes=() if value is None else setting.fix(value),
         severity=None if fails else "warning",
-        about=await snapshot.identity(cluster),
+        about=await snapshot.instance_key(cluster),
     )
 
 
@@ -74,7 +78,7 @@ def _set_on_edge(setting: Setting, assignment: str) -> str:
     95,
     "A cluster's Edge has its load balancer off.",
     on=_CLUSTER_OR_EDGE,
-    actions=ANY,
+    change_types=ANY,
     watches=(_BALANCER,),
 )
 async def cluster_needs_balancer(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
@@ -89,7 +93,7 @@ async def cluster_needs_balancer(snapshot: Snapshot, resource: Resource) -> Asyn
     95,
     "A cluster's Edge has fewer than 3 virtual services.",
     on=_CLUSTER_OR_EDGE,
-    actions=ANY,
+    change_types=ANY,
     watches=(_SERVICES,),
 )
 async def cluster_needs_virtual_services(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
@@ -105,7 +109,7 @@ async def cluster_needs_virtual_services(snapshot: Snapshot, resource: Resource)
     90,
     "A cluster's Edge has no SNAT, so the nodes cannot reach the internet.",
     on=_CLUSTER_OR_EDGE,
-    actions=ANY,
+    change_types=ANY,
     watches=(SPACE,),
 )
 async def cluster_needs_snat(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
@@ -126,13 +130,13 @@ async def cluster_needs_snat(snapshot: Snapshot, resource: Resource) -> AsyncIte
     90,
     "A cluster's organization has fewer than 3 external addresses.",
     on=instances(CLUSTER),
-    actions=NEW,
+    change_types=NEW,
     watches=(ALLOCATION,),
 )
 async def cluster_needs_addresses(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
-    if not (way := await way_up(snapshot, resource, ORG)):
+    if not (chain := await ancestors(snapshot, resource, ORG)):
         return
-    allocation = await allocation_of(snapshot, way[-1], lambda counts: counts.total() >= CLUSTER_NEEDS)
+    allocation = await allocation_of(snapshot, chain[-1], lambda counts: counts.total() >= CLUSTER_NEEDS)
     if (lack := CLUSTER_NEEDS - allocation.counts.total()) <= 0:
         return
     remedy = f"Allocate {CLUSTER_NEEDS} with a nubes_vc_org_ip_allocation, and put that in the cluster's depends_on."
@@ -140,9 +144,9 @@ async def cluster_needs_addresses(snapshot: Snapshot, resource: Resource) -> Asy
         remedy = f"Raise the count in vip_configure on {allocation.owners[-1].label} by {lack}."
     yield Problem(
         f"the cluster needs {CLUSTER_NEEDS} external addresses",
-        f"They are for the API, the ingress and SNAT. The external addresses of {way[-1].label}: {allocation}.",
+        f"They are for the API, the ingress and SNAT. The external addresses of {chain[-1].label}: {allocation}.",
         remedy,
-        chain=(*way, *allocation.owners),
+        chain=(*chain, *allocation.owners),
         fixes=allocation.fix(None, lack),
         severity=allocation.severity(snapshot),
     )
@@ -159,9 +163,9 @@ async def cluster_needs_addresses(snapshot: Snapshot, resource: Resource) -> Asy
 async def cluster_needs_own_vdc(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
     if not (vdc := await snapshot.follow(resource, VDC_OF_CLUSTER)):
         return
-    clusters, ledger = await dependants(snapshot, vdc, CLUSTER, adding=True)
-    if not (others := clusters.first(without=await snapshot.identity(resource))):
-        ledger.require_whole()
+    clusters, usage = await dependants(snapshot, vdc, CLUSTER, adding=True)
+    if not (others := clusters.first(without=await snapshot.instance_key(resource))):
+        usage.require_complete()
         return
     yield Problem(
         "the cluster needs a vDC of its own",
@@ -169,7 +173,7 @@ async def cluster_needs_own_vdc(snapshot: Snapshot, resource: Resource) -> Async
         "Give this cluster a new nubes_vc_vdc, with its own Edge.",
         resource.resource_type.attributes[VDC_OF_CLUSTER].attribute,
         (vdc, others[0]),
-        about=await snapshot.identity(vdc),
+        about=await snapshot.instance_key(vdc),
     )
 
 

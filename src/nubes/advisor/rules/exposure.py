@@ -13,20 +13,20 @@ from nubes.common.sentinels import UNKNOWN
 from nubes.common.terminal import quoted
 
 # What gives an external address, and the list that guards it.
-_DOORS = {
+_ACCESS_LISTS = {
     "accessConfiguration.masterIpSpace": "accessConfiguration.masterAccessList",
     "accessConfiguration.slaveIpSpace": "accessConfiguration.slaveAccessList",
     "accessConfiguration.allocationExternal": "accessConfiguration.masterAccessList",
     "accessConfiguration.needExternalAddressAPI": "accessConfiguration.accessIpListAPI",
 }
-_DOOR_PATHS = (*_DOORS, *_DOORS.values())
+_ACCESS_PATHS = (*_ACCESS_LISTS, *_ACCESS_LISTS.values())
 _BACKUP_STORE = "backupConfiguration.s3Uid"
 
 
-async def doors(snapshot: Snapshot, instance: Resource) -> list[Setting]:
+async def exposed_endpoints(snapshot: Snapshot, instance: Resource) -> list[Setting]:
     """The access lists that are in force: those of the external addresses that the instance has."""
     found = []
-    for switch, guard in _DOORS.items():
+    for switch, guard in _ACCESS_LISTS.items():
         if switch in instance.resource_type.attributes:
             value = await snapshot.value(instance, switch)
             if value if isinstance(value, bool) else ip_space(value):
@@ -35,15 +35,15 @@ async def doors(snapshot: Snapshot, instance: Resource) -> list[Setting]:
 
 
 async def _open_doors(snapshot: Snapshot, resource: Resource, what: str, way_out: str = "") -> AsyncIterator[Problem]:
-    for door in await doors(snapshot, resource):
-        allowed = networks(door.value)
+    for access_list in await exposed_endpoints(snapshot, resource):
+        allowed = networks(access_list.value)
         if not allowed or any(network and network.prefixlen == 0 for network in allowed):
             reason = "has an entry for every address" if allowed else "is empty, which admits everyone"
             yield Problem(
                 f"{what} is open to the world",
-                f"It has an external address, and {door.spec.name} {reason}.",
+                f"It has an external address, and {access_list.spec.name} {reason}.",
                 f'List your own networks there, as in jsonencode(["203.0.113.0/24"]){way_out}.',
-                door.spec.attribute,
+                access_list.spec.attribute,
             )
 
 
@@ -53,7 +53,7 @@ async def _open_doors(snapshot: Snapshot, resource: Resource, what: str, way_out
     90,
     "A database has an external address that admits everyone.",
     on=instances(*DATABASES),
-    watches=_DOOR_PATHS,
+    watches=_ACCESS_PATHS,
 )
 async def database_open_to_world(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
     async for problem in _open_doors(snapshot, resource, "the database", ", or do without the external address"):
@@ -66,7 +66,7 @@ async def database_open_to_world(snapshot: Snapshot, resource: Resource) -> Asyn
     90,
     "A cluster's Kubernetes API admits everyone.",
     on=instances(CLUSTER, MANAGEMENT_CLUSTER),
-    watches=_DOOR_PATHS,
+    watches=_ACCESS_PATHS,
 )
 async def cluster_api_open_to_world(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
     async for problem in _open_doors(snapshot, resource, "the Kubernetes API"):

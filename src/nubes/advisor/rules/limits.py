@@ -19,9 +19,9 @@ from nubes.advisor.rules.services import (
     number,
     realm_path,
 )
-from nubes.advisor.rules.topology import dependants, way_up
+from nubes.advisor.rules.topology import ancestors, dependants
 from nubes.advisor.snapshot import Snapshot
-from nubes.advisor.usage import Shares, takes_no_more, users_of
+from nubes.advisor.usage import Usage, takes_no_more, users_of
 from nubes.api.models import Status
 from nubes.catalog.resource_types import InstanceType, ResourceType
 from nubes.common.json_values import as_text, is_empty
@@ -46,11 +46,11 @@ _SIZES = (
     70,
     "The account is not offered the realm for this service.",
     on=lambda resource_type: isinstance(resource_type, InstanceType) and bool(realm_path(resource_type)),
-    actions=NEW,
+    change_types=NEW,
     uncertain=True,
 )
 async def realm_not_offered(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
-    if resource.adopts and await snapshot.twin(resource):
+    if resource.adopts and await snapshot.existing_with_name(resource):
         return
     realm = await snapshot.setting(resource, realm_path(resource.resource_type) or "")
     if is_empty(realm.value):
@@ -84,9 +84,9 @@ async def _demand(snapshot: Snapshot, instance: Resource) -> Counter[str]:
     return Counter(cpuAllocated=cpu * is_on, memAllocated=ram * is_on, storageConfig=disk)
 
 
-async def _load(snapshot: Snapshot, instance: Resource) -> Shares:
-    way = await way_up(snapshot, instance, VDC)
-    return {await snapshot.identity(way[-1]): await _demand(snapshot, instance)} if way else {}
+async def _load(snapshot: Snapshot, instance: Resource) -> Usage:
+    chain = await ancestors(snapshot, instance, VDC)
+    return {await snapshot.instance_key(chain[-1]): await _demand(snapshot, instance)} if chain else {}
 
 
 async def _room(snapshot: Snapshot, vdc: Resource, path: str) -> int:
@@ -101,10 +101,10 @@ async def _room(snapshot: Snapshot, vdc: Resource, path: str) -> int:
 async def _gets_tighter(snapshot: Snapshot, resource: Resource) -> bool:
     """Whether it is worth the reads that the sum takes."""
     if resource.resource_type.service.id != VDC:
-        return resource.action != "live" and not await takes_no_more(snapshot, resource, _load)
+        return resource.change_type != "remote" and not await takes_no_more(snapshot, resource, _load)
     if not resource.is_changing:
         return True
-    now = await snapshot.as_it_is(resource)
+    now = await snapshot.before_apply(resource)
     return now is not None and any(
         [await _room(snapshot, resource, path) < await _room(snapshot, now, path) for path in _ROOM]
     )
@@ -120,35 +120,35 @@ async def _gets_tighter(snapshot: Snapshot, resource: Resource) -> bool:
     uncertain=True,
 )
 async def vdc_over_capacity(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
-    if not await _gets_tighter(snapshot, resource) or not (way := await way_up(snapshot, resource, VDC)):
+    if not await _gets_tighter(snapshot, resource) or not (chain := await ancestors(snapshot, resource, VDC)):
         return
-    is_vdc = resource is way[-1]
-    tenants, ledger = await users_of(snapshot, way[-1], _load, (VM, CLUSTER), adding=not is_vdc)
+    is_vdc = resource is chain[-1]
+    users, usage = await users_of(snapshot, chain[-1], _load, (VM, CLUSTER), adding=not is_vdc)
     fits = True
     for path, unit in _ROOM.items():
-        if not (needed := tenants.totals[path]):
+        if not (needed := users.totals[path]):
             continue
-        if not (has := await _room(snapshot, way[-1], path)) or needed <= has:
+        if not (has := await _room(snapshot, chain[-1], path)) or needed <= has:
             continue
         fits = False
-        room = await snapshot.setting(way[-1], path)
+        room = await snapshot.setting(chain[-1], path)
         policies = entries(room.value)
         # Which storage policy should grow is the user's choice.
         fixes = room.fix(needed, 0, "size") if len(policies) == 1 else () if policies else room.fix(needed)
         yield Problem(
             f"the vDC has {has} {unit}, and at least {needed} are needed",
-            f"{way[-1].label} holds {tenants.named()}.\n"
+            f"{chain[-1].label} holds {users.named()}.\n"
             f"A cluster node counts as the documented minimum, {_NODE_CPU} vCPU and {_NODE_RAM} GB of RAM.",
-            f"Raise {room.spec.name} on {way[-1].label} to {needed} or more, or make room in an earlier apply.",
+            f"Raise {room.spec.name} on {chain[-1].label} to {needed} or more, or make room in an earlier apply.",
             room.spec.attribute if is_vdc else (),
-            way,
+            chain,
             fixes,
             # A machine that has not been seen may be deleted by this same plan, and Terraform does that first.
             "warning" if is_vdc and not snapshot.complete else None,
-            about=(await snapshot.identity(way[-1]), path),
+            about=(await snapshot.instance_key(chain[-1]), path),
         )
     if fits:
-        ledger.require_whole()
+        usage.require_complete()
 
 
 @rule(
@@ -162,7 +162,7 @@ async def vdc_over_capacity(snapshot: Snapshot, resource: Resource) -> AsyncIter
 async def bucket_quota_exceeded(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
     if resource.resource_type.service.id == S3:
         account = await snapshot.instance_of(resource)
-    elif resource.action == "create" and not await snapshot.existing_uid(resource):
+    elif resource.change_type == "create" and not await snapshot.existing_uid(resource):
         account = await snapshot.follow(resource, "s3UserUid")
     else:
         return
@@ -171,9 +171,9 @@ async def bucket_quota_exceeded(snapshot: Snapshot, resource: Resource) -> Async
     in_cloud = (await snapshot.cloud.listing()).of(BUCKET) if await snapshot.existing_uid(account) else []
     if len(in_cloud) + len(snapshot.new_instances(BUCKET)) <= limit:
         return
-    buckets, ledger = await dependants(snapshot, account, BUCKET, adding=resource.resource_type.service.id == BUCKET)
+    buckets, usage = await dependants(snapshot, account, BUCKET, adding=resource.resource_type.service.id == BUCKET)
     if (count := len(buckets.members)) <= limit:
-        ledger.require_whole()
+        usage.require_complete()
         return
     yield Problem(
         f"{count} buckets exceed the quota of {limit}",
@@ -183,7 +183,7 @@ async def bucket_quota_exceeded(snapshot: Snapshot, resource: Resource) -> Async
         fixes=quota.fix(count),
         # A quota that is set below the count fails nothing until the next bucket.
         severity=None if resource.resource_type.service.id == BUCKET else "warning",
-        about=await snapshot.identity(account),
+        about=await snapshot.instance_key(account),
     )
 
 
@@ -197,7 +197,7 @@ def _grow_only(resource_type: ResourceType) -> list[str]:
     95,
     "A disk, a version or a count that can only grow is lowered.",
     on=lambda resource_type: bool(_grow_only(resource_type)),
-    actions=("create", "update"),
+    change_types=("create", "update"),
 )
 async def value_cannot_shrink(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
     if resource.is_new and not (resource.adopts and resource.is_instance):
@@ -205,18 +205,22 @@ async def value_cannot_shrink(snapshot: Snapshot, resource: Resource) -> AsyncIt
     for path in _grow_only(resource.resource_type):
         if not resource.changes(path) or (resource.is_new and not resource.sets(path)):
             continue
-        held = await snapshot.live_values(resource) if resource.is_new else resource.before
+        current = await snapshot.remote_values(resource) if resource.is_new else resource.prior_values
         switch = resource.resource_type.attributes[path].param.minimum_while
-        if path not in held or not is_known(held[path]) or (switch and await snapshot.value(resource, switch) is True):
+        if (
+            path not in current
+            or not is_known(current[path])
+            or (switch and await snapshot.value(resource, switch) is True)
+        ):
             continue
         wanted = await snapshot.own_setting(resource, path)
-        if () < magnitude(wanted.value) < magnitude(held[path]):
+        if () < magnitude(wanted.value) < magnitude(current[path]):
             yield Problem(
                 f"{wanted.spec.name} can only grow",
-                f"It is {held[path]} now, and the plan lowers it to {wanted.value}. The platform refuses that.",
-                f"Set {wanted.spec.name} to {held[path]} or more. For a smaller one, make a new resource.",
+                f"It is {current[path]} now, and the plan lowers it to {wanted.value}. The platform refuses that.",
+                f"Set {wanted.spec.name} to {current[path]} or more. For a smaller one, make a new resource.",
                 wanted.spec.attribute,
-                fixes=wanted.fix(held[path]),
+                fixes=wanted.fix(current[path]),
             )
 
 

@@ -9,7 +9,7 @@ from nubes.advisor.resources import Resource
 from nubes.advisor.rule import PLANNED, Problem, rule
 from nubes.advisor.rules.services import instances
 from nubes.advisor.snapshot import Snapshot
-from nubes.advisor.usage import Shares, tally
+from nubes.advisor.usage import Usage, usage_index
 from nubes.api.models import Status
 from nubes.catalog.resource_types import ChildType, InstanceType, ResourceType, SubresourceType
 from nubes.common.json_values import as_text, is_empty, is_uuid
@@ -33,13 +33,13 @@ async def _decision(snapshot: Snapshot, resource: Resource) -> Decision | None:
     listing = await snapshot.cloud.listing()
     if not (rows := listing.namesakes(resource_type.service.id, name)):
         return None
-    twin = await snapshot.twin(resource)
-    if twin is None:
+    existing = await snapshot.existing_with_name(resource)
+    if existing is None:
         return decide(resource_type, name, rows, adopt=resource.adopts)
     wanted = {path: value for path, value in resource.values.items() if resource.sets(path) and is_known(value)}
     named = ((ref.key, listing.named(ref.service_id, ref.target)) for ref in references(resource_type, wanted))
     wanted = pinned(resource_type, wanted, {key: found[0].uid for key, found in named if len(found) == 1})
-    holder, wake = await snapshot.cloud.instance(twin.uid), resource.attributes.get("desired_state") != "suspended"
+    holder, wake = await snapshot.cloud.instance(existing.uid), resource.attributes.get("desired_state") != "suspended"
     return decide(resource_type, name, [holder], adopt=resource.adopts, desired=wanted, wake=wake)
 
 
@@ -49,14 +49,14 @@ async def _decision(snapshot: Snapshot, resource: Resource) -> Decision | None:
     95,
     "The name belongs to an instance that apply may not take over.",
     on=instances(),
-    actions=("create",),
+    change_types=("create",),
 )
 async def name_taken(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
     decision = await _decision(snapshot, resource)
     if decision and decision.verdict == "error" and decision.cause != "draft":
         namesakes = snapshot.planned_namesakes(resource.resource_type.service.id, resource.name or "")
         remedy = "Change resource_name, or take the instance over as said above."
-        if leaving := tuple(other for other in namesakes if other.action == "destroy"):
+        if leaving := tuple(other for other in namesakes if other.change_type == "destroy"):
             # Even if the holder is deleted, Terraform does not promise to do that first.
             remedy = "This plan also destroys the holder. If its address was renamed, add a moved block."
         yield Problem(decision.summary, decision.message, remedy, _NAME, leaving)
@@ -68,10 +68,10 @@ async def name_taken(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Pr
     90,
     "A draft, left by a create that never finished, blocks the name.",
     on=instances(),
-    actions=("create", "live"),
+    change_types=("create", "remote"),
 )
 async def name_held_by_draft(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
-    if resource.action == "live":
+    if resource.change_type == "remote":
         if snapshot.status(resource) is Status.NOT_CREATED:
             evidence = (
                 f"Instance {resource.uid} is a draft: its create never ran, or failed. No other can have its name."
@@ -90,7 +90,7 @@ async def name_held_by_draft(snapshot: Snapshot, resource: Resource) -> AsyncIte
     95,
     "Apply will adopt or resume an instance, or reuse the name of a deleted one.",
     on=instances(),
-    actions=("create",),
+    change_types=("create",),
 )
 async def name_decision(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
     decision = await _decision(snapshot, resource)
@@ -104,7 +104,7 @@ async def name_decision(snapshot: Snapshot, resource: Resource) -> AsyncIterator
     99,
     "Two resources of the plan have one name.",
     on=lambda resource_type: isinstance(resource_type, InstanceType | SubresourceType),
-    actions=("create",),
+    change_types=("create",),
 )
 async def name_used_twice(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
     resource_type = resource.resource_type
@@ -112,7 +112,7 @@ async def name_used_twice(snapshot: Snapshot, resource: Resource) -> AsyncIterat
         key = [resource.values.get(path) for path in resource_type.key]
         if not key or None in key or not is_known(key) or not (parent := await snapshot.parent(resource)):
             return
-        about = (resource_type.type_name, await snapshot.identity(parent), as_text(key))
+        about = (resource_type.type_name, await snapshot.instance_key(parent), as_text(key))
         others = [snapshot.memos.setdefault(about, resource)]
         attribute = resource_type.attributes[resource_type.key[0]].attribute
     elif resource.name is not None:
@@ -120,7 +120,7 @@ async def name_used_twice(snapshot: Snapshot, resource: Resource) -> AsyncIterat
         others, attribute = snapshot.planned_namesakes(resource_type.service.id, resource.name), _NAME
     else:
         return
-    if other := next((one for one in others if one is not resource and one.action != "destroy"), None):
+    if other := next((one for one in others if one is not resource and one.change_type != "destroy"), None):
         yield Problem(
             "the name is used twice in this plan",
             f"Another resource of this plan, {other.label}, has the same name. Only one of them can be made.",
@@ -135,7 +135,7 @@ def _domain_paths(resource_type: ResourceType) -> list[str]:
     return [path for path, spec in resource_type.attributes.items() if spec.param.unique_scope == "provider"]
 
 
-async def _domains(snapshot: Snapshot, instance: Resource) -> Shares:
+async def _domains(snapshot: Snapshot, instance: Resource) -> Usage:
     domains = [as_text(await snapshot.value(instance, path)) for path in _domain_paths(instance.resource_type)]
     return {name_key(domain): {} for domain in domains if domain.strip()}
 
@@ -156,8 +156,8 @@ async def domain_in_use(snapshot: Snapshot, resource: Resource) -> AsyncIterator
             for service_id, resource_type in snapshot.catalog.instances.items()
             if _domain_paths(resource_type)
         ]
-        ledger, key = await tally(snapshot, _domains, services, adding=True), name_key(as_text(domain.value))
-        if others := ledger.objects[key].first(without=await snapshot.identity(resource)):
+        usage, key = await usage_index(snapshot, _domains, services, adding=True), name_key(as_text(domain.value))
+        if others := usage.groups[key].first(without=await snapshot.instance_key(resource)):
             yield Problem(
                 f"the domain {quoted(domain.value)} is already in use",
                 f"{others[0].label} has the same domain, and the platform gives a domain to one instance only.",
@@ -167,7 +167,7 @@ async def domain_in_use(snapshot: Snapshot, resource: Resource) -> AsyncIterator
                 about=key,
             )
         else:
-            ledger.require_whole()
+            usage.require_complete()
 
 
 def _refers(resource_type: ResourceType) -> bool:
@@ -178,9 +178,9 @@ def _refers(resource_type: ResourceType) -> bool:
 async def _targets(snapshot: Snapshot, resource: Resource) -> list[tuple[tuple[str, ...], int, str]]:
     """The attribute, the service and the text of each known reference."""
     resource_type = resource.resource_type
-    if resource.action == "live" and snapshot.status(resource) is not Status.RUNNING:
+    if resource.change_type == "remote" and snapshot.status(resource) is not Status.RUNNING:
         return []
-    values = await snapshot.live_values(resource) if resource.action == "live" else resource.values
+    values = await snapshot.remote_values(resource) if resource.change_type == "remote" else resource.values
     relevant = (ref for ref in references(resource_type, values) if snapshot.concerns(resource, ref.spec.path))
     found = [(ref.spec.attribute, ref.service_id, ref.target) for ref in relevant]
     if isinstance(resource_type, ChildType) and isinstance(
@@ -204,7 +204,9 @@ async def reference_unresolved(snapshot: Snapshot, resource: Resource) -> AsyncI
             yield Problem(f"{where} matches several instances", evidence, remedy, attribute, about=about)
             continue
         evidence = f"The account has no {type_name} {quoted(target)}."
-        remedy = f"Correct {where}." if resource.action != "live" else "Check that this instance is still needed."
+        remedy = (
+            f"Correct {where}." if resource.change_type != "remote" else "Check that this instance is still needed."
+        )
         may_come = not snapshot.complete and not is_uuid(target)
         if may_come:
             remedy += " If this configuration makes that instance, refer to its id, so that Terraform makes it first."
@@ -233,12 +235,12 @@ async def reference_not_running(snapshot: Snapshot, resource: Resource) -> Async
         target, status = found[0], snapshot.status(found[0])
         if status not in (Status.SUSPENDED, Status.NOT_CREATED, Status.FAILED) or target.is_new:
             continue
-        can_wake = status is Status.SUSPENDED and target.action in PLANNED
+        can_wake = status is Status.SUSPENDED and target.change_type in PLANNED
         remedy = "Check that instance in the personal cabinet."
         if status is Status.SUSPENDED:
             remedy = 'Resume it: in the personal cabinet, or with desired_state = "running" on its resource.'
         # By name, a resource that resumes the target need not have come yet.
-        may_wake = status is Status.SUSPENDED and target.action == "live" and not snapshot.complete
+        may_wake = status is Status.SUSPENDED and target.change_type == "remote" and not snapshot.complete
         yield Problem(
             f"{'.'.join(attribute)} refers to an instance that is {status}",
             f"{target.label} is {status}, and an operation that needs it is likely to fail.",
@@ -246,8 +248,8 @@ async def reference_not_running(snapshot: Snapshot, resource: Resource) -> Async
             attribute,
             (target,),
             (Fix(target, ("desired_state",), "running"),) if can_wake else (),
-            severity="warning" if may_wake or target.action == "destroy" else None,
-            about=await snapshot.identity(target),
+            severity="warning" if may_wake or target.change_type == "destroy" else None,
+            about=await snapshot.instance_key(target),
         )
 
 

@@ -35,7 +35,7 @@ def _overlap(spec: AttributeSpec, one: Resource, other: Resource) -> bool:
 
 
 def _writes(resource: Resource, path: str) -> bool:
-    if resource.action not in PLANNED:
+    if resource.change_type not in PLANNED:
         return False
     if resource.written is None and not resource.resource_type.attributes[path].required:
         raise NotChecked("The plan does not show which attributes the configuration sets.")
@@ -48,7 +48,7 @@ def _writes(resource: Resource, path: str) -> bool:
     95,
     "Two resources set the same field of one instance.",
     on=_may_share_fields,
-    actions=("create", "update", "unchanged"),
+    change_types=("create", "update", "unchanged"),
 )
 async def field_owned_twice(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
     resource_type = resource.resource_type
@@ -65,7 +65,7 @@ async def field_owned_twice(snapshot: Snapshot, resource: Resource) -> AsyncIter
                 f"Take {whole.name} out of {instance.label}, or move this item into it.",
                 chain=(instance,),
                 severity="warning",
-                about=await snapshot.identity(instance),
+                about=await snapshot.instance_key(instance),
             )
         return
     for path, spec in resource_type.attributes.items():
@@ -86,7 +86,7 @@ async def field_owned_twice(snapshot: Snapshot, resource: Resource) -> AsyncIter
             spec.attribute,
             (other,),
             severity=None if differ else "warning",
-            about=(await snapshot.identity(instance), path),
+            about=(await snapshot.instance_key(instance), path),
         )
 
 
@@ -96,14 +96,14 @@ async def field_owned_twice(snapshot: Snapshot, resource: Resource) -> AsyncIter
     90,
     "An instance is deleted while others refer to it.",
     on=instances(),
-    actions=("destroy",),
+    change_types=("destroy",),
 )
 async def destroy_under_dependants(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
     if snapshot.status(resource) is not Status.DELETED:
         return
-    users, ledger = await dependants(snapshot, resource)
+    users, usage = await dependants(snapshot, resource)
     if not users.members:
-        ledger.require_whole()
+        usage.require_complete()
         return
     service_id = resource.resource_type.service.id
     effect = "The platform refuses the delete, or they stop working."

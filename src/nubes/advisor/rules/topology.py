@@ -6,7 +6,7 @@ from functools import cache
 from nubes.advisor.resources import Resource
 from nubes.advisor.rules.services import CLUSTER, EDGE, VAPP, VDC, VDC_GROUP, VM
 from nubes.advisor.snapshot import Snapshot
-from nubes.advisor.usage import Group, Measure, Shares, UsageIndex, users_of
+from nubes.advisor.usage import Group, Measure, Usage, UsageIndex, users_of
 from nubes.catalog.resource_types import ResourceType
 
 VDC_OF_CLUSTER = "startupConfiguration.vdcUid"
@@ -15,18 +15,18 @@ _ABOVE = {VDC: "organizationUid", VDC_GROUP: "vdcUid", EDGE: "vdcUid", VAPP: "vd
 _ABOVE[CLUSTER] = VDC_OF_CLUSTER
 
 
-async def way_up(snapshot: Snapshot, instance: Resource, service_id: int) -> tuple[Resource, ...]:
+async def ancestors(snapshot: Snapshot, instance: Resource, service_id: int) -> tuple[Resource, ...]:
     """From the instance to its vDC or its organization. Empty where the way is broken."""
-    way = [instance]
-    while (here := way[-1].resource_type.service.id) != service_id:
+    chain = [instance]
+    while (here := chain[-1].resource_type.service.id) != service_id:
         path = _ABOVE.get(here)
-        if here == EDGE and await snapshot.value(way[-1], "vdcType") == "vdcGroup":
+        if here == EDGE and await snapshot.value(chain[-1], "vdcType") == "vdcGroup":
             path = "vdcGroupUid"
-        above = await snapshot.follow(way[-1], path) if path else None
+        above = await snapshot.follow(chain[-1], path) if path else None
         if above is None:
             return ()
-        way.append(above)
-    return tuple(way)
+        chain.append(above)
+    return tuple(chain)
 
 
 async def dependants(
@@ -35,8 +35,10 @@ async def dependants(
     """The instances that will refer to `target`: of the given services, or of any."""
     target_id = target.resource_type.service.id
     if not service_ids:
-        kinds = snapshot.catalog.instances.items()
-        service_ids = tuple(service_id for service_id, resource_type in kinds if _paths_to(resource_type, target_id))
+        resource_types = snapshot.catalog.instances.items()
+        service_ids = tuple(
+            service_id for service_id, resource_type in resource_types if _paths_to(resource_type, target_id)
+        )
     return await users_of(snapshot, target, _referring_to(target_id, service_ids), service_ids, adding=adding)
 
 
@@ -44,12 +46,12 @@ async def dependants(
 def _referring_to(target_id: int, _service_ids: tuple[int, ...]) -> Measure:
     """Cached by both arguments, because a measure is the key to its ledger."""
 
-    async def measure(snapshot: Snapshot, instance: Resource) -> Shares:
-        shares: dict[Hashable, dict[str, int]] = {}
+    async def measure(snapshot: Snapshot, instance: Resource) -> Usage:
+        amounts_by_group: dict[Hashable, dict[str, int]] = {}
         for path in _paths_to(instance.resource_type, target_id):
             if target := await snapshot.follow(instance, path):
-                shares[await snapshot.identity(target)] = {"planned": instance.action != "live"}
-        return shares
+                amounts_by_group[await snapshot.instance_key(target)] = {"planned": instance.change_type != "remote"}
+        return amounts_by_group
 
     return measure
 

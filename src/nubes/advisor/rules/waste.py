@@ -21,10 +21,10 @@ _FORGOTTEN_DAYS = 7
     85,
     "A bucket is added while five or more are empty.",
     on=instances(BUCKET),
-    actions=("create",),
+    change_types=("create",),
 )
 async def bucket_beside_empty_ones(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
-    if len((await snapshot.cloud.listing()).of(BUCKET)) < _EMPTY_BUCKETS or await snapshot.twin(resource):
+    if len((await snapshot.cloud.listing()).of(BUCKET)) < _EMPTY_BUCKETS or await snapshot.existing_with_name(resource):
         return
     if len(empty := await snapshot.cloud.empty_buckets(_EMPTY_BUCKETS)) >= _EMPTY_BUCKETS:
         yield Problem(
@@ -40,14 +40,14 @@ async def edge_unused(snapshot: Snapshot, resource: Resource) -> AsyncIterator[P
     # An Edge is planned before what stands behind it, so only the whole plan can tell.
     if not snapshot.complete or snapshot.status(resource) is not Status.RUNNING:
         return
-    users, ledger = await dependants(snapshot, resource)
+    users, usage = await dependants(snapshot, resource)
     if not users.members:
-        ledger.require_whole()
+        usage.require_complete()
         yield Problem(
             "nothing stands behind this Edge",
             "No vApp or cluster refers to it. An Edge cannot be suspended, and is billed while it exists.",
             "Delete it, unless machines made in Cloud Director use its network.",
-            severity=None if resource.action == "live" else "info",
+            severity=None if resource.change_type == "remote" else "info",
         )
 
 
@@ -57,7 +57,7 @@ async def edge_unused(snapshot: Snapshot, resource: Resource) -> AsyncIterator[P
     70,
     "An instance has been left suspended.",
     on=instances(),
-    actions=("live",),
+    change_types=("remote",),
     uncertain=True,
 )
 async def suspended_forgotten(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:

@@ -79,14 +79,14 @@ class Attribute:
         return [one for one in (value if isinstance(value, list) else [value]) if not is_empty(one)], setting
 
 
-class Breach(NamedTuple):
+class Violation(NamedTuple):
     holder: Resource
     evidence: str
     demand: str
     fixes: tuple[Fix, ...]
 
 
-class Test:
+class CompiledCondition:
     """A condition on one resource type."""
 
     def __init__(self, condition: Condition, resource_type: ResourceType, catalog: Catalog, steps: Steps) -> None:
@@ -117,9 +117,9 @@ class Test:
 
     async def holds(self, snapshot: Snapshot, resource: Resource) -> bool:
         """A condition across a reference that leads nowhere does not hold."""
-        return bool(await self._holders(snapshot, resource)) and not await self.breaches(snapshot, resource)
+        return bool(await self._holders(snapshot, resource)) and not await self.violations(snapshot, resource)
 
-    async def breaches(self, snapshot: Snapshot, resource: Resource) -> list[Breach]:
+    async def violations(self, snapshot: Snapshot, resource: Resource) -> list[Violation]:
         own = (await self._own.read(snapshot, resource))[0] if self._own else []
         found = []
         for holder in await self._holders(snapshot, resource):
@@ -130,7 +130,7 @@ class Test:
             evidence = f"{self.attribute.name} is {_shown(values) or 'not set'} on {owner.label}."
             can_change = setting and (not setting.spec.create_only or not await snapshot.existing_uid(owner))
             fixes = self._fix(setting, unmet[1]) if setting and can_change else ()
-            found.append(Breach(owner, evidence, f"{self.attribute.name} must {unmet[0]}", fixes))
+            found.append(Violation(owner, evidence, f"{self.attribute.name} must {unmet[0]}", fixes))
         return found
 
     def _unmet(self, values: list[Any], own: list[Any]) -> tuple[str, str | None] | None:
@@ -138,9 +138,9 @@ class Test:
         wanted = self._condition.set
         if wanted is not None and wanted != bool(values):
             return ("be set" if wanted else "not be set"), None
-        for demand, is_met, mend in self._demands(own):
+        for demand, is_met, fix_value in self._demands(own):
             if not all(map(is_met, values or [""])):
-                return demand, mend
+                return demand, fix_value
         return None
 
     def _demands(self, own: list[Any]) -> list[tuple[str, Callable[[Any], bool], str | None]]:

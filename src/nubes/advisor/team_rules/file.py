@@ -76,7 +76,7 @@ def read_team_file(path: Path) -> tuple[TeamFile, YamlFile]:
         content = typed(raw, TeamFile)
         _refuse_blanks(raw, ())
     except Mismatch as error:
-        raise placed(source, error) from None
+        raise with_location(source, error) from None
     return content, source
 
 
@@ -88,5 +88,5 @@ def _refuse_blanks(raw: object, steps: Steps) -> None:
         _refuse_blanks(member, (*steps, step))
 
 
-def placed(source: YamlFile, error: Mismatch) -> SettingsError:
+def with_location(source: YamlFile, error: Mismatch) -> SettingsError:
     return SettingsError("rules_path", f"{source.place(error.steps)}: {error}")

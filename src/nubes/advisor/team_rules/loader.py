@@ -10,9 +10,9 @@ from nubes.advisor.rules import RULES
 from nubes.advisor.rules.exposure import public_bucket_unreadable
 from nubes.advisor.rules.services import number
 from nubes.advisor.snapshot import Snapshot
-from nubes.advisor.team_rules.conditions import Attribute, Test, unknown_name
-from nubes.advisor.team_rules.file import Condition, TeamRule, placed, read_team_file, rule_files
-from nubes.advisor.usage import Shares, takes_no_more, tally
+from nubes.advisor.team_rules.conditions import Attribute, CompiledCondition, unknown_name
+from nubes.advisor.team_rules.file import Condition, TeamRule, read_team_file, rule_files, with_location
+from nubes.advisor.usage import Usage, takes_no_more, usage_index
 from nubes.catalog.catalog import Catalog
 from nubes.catalog.resource_types import InstanceType, ResourceType
 from nubes.catalog.typed import Mismatch, Steps
@@ -39,7 +39,7 @@ def load_team_rules(path: Path, catalog: Catalog) -> list[Rule]:
                 taken[written.id] = f"a rule of {file.name}"
                 rules.append(_Policy(written, catalog, steps).as_rule())
         except Mismatch as error:
-            raise placed(source, error) from None
+            raise with_location(source, error) from None
     return [*rules, public_bucket_unreadable(public_buckets)]
 
 
@@ -47,14 +47,15 @@ class _Policy:
     def __init__(self, written: TeamRule, catalog: Catalog, steps: Steps) -> None:
         self._written = written
         self._about = one_line(written.about)
-        self._kinds = _kinds(written, catalog, steps)
+        self._resource_types = _resource_types(written, catalog, steps)
 
-        def tests(key: str, conditions: Sequence[Condition]) -> dict[str, list[Test]]:
+        def tests(key: str, conditions: Sequence[Condition]) -> dict[str, list[CompiledCondition]]:
             return {
                 resource_type.type_name: [
-                    Test(one, resource_type, catalog, (*steps, key, at)) for at, one in enumerate(conditions)
+                    CompiledCondition(one, resource_type, catalog, (*steps, key, at))
+                    for at, one in enumerate(conditions)
                 ]
-                for resource_type in self._kinds
+                for resource_type in self._resource_types
             }
 
         self._when, self._require = tests("when", written.when), tests("require", written.require)
@@ -63,7 +64,7 @@ class _Policy:
             raise Mismatch(steps, "this rule demands nothing. Add require or limit.")
         if written.limit and written.limit.max < 0:
             raise Mismatch((*steps, "limit", "max"), "it is below 0, so nothing can pass.")
-        for resource_type in self._kinds if written.limit else ():
+        for resource_type in self._resource_types if written.limit else ():
             if not isinstance(resource_type, InstanceType):
                 raise Mismatch(
                     (*steps, "limit"), f"only instances can be counted, and {resource_type.type_name} is none."
@@ -101,25 +102,30 @@ class _Policy:
             return
         reason = f"\n{self._about}" if self._about else ""
         for test in self._require[resource.resource_type.type_name]:
-            for breach in await test.breaches(snapshot, resource):
-                spec = test.attribute.spec if breach.holder is resource else None
+            for violation in await test.violations(snapshot, resource):
+                spec = test.attribute.spec if violation.holder is resource else None
                 yield Problem(
                     one_line(
-                        breach.demand if breach.holder is resource else f"{breach.demand} on {breach.holder.label}"
+                        violation.demand
+                        if violation.holder is resource
+                        else f"{violation.demand} on {violation.holder.label}"
                     ),
-                    breach.evidence + reason,
-                    f"Change {test.attribute.name} on {breach.holder.label}.",
+                    violation.evidence + reason,
+                    f"Change {test.attribute.name} on {violation.holder.label}.",
                     spec.attribute if spec else (),
-                    (breach.holder,),
-                    breach.fixes,
+                    (violation.holder,),
+                    violation.fixes,
                 )
         if (limit := self._written.limit) and not await takes_no_more(snapshot, resource, self._measure):
-            ledger = await tally(
-                snapshot, self._measure, [resource_type.service.id for resource_type in self._kinds], adding=True
+            usage = await usage_index(
+                snapshot,
+                self._measure,
+                [resource_type.service.id for resource_type in self._resource_types],
+                adding=True,
             )
-            counted = ledger.objects[None]
+            counted = usage.groups[None]
             if (total := counted.totals["amount"]) <= limit.max:
-                ledger.require_whole()
+                usage.require_complete()
                 return
             what = f"the sum of {limit.sum_of}" if limit.sum_of else "the number of instances"
             yield Problem(
@@ -129,14 +135,14 @@ class _Policy:
                 about="limit",
             )
 
-    async def _measure(self, snapshot: Snapshot, instance: Resource) -> Shares:
+    async def _measure(self, snapshot: Snapshot, instance: Resource) -> Usage:
         if not await self._selects(snapshot, instance):
             return {}
         summed = self._summed.get(instance.resource_type.type_name)
         return {None: {"amount": sum(map(number, (await summed.read(snapshot, instance))[0])) if summed else 1}}
 
 
-def _kinds(written: TeamRule, catalog: Catalog, steps: Steps) -> list[ResourceType]:
+def _resource_types(written: TeamRule, catalog: Catalog, steps: Steps) -> list[ResourceType]:
     if not written.resources:
         raise Mismatch((*steps, "resources"), "it is empty. Name at least one resource type.")
     for position, name in enumerate(written.resources):

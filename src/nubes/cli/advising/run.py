@@ -14,15 +14,15 @@ from nubes.advisor.reports.document import ModelAdvice, Report
 from nubes.advisor.reports.markdown import as_markdown
 from nubes.advisor.reports.sarif import as_sarif
 from nubes.advisor.reports.text import as_text
-from nubes.advisor.review import Review, Reviewer
 from nubes.advisor.rule import Rule
 from nubes.api.errors import NubesError
-from nubes.cli.advising import inputs
-from nubes.cli.advising.fixing import Offer
 from nubes.cli.cloud import catalog_in_force, with_client
 from nubes.cli.console import err, fail, out, progress, safe, warn
+from nubes.cli.fix_prompt import FixPrompt
 from nubes.common.json_text import json_text
 from nubes.hcl.sources import Sources
+from nubes.tools.advise import inputs
+from nubes.tools.advise.review import Review, Reviewer
 from nubes.tools.fix.rewrites import Fixer
 
 _STYLES = {"Error": "bold red", "Warning": "bold yellow", "Info": "bold cyan", "Model": "bold magenta"}
@@ -65,7 +65,7 @@ def run(request: Request) -> bool:
         _print(msgspec.structs.replace(review.report, ai=advice), rules, request.form)
         fixes = [fix for finding in review.findings for fix in finding.fixes]
         if plan and request.fix:
-            offer = Offer(plan, sources.root, out if request.form == "text" else err, unasked=request.yes)
+            offer = FixPrompt(plan, sources.root, out if request.form == "text" else err, unasked=request.yes)
             offer.of_rules(fixes)
             offer.of_model(proposed)
         elif (fixes or proposed) and request.form == "text":

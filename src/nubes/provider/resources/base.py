@@ -230,7 +230,7 @@ class BaseResource(ABC, Generic[_Type]):
         return Message("the unfinished create will be taken up", detail)
 
     def label(self, resource: Object) -> str:
-        return Labelled(resource_type=self.resource_type, action="unchanged", attributes=resource).label
+        return Labelled(resource_type=self.resource_type, change_type="unchanged", attributes=resource).label
 
     def with_flags(self, resource: Object) -> Object:
         """The resource with its default in each flag that is left out."""

@@ -65,7 +65,7 @@ class Fixer:
         grouped: defaultdict[tuple[Block, tuple[str, ...]], list[Fix]] = defaultdict(list)
         for fix in dict.fromkeys(fixes):
             grouped[self._plan.blocks[fix.resource], fix.attribute].append(fix)
-        sizes = Counter(block for resource, block in self._plan.blocks.items() if resource.action != "destroy")
+        sizes = Counter(block for resource, block in self._plan.blocks.items() if resource.change_type != "destroy")
         proposal = Proposal()
         texts: dict[Written, bytes] = {}
         for (block, attribute), group in grouped.items():
@@ -109,7 +109,7 @@ def _edited(text: bytes, written: Written, group: Sequence[Fix]) -> bytes:
     # There is no leaf for an attribute of the provider's own, such as desired_state.
     spec = next((spec for spec in resource.resource_type.attributes.values() if spec.attribute == attribute), None)
     old = new = resource.values.get(spec.path) if spec else resource.attributes.get(attribute[0])
-    for inside, value in _wanted(fix for fix in group if fix.resource is resource).items():
+    for inside, value in _desired_values(fix for fix in group if fix.resource is resource).items():
         new = _with(new, inside, parse(spec.param, value) if spec and not inside else value)
     newline = "\r\n" if b"\r\n" in written.source else "\n"
     return set_attribute(
@@ -122,12 +122,12 @@ def _check_reach(group: Sequence[Fix], instances: int) -> None:
     by_resource: defaultdict[Resource, list[Fix]] = defaultdict(list)
     for fix in group:
         by_resource[fix.resource].append(fix)
-    wishes = [_wanted(own) for own in by_resource.values()]
-    if len(wishes) < instances or any(wish != wishes[0] for wish in wishes):
+    edits = [_desired_values(own) for own in by_resource.values()]
+    if len(edits) < instances or any(edit != edits[0] for edit in edits):
         raise NotEditableError(f"its block makes {instances} resources, and they do not all need this value")
 
 
-def _wanted(fixes: Iterable[Fix]) -> dict[tuple[str | int, ...], Any]:
+def _desired_values(fixes: Iterable[Fix]) -> dict[tuple[str | int, ...], Any]:
     """Where two findings ask for different amounts, the larger one satisfies both."""
     wanted: dict[tuple[str | int, ...], Any] = {}
     for fix in fixes:

@@ -1,7 +1,7 @@
 """The account as one document. It is public and versioned: docs/reference/json.md says what may change."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -11,11 +11,12 @@ from nubes.api.account import Account
 from nubes.api.models import Instance, InstanceSummary, Status
 from nubes.catalog.catalog import Catalog
 from nubes.catalog.resource_types import InstanceType, ResourceType
-from nubes.common.json_values import UUID, as_text, is_empty, is_uuid
-from nubes.common.secrets import masked, passwords_in
+from nubes.common.json_values import UUID, as_text, is_uuid
+from nubes.common.secrets import passwords_in
 from nubes.common.sentinels import MASK
 from nubes.values.attributes import from_params
 from nubes.values.basics import Values, name_key
+from nubes.values.public_params import public_params
 from nubes.values.references import references
 
 # Each total sums products of parameters, in whichever service has them. "a[].b" is the sum of b over a's entries.
@@ -87,22 +88,22 @@ def json_schema() -> dict[str, Any]:
 
 
 def build_inventory(catalog: Catalog, account: Account) -> Inventory:
-    """It holds no time stamp, so that an unchanged account gives the same bytes."""
+    """Builds the inventory. It has no time stamp, so that an unchanged account gives the same bytes."""
     names = {row.uid: row.name for row in account.rows}
     totals = dict.fromkeys(_TOTALS, 0)
     entries: dict[str, Entry] = {}
-    foundations: dict[str, list[str]] = {}
+    fixed_targets: dict[str, list[str]] = {}
     for row in account.rows:
-        resource_type, instance = kind_of(catalog, row), account.instances.get(row.uid)
+        resource_type, instance = _type_of(catalog, row), account.instances.get(row.uid)
         values = from_params(resource_type, instance.params) if resource_type and instance else {}
         for total, products in _TOTALS.items():
             totals[total] += sum(_product(values, *product) for product in products)
         found = list(references(resource_type, values)) if resource_type else []
-        foundations[row.uid] = [one.target.lower() for one in found if one.spec.create_only]
+        fixed_targets[row.uid] = [one.target.lower() for one in found if one.spec.create_only]
         entries[row.uid] = _entry(row, resource_type, values, account, names)
 
     placed = [
-        msgspec.structs.replace(entry, parent=_parent(uid, foundations, entries)) for uid, entry in entries.items()
+        msgspec.structs.replace(entry, parent=_parent(uid, fixed_targets, entries)) for uid, entry in entries.items()
     ]
     placed.sort(key=lambda entry: (entry.service, name_key(entry.name), entry.id))
     by_status = Counter(sorted(entry.status.value for entry in placed))
@@ -110,29 +111,18 @@ def build_inventory(catalog: Catalog, account: Account) -> Inventory:
     return Inventory(format_version=1, complete=not account.failures, counts=counts, totals=totals, instances=placed)
 
 
-def kind_of(catalog: Catalog, row: InstanceSummary | Instance) -> InstanceType | None:
+def _type_of(catalog: Catalog, row: InstanceSummary | Instance) -> InstanceType | None:
     return catalog.instances.get(row.service_id or 0)
 
 
-def service_name(resource_type: ResourceType | None, row: InstanceSummary | Instance) -> str:
+def _service_name(resource_type: ResourceType | None, row: InstanceSummary | Instance) -> str:
     return resource_type.service.name if resource_type else str(row.service_id or "unknown")
 
 
-def realm_in(resource_type: ResourceType, values: Values) -> str | None:
+def _realm(resource_type: ResourceType, values: Values) -> str | None:
     return next(
         (as_text(value) for path, value in values.items() if value and resource_type.attributes[path].param.realm), None
     )
-
-
-def public_params(resource_type: ResourceType, values: Values, passwords: Collection[str] = ()) -> dict[str, Any]:
-    """Known values by Terraform attribute. Only what the catalogue describes gets here, and so can be judged."""
-    params: dict[str, Any] = {}
-    for path, value in values.items():
-        spec = resource_type.attributes[path]
-        holder = params.setdefault(spec.attribute[0], {}) if len(spec.attribute) > 1 else params
-        hidden = spec.sensitive and not is_empty(value)
-        holder[spec.attribute[-1]] = MASK if hidden else masked(value, passwords, spec.param.code)
-    return params
 
 
 def _entry(
@@ -143,13 +133,13 @@ def _entry(
     return Entry(
         id=row.uid,
         name=row.name,
-        service=service_name(resource_type, row),
+        service=_service_name(resource_type, row),
         service_id=row.service_id,
         resource_type=resource_type.type_name if resource_type else None,
         status=(instance or row).status,
         status_raw=(instance or row).status_raw,
         created=row.instance_config_dt_created,
-        realm=realm_in(resource_type, values) if resource_type else None,
+        realm=_realm(resource_type, values) if resource_type else None,
         parent=None,
         references=list(dict.fromkeys(_references(row, resource_type, values, names))) if resource_type else [],
         params=public_params(resource_type, values, passwords) if resource_type else {},
@@ -165,19 +155,22 @@ def _references(
             yield Reference(found.spec.name, found.target.lower(), names.get(found.target.lower()))
     # Some parameters hold an instance's UUID though the platform does not declare them as references.
     for path, value in values.items():
-        for uid in UUID.findall(as_text(value).lower()) if isinstance(value, str | list | dict) else ():
+        if not isinstance(value, str | list | dict):
+            continue
+        for uid in UUID.findall(as_text(value).lower()):
             if uid in names and uid != row.uid:
                 yield Reference(resource_type.attributes[path].name, uid, names[uid])
 
 
-def _parent(uid: str, foundations: Mapping[str, list[str]], entries: Mapping[str, Entry]) -> str | None:
-    """The nearest of the references that cannot change: a cluster's Edge, rather than the vDC under both."""
-    candidates = [other for other in foundations[uid] if other in entries and other != uid]
-    further = {beneath for other in candidates for beneath in foundations[other]}
+def _parent(uid: str, fixed_targets: Mapping[str, list[str]], entries: Mapping[str, Entry]) -> str | None:
+    """Returns the nearest reference that cannot change: a cluster's Edge, rather than the vDC under both."""
+    candidates = [other for other in fixed_targets[uid] if other in entries and other != uid]
+    further = {beneath for other in candidates for beneath in fixed_targets[other]}
     return next((other for other in candidates if other not in further), None)
 
 
 def _product(values: Values, amount: str, times: str | None = None) -> int:
+    """Returns one term of a total: the parameter `amount`, multiplied by the parameter `times`."""
     path, _, field = amount.partition("[].")
     value = values.get(path)
     parts = [entry.get(field) for entry in value if isinstance(entry, dict)] if isinstance(value, list) else [value]

@@ -51,7 +51,7 @@ class Reviewer:
         if not for_model:
             return Review(findings, report, None)
 
-        resources = worth_showing(findings, self.plan, map(snapshot.standing_for, rows))
+        resources = worth_showing(findings, self.plan, map(snapshot.resource_for, rows))
         uids = {resource.uid for resource in resources[:MOST_RESOURCES] if resource.row}
         account = await read_account(client, lambda row: row.uid in uids) if client else Account([])
         return Review(findings, report, build_prompt(resources, account.instances, report, plan))

@@ -21,7 +21,7 @@ _STYLES = {"+": "green", "-": "red", "@": "cyan"}
 
 
 @dataclass(frozen=True)
-class Offer:
+class FixPrompt:
     plan: Plan
     folder: Path
     console: Console
