@@ -53,8 +53,10 @@ class Examples:
             value = _with_expressions(written)
             if name in specs:
                 values[specs[name].path] = value
+            elif name in resource.naming_arguments:
+                resource.naming_arguments[name] = value
             else:
-                (resource.identity if name in resource.identity else resource.flags)[name] = value
+                resource.extra_arguments[name] = value
         return resource
 
     def _identity(self, resource_type: ResourceType, label: str) -> dict[str, object]:
@@ -83,7 +85,7 @@ class Examples:
 
 def dependencies(resource: Resource) -> list[str]:
     """The addresses that the resource refers to."""
-    found = _expressions([resource.identity, resource.values, resource.flags])
+    found = _expressions([resource.naming_arguments, resource.values, resource.extra_arguments])
     return list(dict.fromkeys(".".join(expression.text.split(".")[:2]) for expression in found))
 
 

@@ -54,5 +54,5 @@ class Export:
         }
 
     def depends_on(self):
-        written = {address: each.resource.flags.get("depends_on") for address, each in self.added.items()}
+        written = {address: each.resource.extra_arguments.get("depends_on") for address, each in self.added.items()}
         return {address: [each.text for each in needs] for address, needs in written.items() if needs}

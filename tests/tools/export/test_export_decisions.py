@@ -120,9 +120,11 @@ def test_a_refused_value_is_left_out_alone_unless_the_resource_needs_it():
 
     assert list(resources) == ["nubes_postgres.db", "nubes_postgres_user.db_app"]
     assert "postgresConfiguration.version" not in resources["nubes_postgres.db"].resource.values
-    assert "postgres_configuration.version is left out" in resources["nubes_postgres.db"].resource.remarks[0]
+    assert "postgres_configuration.version is left out" in str(resources["nubes_postgres.db"].resource.comments[0])
     (reason,) = discovered(database).left_out
-    assert reason.startswith('nubes_postgres_user "bad name" of "db": the catalogue refuses its live username')
+    assert str(reason).startswith(
+        'Left out nubes_postgres_user "bad name" of "db": the catalogue refuses its current username'
+    )
 
 
 def test_keys_that_the_platform_adds_to_a_fixed_shape_are_dropped():
@@ -142,7 +144,7 @@ def test_keys_that_the_platform_adds_to_a_fixed_shape_are_dropped():
 def test_what_is_left_out_says_why(one, reason):
     discovery = discovered(one)
     assert discovery.found == []
-    assert reason in discovery.left_out[0]
+    assert reason in str(discovery.left_out[0])
 
 
 def test_only_what_holds_data_is_protected():

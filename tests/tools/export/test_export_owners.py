@@ -9,8 +9,8 @@ import pytest
 from nubes.hcl.writing import Expression
 from nubes.tools.export.addresses import address_text, after_moves, parse_address
 from nubes.tools.export.errors import ExportError
-from nubes.tools.export.files import provider_files, service_files, write_files
 from nubes.tools.export.folder import read_folder
+from nubes.tools.export.output_files import provider_files, service_files, write_files
 from nubes.tools.export.state import entries_of
 from tests.tools.export.accounts import Export, in_state, instance, uid_of
 
@@ -186,7 +186,7 @@ def test_a_new_zone_never_takes_over_managed_records():
     export = Export(zone(("www", "A"), ("mail", "A"), ("both", "A"), ("both", "TXT")), state=state)
     assert list(export.added) == ["nubes_zones_v2.zone", "nubes_zones_v2_record.zone_mail"]
     assert "records" not in export.added["nubes_zones_v2.zone"].resource.values
-    assert "several items have this key" in export.discovery.left_out[0]
+    assert "several items have this key" in str(export.discovery.left_out[0])
 
 
 @pytest.mark.parametrize(

@@ -1,1 +1,1 @@
-"""A live account as Terraform files."""
+"""Writes the instances of an account as Terraform files, for `nubes export`. Start at exporter.py."""

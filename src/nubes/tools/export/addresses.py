@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeAlias
 
 from nubes.hcl.writing import literal
 
+_MOST_LISTED = 20
 _NAME = r"[^\W\d][\w-]*"
 _STEP = re.compile(rf'\s*({_NAME})\s*(?:\[\s*(\d+|"(?:[^"\\]|\\.)*")\s*\]|\[[^\]]*\])?\s*(?:\.|\Z)')
 
@@ -20,7 +21,7 @@ Address: TypeAlias = tuple[Step, ...]
 
 
 def parse_address(text: str) -> Address:
-    """Empty if the text is no address. An index that is computed is left off."""
+    """Parses an address, and leaves a computed index off. The result is empty if the text is no address."""
     steps, position = [], 0
     while position < len(text):
         if not (step := _STEP.match(text, position)):
@@ -34,22 +35,31 @@ def address_text(address: Address) -> str:
     return ".".join(name if index is None else f"{name}[{literal(index)}]" for name, index in address)
 
 
+def address_list(addresses: Iterable[Address]) -> str:
+    """Joins addresses for a message. A long list is cut short, and says how many are left off."""
+    texts = [address_text(address) for address in addresses]
+    shown = ", ".join(texts[:_MOST_LISTED])
+    return f"{shown}, … (+{len(texts) - _MOST_LISTED})" if len(texts) > _MOST_LISTED else shown
+
+
 def without_indexes(address: Address) -> Address:
     """The address of the block."""
     return tuple(Step(step.name) for step in address)
 
 
 def after_moves(address: Address, moves: Iterable[tuple[Address, Address]]) -> Address:
-    """Where `moved` blocks take the address. They may be chained, and written in any order."""
+    """Applies `moved` blocks to an address. They may be chained, and written in any order."""
     waiting = list(moves)
-    while move := next((each for each in waiting if _moved(address, *each)), None):
+    while True:
+        move = next((each for each in waiting if _moved(address, *each)), None)
+        if move is None:
+            return address
         waiting.remove(move)
         address = _moved(address, *move)
-    return address
 
 
 def _moved(address: Address, source: Address, target: Address) -> Address:
-    """Empty if the move does not concern the address."""
+    """Applies one move. The result is empty if the move does not concern the address."""
     head, rest = address[: len(source)], address[len(source) :]
     if head == source:
         return target + rest

@@ -9,7 +9,8 @@ from nubes.catalog.names import TYPE_PREFIX
 from nubes.catalog.resource_types import AttributeSpec, ChildType, ModifierType, SubresourceType
 from nubes.common.json_values import is_empty, is_uuid
 from nubes.hcl.writing import Expression
-from nubes.tools.export.discovery import Found, is_secret
+from nubes.tools.export.discovered import DiscoveredResource
+from nubes.tools.export.exportable import is_secret
 from nubes.tools.export.links import Links
 from nubes.tools.export.resource_block import Resource
 from nubes.values.codec import writable
@@ -17,6 +18,8 @@ from nubes.values.codec import writable
 
 @dataclass(frozen=True, slots=True)
 class Variable:
+    """An input variable for a value that is secret or cannot be read."""
+
     name: str
     spec: AttributeSpec
     required: bool
@@ -25,18 +28,21 @@ class Variable:
 
 @dataclass
 class Exported:
+    """A resource's block, with its import id and its variables."""
+
     resource: Resource
     import_id: str
     variables: list[Variable] = field(default_factory=list)
 
 
-def configure(found: list[Found], links: Links, variables_in_use: Iterable[str] = ()) -> list[Exported]:
+def configure(found: list[DiscoveredResource], links: Links, variables_in_use: Iterable[str] = ()) -> list[Exported]:
+    """Builds the block of each discovered resource."""
     writer = _Writer(links, variables_in_use)
     exported = [writer.export(each) for each in found]
     # The order comes last, since it must not run against any reference.
     for each, written in zip(found, exported, strict=True):
         if dependencies := links.depends_on(each):
-            written.resource.flags["depends_on"] = [Expression(address) for address in dependencies]
+            written.resource.extra_arguments["depends_on"] = [Expression(address) for address in dependencies]
     return exported
 
 
@@ -45,19 +51,19 @@ class _Writer:
         self._links = links
         self._variable_names = set(variables_in_use)
 
-    def export(self, found: Found) -> Exported:
+    def export(self, found: DiscoveredResource) -> Exported:
         resource_type = found.resource_type
-        identity: dict[str, object] = {"resource_name": found.instance.name}
+        naming_arguments: dict[str, object] = {"resource_name": found.instance.name}
         if isinstance(resource_type, ChildType):
-            identity = {
+            naming_arguments = {
                 resource_type.parent_attribute: self._links.instance_id(found, found.instance.uid) or found.instance.uid
             }
         resource = Resource(
-            resource_type, found.label, identity, {}, remarks=found.remarks, protected=_holds_data(found)
+            resource_type, found.label, naming_arguments, {}, comments=found.comments, protected=_holds_data(found)
         )
         exported = Exported(resource, found.import_id)
         for path, spec in resource_type.attributes.items():
-            if path in found.ceded or spec.by_role.keys() == {"delete"}:
+            if path in found.omitted or spec.by_role.keys() == {"delete"}:
                 continue
             value = found.values.get(path)
             secret = is_secret(spec, value)
@@ -70,7 +76,8 @@ class _Writer:
                 resource.values[path] = self._linked(found, spec.param, writable(spec.param, value))
         return exported
 
-    def _linked(self, found: Found, param: Param, value: Any) -> Any:
+    def _linked(self, found: DiscoveredResource, param: Param, value: Any) -> Any:
+        """Replaces the ids and keys in a value with references."""
         if isinstance(value, list):
             return [self._linked(found, param, entry) for entry in value]
         if isinstance(value, dict):
@@ -82,7 +89,7 @@ class _Writer:
         uid = value.strip().lower()
         return self._links.instance_id(found, uid) or (uid if param.ref else value)
 
-    def _variable_name(self, found: Found, spec: AttributeSpec) -> str:
+    def _variable_name(self, found: DiscoveredResource, spec: AttributeSpec) -> str:
         name = "_".join([found.resource_type.type_name.removeprefix(TYPE_PREFIX), found.label, *spec.attribute])
         while name in self._variable_names:
             name += "_"
@@ -90,12 +97,12 @@ class _Writer:
         return name
 
 
-def _holds_data(found: Found) -> bool:
+def _holds_data(found: DiscoveredResource) -> bool:
     if isinstance(found.resource_type, SubresourceType):
         return found.resource_type.info.holds_data
     return not isinstance(found.resource_type, ModifierType) and found.resource_type.service.service.holds_data
 
 
 def _is_worth_writing(spec: AttributeSpec, value: Any) -> bool:
-    """An empty access list says "open to all", which a reader should see. Other empty values say nothing."""
+    """Whether a value tells the reader anything. An empty access list does: it means "open to all"."""
     return not is_empty(value) or (value == [] and spec.param.default == "[]")

@@ -1,5 +1,7 @@
 """The error that stops an export before it writes anything."""
 
+from nubes.common.messages import MessageError
 
-class ExportError(Exception):
-    """The text names the cause and the remedy."""
+
+class ExportError(MessageError):
+    """An export cannot go on, and has written nothing."""

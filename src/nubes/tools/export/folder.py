@@ -1,4 +1,4 @@
-"""What the files of the target folder declare, together with the modules that they call."""
+"""Reads what the files of the target folder declare, together with the modules that they call."""
 
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -8,13 +8,15 @@ from typing import Any
 from nubes.hcl.sources import Sources
 from nubes.hcl.writing import Expression
 from nubes.tools.export.addresses import Address, Step, parse_address
-from nubes.tools.export.blocks import Declaration, read_declarations
+from nubes.tools.export.declarations import Declaration, read_declarations
 
 _SUFFIXES = (".tf", ".tf.json", ".tofu", ".tofu.json")
 
 
 @dataclass
 class Folder:
+    """The blocks of a configuration that an export must take into account."""
+
     resources: dict[Address, dict[str, Any]] = field(default_factory=dict)  # the arguments of each block
     imports: list[tuple[Address, Any]] = field(default_factory=list)  # to, and id
     moves: list[tuple[Address, Address]] = field(default_factory=list)  # from, and to
@@ -29,7 +31,7 @@ class Folder:
 
 
 def read_folder(path: Path) -> Folder:
-    """Raises ExportError for a file with bad syntax, FileError and OSError."""
+    """Reads the root module and all that it calls. Raises ExportError for bad syntax, FileError and OSError."""
     folder = Folder()
     _read_module(folder, Sources(path), path, (), frozenset())
     return folder
@@ -59,9 +61,10 @@ def _read_module(folder: Folder, sources: Sources, path: Path, module: Address, 
 
 
 def _files(path: Path) -> list[Path]:
-    """In the order in which Terraform merges them: override files come last."""
-    entries = path.iterdir() if path.is_dir() else ()
-    files = [file for file in entries if file.name.endswith(_SUFFIXES) and not file.name.startswith(".")]
+    """Lists a module's files in the order in which Terraform merges them: override files come last."""
+    if not path.is_dir():
+        return []
+    files = [file for file in path.iterdir() if file.name.endswith(_SUFFIXES) and not file.name.startswith(".")]
     return sorted(filter(Path.is_file, files), key=lambda file: (_is_override(file), file.name))
 
 

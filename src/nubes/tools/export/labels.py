@@ -1,4 +1,4 @@
-"""Terraform names for things that the platform lets people call anything."""
+"""Makes Terraform labels from the platform's names, which can be any text."""
 
 import hashlib
 import re
@@ -15,22 +15,22 @@ _FROM_CYRILLIC = {
 
 
 def slug(name: str) -> str:
-    """Plain ASCII, since a label is typed in commands and in the names of TF_VAR_ variables."""
+    """Turns a name into plain ASCII, since a label is typed in commands and in the names of TF_VAR_ variables."""
     spelled = unicodedata.normalize("NFKD", name.casefold().translate(_FROM_CYRILLIC))
     bare = "".join(char for char in spelled if not unicodedata.combining(char))
     label = "_".join(re.findall(r"[a-z0-9]+", bare))[:_LONGEST].rstrip("_") or "unnamed"
     return f"_{label}" if label[0].isdigit() else label
 
 
-def distinct(wishes: Mapping[str, str]) -> dict[str, str]:
-    """From import id to wished label. A shared one gets a suffix from the id, so that order never matters."""
-    times = Counter(wishes.values())
-    return {key: label if times[label] == 1 else f"{label}_{_digest(key)}" for key, label in wishes.items()}
+def distinct(preferred: Mapping[str, str]) -> dict[str, str]:
+    """Makes labels, given by import id, unique. A shared one gets a suffix from the id, so order never matters."""
+    times = Counter(preferred.values())
+    return {key: label if times[label] == 1 else f"{label}_{_digest(key)}" for key, label in preferred.items()}
 
 
-def unused(wish: str, import_id: str, in_use: Container[str]) -> str:
-    """The wished label, or one with a suffix from the id. The resource that has a label keeps it."""
-    label = wish
+def unused(preferred: str, import_id: str, in_use: Container[str]) -> str:
+    """Returns the preferred label, with a suffix from the id if an existing resource has it."""
+    label = preferred
     while label in in_use:
         label += f"_{_digest(import_id)}"
     return label

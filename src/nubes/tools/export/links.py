@@ -8,12 +8,14 @@ from nubes.catalog.catalog import Catalog
 from nubes.catalog.resource_types import InstanceType, SubresourceType
 from nubes.common.json_values import as_text
 from nubes.hcl.writing import Expression
-from nubes.tools.export.discovery import Discovery, Found
+from nubes.tools.export.discovered import DiscoveredResource, Discovery
 from nubes.tools.export.ordering import create_after, reachable, relatives, uuids_in
 from nubes.tools.export.owners import Owner, Owners
 
 
 class Links:
+    """Hands out references, and remembers them so that none closes a cycle."""
+
     def __init__(
         self, catalog: Catalog, discovery: Discovery, owners: Owners, instances: Mapping[str, Instance]
     ) -> None:
@@ -21,7 +23,7 @@ class Links:
         self._owners = owners
         self._managed = discovery.managed
         self._relatives = relatives(catalog, instances)
-        self._new: dict[tuple[str, str], list[Found]] = defaultdict(list)
+        self._new: dict[tuple[str, str], list[DiscoveredResource]] = defaultdict(list)
         for each in discovery.found:
             self._new[each.resource_type.type_name, each.instance.uid].append(each)
         self._instances = {
@@ -37,69 +39,73 @@ class Links:
         self._comes_after: dict[str, set[str]] = defaultdict(set)
         self._depends_on: dict[str, set[str]] = defaultdict(set)
 
-    def instance_id(self, user: Found, uid: str) -> Expression | None:
-        """The id of an instance for the block of `user`. None where it must stay text."""
+    def instance_id(self, dependent: DiscoveredResource, uid: str) -> Expression | None:
+        """Refers to the id of an instance from the block of `dependent`. None where the id must stay text."""
         if owner := self._owners.of_instance(uid):
-            return self._owner_attribute(user, owner, "id")
+            return self._owner_attribute(dependent, owner, "id")
         if uid not in self._instances:
             return None
-        # Terraform refuses references that run in a circle.
-        if user.import_id in reachable(self._refers_to, [uid]):
+        # Terraform refuses references that form a cycle.
+        if dependent.import_id in reachable(self._refers_to, [uid]):
             return None
-        return self._attribute(user, self._instances[uid].address, "id")
+        return self._attribute(dependent, self._instances[uid].address, "id")
 
-    def item_key(self, user: Found, subresource: str, value: object) -> Expression | None:
-        """The key of another subresource of the same parent. None where it must stay text."""
-        item = self._items.get((user.instance.uid, subresource, as_text(value)))
+    def item_key(self, dependent: DiscoveredResource, subresource: str, value: object) -> Expression | None:
+        """Refers to the key of another subresource of the same parent. None where the key must stay text."""
+        item = self._items.get((dependent.instance.uid, subresource, as_text(value)))
         if item is None or not isinstance(item.resource_type, SubresourceType):
             return None
         spec = item.resource_type.attributes[item.resource_type.key[0]]
         if item.owner is None:
-            return self._attribute(user, item.address, spec.name)
+            return self._attribute(dependent, item.address, spec.name)
         if as_text(item.owner.key.get(spec.path)) == as_text(value):
-            return self._owner_attribute(user, item.owner, spec.name)
+            return self._owner_attribute(dependent, item.owner, spec.name)
         # Another spelling of the key could plan a replacement.
-        self._depend(user, item.owner.dependency)
+        self._depend(dependent, item.owner.dependency)
         return None
 
-    def depends_on(self, user: Found) -> list[str]:
-        """What the resource must come after and does not refer to. Ask once all references are made."""
-        for place in self._prerequisites(user):
-            for each in self._new.get(place, []):
-                self._depend(user, each.address)
-            for owner in self._owners.of(*place):
-                self._depend(user, owner.dependency)
-        return sorted(self._depends_on[user.address])
+    def depends_on(self, dependent: DiscoveredResource) -> list[str]:
+        """Lists what the resource must come after and does not refer to. Call it after all references are made."""
+        for prerequisite in self._prerequisites(dependent):
+            for each in self._new.get(prerequisite, []):
+                self._depend(dependent, each.address)
+            for owner in self._owners.of(*prerequisite):
+                self._depend(dependent, owner.dependency)
+        return sorted(self._depends_on[dependent.address])
 
     def missing_in_folder(self) -> Iterator[tuple[Owner, list[str]]]:
         """Resources of the folder that should come after new ones. Export does not edit their blocks."""
-        for user in self._managed:
-            new = sorted(each.address for place in self._prerequisites(user) for each in self._new.get(place, []))
-            if new and user.owner and user.owner.is_declared:
-                yield user.owner, new
+        for dependent in self._managed:
+            new = sorted(
+                each.address
+                for prerequisite in self._prerequisites(dependent)
+                for each in self._new.get(prerequisite, [])
+            )
+            if new and dependent.owner and dependent.owner.is_declared:
+                yield dependent.owner, new
 
-    def _prerequisites(self, user: Found) -> list[tuple[str, str]]:
-        """Each as a resource type and the UUID of an instance."""
+    def _prerequisites(self, dependent: DiscoveredResource) -> list[tuple[str, str]]:
+        """Lists what must be created first, each as a resource type and the UUID of an instance."""
         return [
             (name, uid)
-            for name in create_after(user.resource_type)
-            for uid in sorted(self._relatives[user.instance.uid])
+            for name in create_after(dependent.resource_type)
+            for uid in sorted(self._relatives[dependent.instance.uid])
         ]
 
-    def _owner_attribute(self, user: Found, owner: Owner, name: str) -> Expression | None:
+    def _owner_attribute(self, dependent: DiscoveredResource, owner: Owner, name: str) -> Expression | None:
         if owner.reference:
-            return self._attribute(user, owner.reference, name)
-        self._depend(user, owner.dependency)
+            return self._attribute(dependent, owner.reference, name)
+        self._depend(dependent, owner.dependency)
         return None
 
-    def _attribute(self, user: Found, address: str, name: str) -> Expression:
-        self._comes_after[user.address].add(address)
+    def _attribute(self, dependent: DiscoveredResource, address: str, name: str) -> Expression:
+        self._comes_after[dependent.address].add(address)
         return Expression(f"{address}.{name}")
 
-    def _depend(self, user: Found, address: str | None) -> None:
-        if address is None or address in self._comes_after[user.address]:
+    def _depend(self, dependent: DiscoveredResource, address: str | None) -> None:
+        if address is None or address in self._comes_after[dependent.address]:
             return
-        closes_circle = user.address in reachable(self._comes_after, [address]) | {address}
-        if not closes_circle:
-            self._comes_after[user.address].add(address)
-            self._depends_on[user.address].add(address)
+        closes_cycle = dependent.address in reachable(self._comes_after, [address]) | {address}
+        if not closes_cycle:
+            self._comes_after[dependent.address].add(address)
+            self._depends_on[dependent.address].add(address)

@@ -14,6 +14,7 @@ _Node = TypeVar("_Node")
 
 
 def create_after(resource_type: ResourceType) -> tuple[str, ...]:
+    """Lists the resource types that the platform needs before this one."""
     if isinstance(resource_type, ModifierType):
         return resource_type.definition.create_after
     return resource_type.service.service.create_after if isinstance(resource_type, InstanceType) else ()
@@ -40,7 +41,7 @@ def linking_services(catalog: Catalog, exported: set[int]) -> set[int]:
 
 
 def relatives(catalog: Catalog, instances: Mapping[str, Instance]) -> dict[str, set[str]]:
-    """For each instance: itself, those that it refers to and those that refer to it, directly or through others."""
+    """Maps each instance to itself, its ancestors and its descendants, by their references."""
     refers_to = {
         uid: set(uuids_in(from_params(resource_type, instance.params)))
         for uid, instance in instances.items()
@@ -48,9 +49,9 @@ def relatives(catalog: Catalog, instances: Mapping[str, Instance]) -> dict[str, 
     }
     related: dict[str, set[str]] = defaultdict(set)
     for uid in instances:
-        for above in reachable(refers_to, [uid]) | {uid}:
-            related[uid].add(above)
-            related[above].add(uid)
+        for ancestor in reachable(refers_to, [uid]) | {uid}:
+            related[uid].add(ancestor)
+            related[ancestor].add(uid)
     return related
 
 
@@ -66,8 +67,10 @@ def reachable(graph: Mapping[_Node, Iterable[_Node]], starts: Iterable[_Node]) -
 
 
 def uuids_in(value: Any) -> Iterator[str]:
-    if isinstance(value, dict | list):
-        for member in value.values() if isinstance(value, dict) else value:
+    if isinstance(value, dict):
+        yield from uuids_in(list(value.values()))
+    elif isinstance(value, list):
+        for member in value:
             yield from uuids_in(member)
     elif is_uuid(value):
         yield value.strip().lower()

@@ -47,7 +47,7 @@ class Owner:
 
     @property
     def reference(self) -> str | None:
-        """What a new block can read attributes from. An unknown one would plan a change to the imported object."""
+        """The address to read attributes from, if their values are known. An unknown one would plan a change."""
         return address_text(self.address) if self.is_declared and self.is_bound and self.is_in_root else None
 
     @property
@@ -66,18 +66,20 @@ class Owner:
 
 
 class Owners:
+    """An index of the folder's resources, by the cloud object that each one manages."""
+
     def __init__(
-        self, catalog: Catalog, rows: list[InstanceSummary], folder: Folder, state: Sequence[StateEntry] = ()
+        self, catalog: Catalog, summaries: list[InstanceSummary], folder: Folder, state: Sequence[StateEntry] = ()
     ) -> None:
-        self.unidentified: list[Address] = []  # blocks of which neither the state nor the files tell the object
+        self.unidentified: list[Address] = []  # blocks whose cloud object is in neither the state nor the files
         self.undeclared: list[Address] = []  # in the state, with no block
-        self._kinds = catalog.resource_types
+        self._resource_types = catalog.resource_types
         self._folder = folder
-        self._state = [entry for entry in state if entry.address[-2].name in self._kinds]
-        self._live = {row.uid: catalog.instances.get(row.service_id or 0) for row in rows}
+        self._state = [entry for entry in state if entry.address[-2].name in self._resource_types]
+        self._remote_types = {summary.uid: catalog.instances.get(summary.service_id or 0) for summary in summaries}
         self._by_name: dict[tuple[int | None, str], list[str]] = defaultdict(list)
-        for row in rows:
-            self._by_name[row.service_id, name_key(row.name)].append(row.uid)
+        for summary in summaries:
+            self._by_name[summary.service_id, name_key(summary.name)].append(summary.uid)
         self._owners: dict[tuple[str, str], list[Owner]] = defaultdict(list)
         self._instance_uids: dict[Address, list[str]] = {}
         self._identified: set[Address] = set()
@@ -92,11 +94,11 @@ class Owners:
         return sorted(found, key=lambda owner: (not owner.reference, not owner.is_declared))
 
     def of_instance(self, uid: str) -> Owner | None:
-        resource_type = self._live.get(uid)
+        resource_type = self._remote_types.get(uid)
         return next(iter(self.of(resource_type.type_name, uid)), None) if resource_type else None
 
     def labels_in_use(self) -> set[tuple[str, str]]:
-        """Types and labels of the root module. A new block there would inherit a state entry, a move or a removal."""
+        """Lists the root module's types and labels. A new block with one would inherit its state, move or removal."""
         folder = self._folder
         addresses = [*folder.resources, *folder.removals, *(entry.address for entry in self._state)]
         addresses += [target for target, _ in folder.imports] + [end for move in folder.moves for end in move]
@@ -104,7 +106,7 @@ class Owners:
 
     def _add_state(self) -> None:
         for entry in self._state:
-            resource_type, attributes = self._kinds[entry.address[-2].name], entry.attributes
+            resource_type, attributes = self._resource_types[entry.address[-2].name], entry.attributes
             address = after_moves(entry.address, self._folder.moves)
             owner = self._owner(address, _key_in_state(resource_type, attributes), entry)
             self._add(resource_type, self._uids_in_state(resource_type, entry), owner)
@@ -117,16 +119,16 @@ class Owners:
 
     def _uids_in_state(self, resource_type: ResourceType, entry: StateEntry) -> list[str]:
         # Another workspace may use the same names in another account.
-        if entry.instance_uid in self._live or entry.other_workspace:
+        if entry.instance_uid in self._remote_types or entry.other_workspace:
             return [entry.instance_uid]
-        # If the instance was made anew in the cabinet, the resource still claims its name.
+        # If the instance was created again in the personal cabinet, the resource still claims its name.
         name = resource_type.parent_attribute if isinstance(resource_type, ChildType) else "resource_name"
         return self._uids(resource_type, entry.attributes.get(name))
 
     def _add_imports(self) -> None:
         blocks_in_state = set(self._identified)
         for address, import_id in self._folder.imports:
-            resource_type = self._kinds.get(address[-2].name) if len(address) > 1 else None
+            resource_type = self._resource_types.get(address[-2].name) if len(address) > 1 else None
             if resource_type and isinstance(import_id, str):
                 target, key = _split_import_id(resource_type, import_id)
                 owner = self._owner(address, key)
@@ -138,21 +140,21 @@ class Owners:
                 self.unidentified.append(address)
 
     def _add_blocks(self) -> None:
-        blocks = [(address, self._kinds.get(address[-2].name)) for address in self._folder.resources]
+        blocks = [(address, self._resource_types.get(address[-2].name)) for address in self._folder.resources]
         # Instances come first, since the others name them as their parents.
         for address, resource_type in sorted(blocks, key=lambda block: not isinstance(block[1], InstanceType)):
             if isinstance(resource_type, InstanceType | ModifierType | SubresourceType):
                 self._add_block(address, resource_type)
 
     def _add_block(self, address: Address, resource_type: ResourceType) -> None:
-        """A block claims what it names even before an apply: it would adopt that, or fail over it."""
+        """Adds a block that may have no state yet. An apply would adopt the object that it names, or fail."""
         if isinstance(resource_type, InstanceType) and self._instance_uids.get(address):
             return  # its name may be that of several instances, and which one it means is known
         target = self._argument(
             address, resource_type.parent_attribute if isinstance(resource_type, ChildType) else "resource_name"
         )
         written = {
-            spec: self._argument(address, resource_type.attributes[spec].name) for spec in _key_paths(resource_type)
+            path: self._argument(address, resource_type.attributes[path].name) for path in _key_paths(resource_type)
         }
         if target is None or None in written.values():
             if address not in self._identified and address not in self.unidentified:
@@ -182,11 +184,11 @@ class Owners:
         named = self._by_name.get((resource_type.service.id, name_key(target)), [])
         return [target.strip().lower()] if is_uuid(target) and not named else named
 
-    def _pinned(self, spec: AttributeSpec, value: Any) -> Any:
-        """A key that refers to an instance may be written as its name, where the parent lists the UUID."""
-        named = (
-            self._by_name.get((spec.param.ref, name_key(value))) if spec.param.ref and isinstance(value, str) else None
-        )
+    def _name_to_uid(self, spec: AttributeSpec, value: Any) -> Any:
+        """Turns an instance's name in a key into its UUID, which is what the parent lists."""
+        if not spec.param.ref or not isinstance(value, str):
+            return value
+        named = self._by_name.get((spec.param.ref, name_key(value)))
         return named[0] if named else value
 
     def _owner(self, address: Address, key: Values, entry: StateEntry | None = None) -> Owner:
@@ -196,12 +198,13 @@ class Owners:
         is_declared = (arguments is not None or is_unread) and not workspace
         is_bound = arguments is not None and _fits_repetition(address, arguments)
         if entry:
-            is_bound = is_bound and entry.instance_uid in self._live and not entry.is_doomed
+            is_bound = is_bound and entry.instance_uid in self._remote_types and not entry.is_tainted_or_deposed
         return Owner(address, key, is_declared, is_bound, arguments, workspace)
 
     def _add(self, resource_type: ResourceType, uids: list[str], owner: Owner) -> None:
         owner = replace(
-            owner, key={path: self._pinned(resource_type.attributes[path], each) for path, each in owner.key.items()}
+            owner,
+            key={path: self._name_to_uid(resource_type.attributes[path], each) for path, each in owner.key.items()},
         )
         for uid in uids:
             self._owners[resource_type.type_name, uid].append(owner)
@@ -222,7 +225,7 @@ def _key_paths(resource_type: ResourceType) -> tuple[str, ...]:
 
 
 def _key_in_state(resource_type: ResourceType, attributes: dict[str, Any]) -> Values:
-    """From the attributes, since the Go provider's ids hold only a hash."""
+    """Reads a subresource's key from its attributes, since the Go provider's ids hold only a hash."""
     paths = _key_paths(resource_type)
     if not paths:
         return {}
@@ -231,7 +234,7 @@ def _key_in_state(resource_type: ResourceType, attributes: dict[str, Any]) -> Va
 
 
 def _split_import_id(resource_type: ResourceType, import_id: str) -> tuple[str, Values]:
-    """The instance's UUID or name, and a subresource's key."""
+    """Splits an import id into the instance's UUID or name, and a subresource's key."""
     if isinstance(resource_type, ModifierType):
         return import_id.removesuffix(f":{resource_type.name}"), {}
     if not isinstance(resource_type, SubresourceType):
@@ -243,7 +246,7 @@ def _split_import_id(resource_type: ResourceType, import_id: str) -> tuple[str, 
 
 
 def _fits_repetition(address: Address, arguments: dict[str, Any]) -> bool:
-    """False if the block has gained or lost count or for_each, so that the address is no longer valid."""
+    """Whether the address is still valid. It is not if the block has gained or lost count or for_each."""
     index = address[-1].key
     if "for_each" in arguments:
         return isinstance(index, str)
@@ -251,6 +254,8 @@ def _fits_repetition(address: Address, arguments: dict[str, Any]) -> bool:
 
 
 def _is_computed(value: Any) -> bool:
-    if isinstance(value, dict | list):
-        return any(map(_is_computed, value.values() if isinstance(value, dict) else value))
+    if isinstance(value, dict):
+        return any(map(_is_computed, value.values()))
+    if isinstance(value, list):
+        return any(map(_is_computed, value))
     return isinstance(value, Expression)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from nubes.catalog.resource_types import AttributeSpec, ResourceType
+from nubes.common.messages import Text
 from nubes.hcl.writing import Block, Comment, Expression, as_json, literal
 from nubes.values.basics import Values
 from nubes.values.codec import to_terraform
@@ -12,12 +13,14 @@ from nubes.values.codec import to_terraform
 
 @dataclass
 class Resource:
+    """A resource block, with the comments above it."""
+
     resource_type: ResourceType
     label: str
-    identity: dict[str, object]  # resource_name, or the parent's attribute
+    naming_arguments: dict[str, object]  # resource_name, or the parent's attribute
     values: Values  # an Expression may stand for a value, or for any part of a JSON one
-    flags: dict[str, object] = field(default_factory=dict)  # further arguments, such as depends_on
-    remarks: list[str] = field(default_factory=list)
+    extra_arguments: dict[str, object] = field(default_factory=dict)  # further arguments, such as depends_on
+    comments: list[Text] = field(default_factory=list)
     protected: bool = False
 
     @property
@@ -28,21 +31,23 @@ class Resource:
         return Expression(f"{self.address}.{name}")
 
     def parts(self) -> Iterator[Block | Comment]:
-        arguments: dict[str, Any] = dict(self.identity)
+        arguments: dict[str, Any] = dict(self.naming_arguments)
         for spec in self.resource_type.attributes.values():
             if spec.path in self.values:
                 holder = arguments.setdefault(spec.attribute[0], {}) if len(spec.attribute) > 1 else arguments
                 holder[spec.attribute[-1]] = _argument(spec, self.values[spec.path])
         long = [name for name, value in arguments.items() if "\n" in literal(value)]
         paragraphs = [{name: arguments.pop(name)} for name in long]
-        body: list[dict[str, object] | Block] = [arguments, *paragraphs, self.flags]
+        body: list[dict[str, object] | Block] = [arguments, *paragraphs, self.extra_arguments]
         if self.protected:
             body.append(Block("lifecycle", body=[{"prevent_destroy": True}]))
-        yield from map(Comment, self.remarks)
+        for comment in self.comments:
+            yield Comment(str(comment))
         yield Block("resource", [self.resource_type.type_name, self.label], body)
 
 
 def requirements(source: str) -> Block:
+    """Builds the terraform block that requires this provider."""
     return Block("terraform", body=[Block("required_providers", body=[{"nubes": {"source": source}}])])
 
 

@@ -9,6 +9,7 @@ from typing import Any
 
 import msgspec
 
+from nubes.common.messages import MessageError, Text, tr
 from nubes.tools.export.addresses import Address, Step, parse_address
 from nubes.tools.export.errors import ExportError
 
@@ -22,13 +23,13 @@ class StateEntry:
 
     address: Address
     attributes: dict[str, Any]
-    is_doomed: bool = False  # tainted or deposed, so the next apply does not keep its id
+    is_tainted_or_deposed: bool = False  # if so, the next apply does not keep its id
     other_workspace: str | None = None  # None in the selected workspace
 
     @property
     def instance_uid(self) -> str:
         """The UUID of the instance or of the parent, with which every id starts, the Go provider's too."""
-        return str(self.attributes.get("id")).partition(":")[0].lower()
+        return str(self.attributes.get("id")).split(":")[0].lower()
 
 
 class _Instance(msgspec.Struct):
@@ -51,8 +52,12 @@ class _State(msgspec.Struct):
     resources: list[_Resource] | None
 
 
-class _CommandError(Exception):
-    pass
+class _CommandError(MessageError):
+    """Terraform or OpenTofu did not give the state. `stderr` is what it printed, if it ran."""
+
+    def __init__(self, summary: Text, stderr: str = "") -> None:
+        super().__init__(summary, stderr)
+        self.stderr = stderr
 
 
 def has_state(folder: Path) -> bool:
@@ -62,24 +67,26 @@ def has_state(folder: Path) -> bool:
 
 
 def read_state(folder: Path) -> list[StateEntry]:
-    """The entries of every workspace. Raises ExportError if one cannot be read."""
-    complaints = []
+    """Reads the entries of every workspace. Raises ExportError if one cannot be read."""
+    failures = []
     for program in _programs(folder):
         try:
             return _read_workspaces(program, folder)
         except _CommandError as error:
-            complaints.append(f"{program.name} said: {error}")
-    if complaints:
-        remedy = "Run `terraform init` there, and see that `terraform state pull` works. Then export again."
+            failures.append(error.message)
+    if failures:
+        remedy = tr("Run `terraform init` there, and check that `terraform state pull` works. Then export again.")
     else:
-        remedy = "Neither terraform nor tofu is on PATH. Add the one that you use there, then export again."
-    cause = f"The state of {folder} cannot be read, so export cannot tell what is already managed."
-    raise ExportError("\n\n".join([f"{cause} {remedy}", *complaints]))
+        remedy = tr("Neither terraform nor tofu is on PATH. Add the one that you use there, then export again.")
+    summary = tr("The state of {folder} cannot be read, so export cannot tell what is already managed.", folder=folder)
+    raise ExportError(summary, *failures, remedies=[remedy])
 
 
 def entries_of(state: bytes, other_workspace: str | None = None) -> list[StateEntry]:
-    """Takes the output of `state pull`, which is empty before the first apply."""
-    resources = msgspec.json.decode(state, type=_State).resources if state.strip() else []
+    """Parses the output of `state pull`, which is empty before the first apply."""
+    if not state.strip():
+        return []
+    resources = msgspec.json.decode(state, type=_State).resources
     return [
         StateEntry(
             (*parse_address(resource.module), Step(resource.type), Step(resource.name, each.index_key)),
@@ -94,7 +101,7 @@ def entries_of(state: bytes, other_workspace: str | None = None) -> list[StateEn
 
 
 def _programs(folder: Path) -> list[Path]:
-    """The one that wrote the lock file comes first."""
+    """Finds Terraform and OpenTofu. The one that wrote the lock file comes first."""
     lock = folder / ".terraform.lock.hcl"
     names = ("tofu", "terraform") if lock.is_file() and b"tofu init" in lock.read_bytes() else ("terraform", "tofu")
     return [Path(found).absolute() for found in map(shutil.which, names) if found]
@@ -107,7 +114,9 @@ def _read_workspaces(program: Path, folder: Path) -> list[StateEntry]:
         for name in _other_workspaces(program, folder):
             entries += entries_of(_run(program, folder, "state", "pull", workspace=name), name)
     except msgspec.DecodeError as error:
-        raise _CommandError(f"something that is not a state ({error}).") from None
+        raise _CommandError(
+            tr("The output of {program} is not a state: {error}.", program=program.name, error=str(error))
+        ) from None
     return entries
 
 
@@ -115,7 +124,7 @@ def _other_workspaces(program: Path, folder: Path) -> list[str]:
     try:
         lines = _run(program, folder, "workspace", "list").decode(errors="replace").splitlines()
     except _CommandError as error:
-        if "not supported" in str(error):  # a backend with one state, such as http
+        if "not supported" in error.stderr:  # a backend with one state, such as http
             return []
         raise
     # The selected one is marked with a star in place of the indent.
@@ -134,10 +143,18 @@ def _run(program: Path, folder: Path, *arguments: str, workspace: str | None = N
             timeout=_TIMEOUT_SECONDS,
         )
     except subprocess.TimeoutExpired:
-        raise _CommandError(f"nothing within {_TIMEOUT_SECONDS} seconds, which is the limit.") from None
+        raise _CommandError(
+            tr(
+                "{program} did not answer within the limit of {seconds} seconds.",
+                program=program.name,
+                seconds=_TIMEOUT_SECONDS,
+            )
+        ) from None
     except OSError as error:
-        raise _CommandError(f"{error.strerror}.") from None
+        raise _CommandError(
+            tr("{program} cannot be started: {reason}.", program=program.name, reason=error.strerror)
+        ) from None
     if done.returncode != 0:
         # Never stdout: that is the state, with its secrets.
-        raise _CommandError(done.stderr.decode(errors="replace").strip())
+        raise _CommandError(tr("{program} said:", program=program.name), done.stderr.decode(errors="replace").strip())
     return done.stdout

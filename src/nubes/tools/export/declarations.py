@@ -11,6 +11,7 @@ from tree_sitter import Node
 
 from nubes.common.files import read_bytes
 from nubes.common.limits import TERRAFORM_FILE
+from nubes.common.messages import tr
 from nubes.hcl import syntax
 from nubes.hcl.writing import Expression
 from nubes.tools.export.errors import ExportError
@@ -24,6 +25,8 @@ _TEMPLATE = re.compile(r"(?<!\$)\$\{|(?<!%)%\{")
 
 @dataclass(frozen=True)
 class Declaration:
+    """A top-level block."""
+
     type: str
     labels: tuple[str, ...]
     # A constant is given as its value, any other argument as an Expression, and a nested block as a dict.
@@ -35,23 +38,31 @@ class _Members(tuple[tuple[str, Any], ...]):
 
 
 def read_declarations(file: Path) -> list[Declaration]:
-    """Raises ExportError for bad syntax, which could hide a block, and FileError."""
+    """Reads a file's blocks. Raises FileError, and ExportError for bad syntax, which could hide a block."""
     content = read_bytes(file, TERRAFORM_FILE)
     if file.suffix != ".json":
         return list(_native(file, syntax.parse(content)))
     try:
         return list(_json(json.loads(content, object_pairs_hook=_Members)))
     except (ValueError, RecursionError) as error:
-        raise ExportError(f"{file} is not valid JSON: {error}. Correct it, then export again.") from None
+        raise ExportError(
+            tr("{file} is not valid JSON: {error}. Correct it, then export again.", file=file, error=str(error))
+        ) from None
 
 
 def _native(file: Path, root: Node) -> Iterator[Declaration]:
     if root.has_error:
         fault = next((node for node in syntax.descendants(root) if node.is_error or node.is_missing), root)
         raise ExportError(
-            f"{file} cannot be parsed from line {syntax.line_of(fault)}, so export cannot tell what it manages. "
-            "Correct what `terraform validate` reports, then export again. If it reports nothing, write that line "
-            "in a plainer way, such as 1000 for 1e3."
+            tr(
+                "{file} cannot be parsed from line {line}, so export cannot tell what it manages.",
+                file=file,
+                line=syntax.line_of(fault),
+            ),
+            remedies=[
+                tr("Correct what `terraform validate` reports, then export again."),
+                tr("If it reports nothing, write that line in a simpler way, such as 1000 for 1e3."),
+            ],
         )
     for (block_type, *labels), block in syntax.blocks(root):
         if _LABELS.get(block_type) == len(labels):
@@ -83,15 +94,19 @@ def _json_blocks(block_type: str, labels: tuple[str, ...], content: Any) -> Iter
         for label, inner in _members(content):
             yield from _json_blocks(block_type, (*labels, label), inner)
         return
-    for body in content if isinstance(content, list) else [content]:
+    for body in _as_list(content):
         yield Declaration(block_type, labels, {name: _json_value(value) for name, value in _members(body)})
 
 
 def _members(content: Any) -> Iterator[tuple[str, Any]]:
     """The members of an object, or of each object in an array, without comments."""
-    for each in content if isinstance(content, list) else [content]:
+    for each in _as_list(content):
         if isinstance(each, _Members):
             yield from (member for member in each if member[0] != "//")
+
+
+def _as_list(content: Any) -> list[Any]:
+    return content if isinstance(content, list) else [content]
 
 
 def _json_value(value: Any) -> Any:
