@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from bench.lab import LATENCY
 from nubes.api.client import Client
+from nubes.api.connection import Connection
 from nubes.api.runner import OperationRequest
-from nubes.api.settings import Connection
 from nubes.emulator.core import Emulator
 from nubes.emulator.transport import EmulatorTransport
 from nubes.engine.apply.context import OperationContext

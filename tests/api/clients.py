@@ -6,9 +6,10 @@ import httpx
 
 from nubes.api.backoff import Deadline
 from nubes.api.client import Client
+from nubes.api.connection import Connection
 from nubes.api.runner import OperationRequest
-from nubes.api.settings import Arguments, Connection
 from nubes.api.waiting import Job
+from nubes.common.settings import Settings
 from nubes.emulator.core import Emulator
 from nubes.emulator.transport import EmulatorTransport
 from tests.support.standin import shipped_catalog
@@ -19,7 +20,7 @@ UID = "0a1b2c3d-0000-4000-8000-000000000001"
 
 def connection(token="token-of-the-test", poll_interval="1ms"):
     given = {"api_endpoint": "http://127.0.0.1/api/v1/svc", "api_token": token, "poll_interval": poll_interval}
-    return Connection.from_arguments(Arguments(given, environ={}))
+    return Connection.from_settings(Settings(given, environ={}))
 
 
 def answered_by(answer):

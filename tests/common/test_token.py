@@ -2,8 +2,9 @@
 
 import pytest
 
+from nubes.api.connection import Connection
 from nubes.api.errors import SettingsError
-from nubes.api.settings import Arguments, Connection
+from nubes.common.settings import Settings
 
 TOKEN = "eyJhbGciOiJub25lIn0.e30.c2ln-_=="
 
@@ -13,11 +14,11 @@ def read(request, tmp_path):
     def read_token(written):
         (tmp_path / "token").write_text(written, encoding="utf-8")
         arguments = {
-            "argument": Arguments({"api_token": written}, {}),
-            "variable": Arguments({}, {"NUBES_API_TOKEN": written}),
-            "file": Arguments({"api_token_file": str(tmp_path / "token")}, {}),
+            "argument": Settings({"api_token": written}, {}),
+            "variable": Settings({}, {"NUBES_API_TOKEN": written}),
+            "file": Settings({"api_token_file": str(tmp_path / "token")}, {}),
         }
-        return Connection.from_arguments(arguments[request.param]).read_token()
+        return Connection.from_settings(arguments[request.param]).read_token()
 
     return read_token
 
@@ -55,7 +56,7 @@ def test_a_path_given_as_the_token_is_named(tmp_path):
 
 @pytest.mark.parametrize("token", [TOKEN, "hunter", "ab/cd+ef"])
 def test_a_token_given_as_the_file_is_not_shown(token):
-    connection = Connection.from_arguments(Arguments({"api_token_file": token}, {}))
+    connection = Connection.from_settings(Settings({"api_token_file": token}, {}))
     with pytest.raises(SettingsError, match="give it as api_token") as caught:
         connection.read_token()
     assert token not in f"{caught.value} {connection!r}"

@@ -9,8 +9,9 @@ import pytest
 import trustme
 
 from nubes.api.client import Client
+from nubes.api.connection import Connection
 from nubes.api.errors import BadReplyError, NubesError, SettingsError, StatusError, UnreachableError
-from nubes.api.settings import Arguments, Connection
+from nubes.common.settings import Settings
 from nubes.emulator.server import serve_in_thread
 from tests.faults.network import connect_proxy, server_context
 from tests.support.standin import StandIn, shipped_catalog
@@ -50,7 +51,7 @@ def plain():
 
 def settings(endpoint, **arguments):
     given = {"api_endpoint": endpoint, "api_token": TOKEN, "poll_interval": "1ms"} | arguments
-    return Connection.from_arguments(Arguments(given, environ={}))
+    return Connection.from_settings(Settings(given, environ={}))
 
 
 async def listing(endpoint, **arguments):

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from nubes.advisor.findings import NotChecked
 from nubes.api.errors import NubesError, StoppedError
 from nubes.api.models import Instance, InstanceSummary, Status
-from nubes.api.settings import Arguments
 from nubes.common.json_values import is_uuid
+from nubes.common.settings import Settings
 from nubes.common.terminal import one_line
 from nubes.values.basics import name_key
 
@@ -47,10 +47,10 @@ class Listing:
 
 
 class Cloud:
-    def __init__(self, connect: "Callable[[], Client] | None" = None, arguments: Arguments | None = None) -> None:
+    def __init__(self, connect: "Callable[[], Client] | None" = None, arguments: Settings | None = None) -> None:
         """With no `connect` it is offline, and asks no server. `arguments` has the s3_* settings."""
         self._connect = connect
-        self._arguments = arguments or Arguments({}, {})
+        self._arguments = arguments or Settings({}, {})
         self._turns: defaultdict[Hashable, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._answers: dict[Hashable, Any] = {}
         self._failures: defaultdict[str, list[NotChecked]] = defaultdict(list)  # since a sensor last succeeded

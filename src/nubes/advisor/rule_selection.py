@@ -7,14 +7,7 @@ from pathlib import Path
 from nubes.advisor.rule import Rule
 from nubes.advisor.rules import RULES
 from nubes.api.errors import SettingsError
-from nubes.api.settings import Arguments
 from nubes.catalog.catalog import Catalog
-
-
-def ignored_in(arguments: Arguments) -> list[str]:
-    given = arguments.given.get("ignore_findings")
-    ids = given if isinstance(given, list | tuple) else (arguments.text("ignore_findings") or "").split(",")
-    return [text.strip() for text in ids if isinstance(text, str) and text.strip()]
 
 
 def chosen_rules(catalog: Catalog, rules_path: Path | None = None, ignore: Iterable[str] = ()) -> list[Rule]:

@@ -5,7 +5,7 @@ import os
 from typing import Any
 
 from nubes.api.errors import NubesError
-from nubes.api.settings import Arguments
+from nubes.common.settings import Settings
 
 _SETTINGS = ("s3_endpoint", "s3_access_key", "s3_secret_key")
 _AT_ONCE = 8
@@ -14,7 +14,7 @@ _TIMEOUT = 5
 _BACKUP_PREFIX = "technicals3backup-"
 
 
-async def empty_buckets(arguments: Arguments, enough: int) -> list[str]:
+async def empty_buckets(arguments: Settings, enough: int) -> list[str]:
     """Raises NubesError."""
     if missing := [name for name in _SETTINGS if not arguments.text(name)]:
         raise NubesError("only S3 knows which buckets are empty", f"Set {', '.join(missing)} in the provider block.")

@@ -5,10 +5,10 @@ from typing import Self
 import httpx
 
 from nubes.api.backoff import Clock, SystemClock
+from nubes.api.connection import Connection
 from nubes.api.instances import Instances
 from nubes.api.operations import Operations
 from nubes.api.runner import Runner
-from nubes.api.settings import Connection
 from nubes.api.transport import Transport
 from nubes.api.waiting import Waiter
 from nubes.api.writes import Writes

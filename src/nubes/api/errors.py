@@ -17,7 +17,8 @@ NubesError
 
 from enum import Enum, auto
 
-from nubes.common.messages import MessageError
+from nubes.common.errors import NubesError as NubesError
+from nubes.common.errors import SettingsError as SettingsError
 
 _TRANSIENT = frozenset({401, 408, 424, 429, 502, 503, 504})
 
@@ -30,17 +31,6 @@ class Cause(Enum):
     ALREADY_EXISTS = auto()
     NOT_FOUND = auto()
     OTHER = auto()
-
-
-class NubesError(MessageError):
-    def add_detail(self, paragraph: str) -> None:
-        self.message = self.message.extended(paragraph)
-
-
-class SettingsError(NubesError):
-    def __init__(self, argument: str, detail: str) -> None:
-        super().__init__(f"{argument} is not usable", detail)
-        self.argument = argument
 
 
 class RequestError(NubesError):

@@ -14,6 +14,7 @@ import httpx
 
 from nubes import __version__
 from nubes.api.backoff import ATTEMPTS, Backoff, Clock
+from nubes.api.connection import Connection
 from nubes.api.errors import (
     BadReplyError,
     ReplyLostError,
@@ -32,8 +33,10 @@ from nubes.api.replies import (
     retry_after,
     support_references,
 )
-from nubes.api.settings import Connection, is_loopback, read_ca_file
+from nubes.common.files import FileError, read_text
 from nubes.common.json_values import TooDeepError, decode_json
+from nubes.common.limits import CA_FILE
+from nubes.common.network import is_loopback
 from nubes.common.secrets import Redactor
 
 log = logging.getLogger(__name__)
@@ -194,8 +197,10 @@ class Transport:
         context = httpx.create_ssl_context(verify=verify)
         if verify and self.connection.ca_file:
             try:
-                pem = read_ca_file(self.connection.ca_file)
+                pem = read_text(self.connection.ca_file, CA_FILE)
                 context.load_verify_locations(cadata=pem.encode("ascii", errors="ignore").decode() or "empty")
+            except FileError as error:
+                raise SettingsError("ca_file", f"{error} Point it at the CA's certificate in PEM form.") from None
             except OSError as error:
                 detail = f"{self.connection.ca_file}: {error}. Point it at the CA's certificate in PEM form."
                 raise SettingsError("ca_file", detail) from None

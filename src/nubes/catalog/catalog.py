@@ -1,12 +1,12 @@
 """The catalogue in force: the shipped services, and the user's from NUBES_CATALOG_PATH."""
 
-import os
 from collections.abc import Iterable
 from pathlib import Path
 
 from nubes.catalog.loading.shipped import shipped_services
 from nubes.catalog.model import CatalogError, Service
 from nubes.catalog.resource_types import InstanceType, ResourceType, resource_types_of
+from nubes.common.settings import Settings
 
 
 class Catalog:
@@ -38,7 +38,7 @@ class Catalog:
 
 
 def user_places() -> list[Path]:
-    return [Path(place).expanduser() for place in os.environ.get("NUBES_CATALOG_PATH", "").split(os.pathsep) if place]
+    return Settings().catalog_path
 
 
 def load_catalog(places: Iterable[Path] | None = None) -> Catalog:

@@ -30,11 +30,11 @@ def with_client(work: Callable[["Client"], Awaitable[_T]], way_out: str = "") ->
     import asyncio
 
     from nubes.api.client import Client
+    from nubes.api.connection import Connection
     from nubes.api.errors import NubesError
-    from nubes.api.settings import Connection
 
     async def run() -> _T:
-        async with Client(Connection.from_arguments()) as client:
+        async with Client(Connection.from_settings()) as client:
             return await work(client)
 
     try:

@@ -21,7 +21,7 @@ def install(
     version: Annotated[str, typer.Option(help="The version that your configurations ask for.")] = __version__,
 ) -> None:
     """Let `terraform init` and `tofu init` find this provider offline."""
-    from nubes.api.settings import Arguments
+    from nubes.common.settings import Settings
     from nubes.tools.install.stands import wrong_stand_warning
 
     folder = (folder or mirror.default_folder()).expanduser().absolute()
@@ -51,5 +51,5 @@ Name it in your configuration, then run `terraform init`:
         )
     for obstacle in cli_config.obstacles(folder, source):
         warn(obstacle)
-    if version != __version__ and (warning := wrong_stand_warning(version, Arguments().text("api_endpoint"))):
+    if version != __version__ and (warning := wrong_stand_warning(version, Settings().text("api_endpoint"))):
         warn(warning)

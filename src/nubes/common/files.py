@@ -9,10 +9,11 @@ from pathlib import Path
 from typing import IO
 
 from nubes.common.limits import MIB, FileLimit
+from nubes.common.messages import MessageError
 from nubes.common.paths import NOT_A_PATH, may_be_secret
 
 
-class FileError(Exception):
+class FileError(MessageError):
     """A file that cannot be used. The text names the file and the cause."""
 
 

@@ -1,16 +1,11 @@
 """The provider block."""
 
 from nubes.api.errors import SettingsError
-from nubes.api.settings import DEFAULT_ENDPOINT, DEFAULT_POLL_INTERVAL, DEFAULT_REQUEST_TIMEOUT, Arguments
+from nubes.common.settings import DEFAULT_ENDPOINT, Settings
 from nubes.plugin.diagnostics import Diagnostics
 from nubes.plugin.schema import Attribute, Object, Schema, Type
 
-DEFAULT_OPERATION_TIMEOUT = "60m"
-LOG_LEVELS = ("none", "info", "debug")
-PREFLIGHT_MODES = ("warn", "strict", "off")
-
-_DURATIONS = ("operation_timeout", "poll_interval", "request_timeout")
-_CHOICES = {"log_level": LOG_LEVELS, "preflight": PREFLIGHT_MODES}
+_CHECKED_AT_VALIDATE = ("operation_timeout", "poll_interval", "request_timeout", "log_level", "preflight")
 
 
 def _argument(description: str, type_: Type = "string", *, sensitive: bool = False) -> Attribute:
@@ -32,10 +27,12 @@ PROVIDER_SCHEMA = Schema(
         ),
         "log_level": _argument("What `TF_LOG` shows of a job: `none`, `info` (its stages, the default) or `debug`."),
         "operation_timeout": _argument(
-            f"How long a resource waits for its jobs. Default: `{DEFAULT_OPERATION_TIMEOUT}`."
+            f"How long a resource waits for its jobs. Default: `{Settings.operation_timeout.default}`."
         ),
-        "poll_interval": _argument(f"The longest pause between two polls. Default: `{DEFAULT_POLL_INTERVAL}`."),
-        "request_timeout": _argument(f"How long one request may take. Default: `{DEFAULT_REQUEST_TIMEOUT}`."),
+        "poll_interval": _argument(
+            f"The longest pause between two polls. Default: `{Settings.poll_interval.default}`."
+        ),
+        "request_timeout": _argument(f"How long one request may take. Default: `{Settings.request_timeout.default}`."),
         "preflight": _argument("`warn` (the default) prints findings, `strict` makes errors of the grave ones, `off`."),
         "ignore_findings": _argument(
             "The ids of rules to silence. In the variable, commas part them.", ("list", "string")
@@ -51,12 +48,9 @@ PROVIDER_SCHEMA = Schema(
 
 def check_written(subject: str, config: Object, diagnostics: Diagnostics) -> None:
     """The durations and choices that the provider block and the resources share."""
-    written = Arguments({name: value for name, value in config.items() if isinstance(value, str)}, environ={})
-    for name in (name for name in (*_DURATIONS, *_CHOICES) if name in written.given):
+    written = Settings({name: value for name, value in config.items() if isinstance(value, str)}, environ={})
+    for name in _CHECKED_AT_VALIDATE:
         try:
-            if name in _CHOICES:
-                written.choice(name, _CHOICES[name], _CHOICES[name][0])
-            else:
-                written.seconds(name, DEFAULT_OPERATION_TIMEOUT)
+            written.check(name)
         except SettingsError as error:
             diagnostics.error(f"{subject}: {error.summary}", error.detail, (name,))

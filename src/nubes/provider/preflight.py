@@ -8,7 +8,6 @@ from nubes.api.errors import StoppedError
 from nubes.catalog.resource_types import ResourceType
 from nubes.plugin.diagnostics import Diagnostics
 from nubes.plugin.schema import Object
-from nubes.provider.arguments import PREFLIGHT_MODES
 from nubes.provider.session import Session
 
 if TYPE_CHECKING:
@@ -33,10 +32,10 @@ class Preflight:
     def configure(self) -> None:
         """Raises SettingsError."""
         arguments = self._session.arguments
-        self._mode = arguments.choice("preflight", PREFLIGHT_MODES, "warn")
-        self._summary_is_due = arguments.flag("cloud_summary", default=True)
+        self._mode = arguments.preflight
+        self._summary_is_due = arguments.cloud_summary
         # A bad rule file or rule id must fail at once, and not on the day that something changes.
-        if self._mode != "off" and (arguments.text("rules_path") or arguments.text("ignore_findings")):
+        if self._mode != "off" and (arguments.rules_path or arguments.ignore_findings):
             self._rules = self._load_rules()
 
     async def review(
@@ -86,10 +85,10 @@ class Preflight:
             diagnostics.warning(f"{resource.label}: not checked", detail)
 
     def _load_rules(self) -> "list[Rule]":
-        from nubes.advisor.rule_selection import chosen_rules, ignored_in
+        from nubes.advisor.rule_selection import chosen_rules
 
         arguments = self._session.arguments
-        return chosen_rules(self._session.catalog, arguments.path("rules_path"), ignored_in(arguments))
+        return chosen_rules(self._session.catalog, arguments.rules_path, arguments.ignore_findings)
 
     def _start_engine(self) -> "Engine":
         from nubes.advisor.cloud import Cloud

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 from nubes.api.backoff import Clock
 from nubes.api.errors import SettingsError
-from nubes.api.settings import Arguments
 from nubes.catalog.catalog import Catalog
 from nubes.common.sentinels import is_known
+from nubes.common.settings import Settings
 from nubes.plugin.contract import DataSource, ProviderError, Resource
 from nubes.plugin.diagnostics import Diagnostics
 from nubes.plugin.schema import Object, Schema
@@ -50,7 +50,7 @@ class NubesProvider:
     def configure(self, config: Object, diagnostics: Diagnostics) -> None:
         known = {name: value for name, value in config.items() if is_known(value)}
         try:
-            self._session.configure(Arguments(known), unknown=config.keys() - known.keys())
+            self._session.configure(Settings(known), unknown=config.keys() - known.keys())
             self._preflight.configure()
         except SettingsError as error:
             is_written = config.get(error.argument) is not None

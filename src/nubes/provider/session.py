@@ -7,17 +7,17 @@ from dataclasses import fields
 from typing import TYPE_CHECKING
 
 from nubes.api.backoff import Clock, SystemClock
+from nubes.api.connection import Connection
 from nubes.api.errors import NubesError, SettingsError, StoppedError
-from nubes.api.settings import Arguments, Connection
 from nubes.catalog.catalog import Catalog
 from nubes.common.secrets import Redactor
+from nubes.common.settings import Settings
 from nubes.engine.apply.context import OperationContext, RunMemory
 from nubes.engine.apply.progress import Progress
 from nubes.plugin.diagnostics import Diagnostics
 from nubes.plugin.schema import Object
 from nubes.provider.absence import Absence, account_of
 from nubes.provider.apply_tracker import ApplyTracker
-from nubes.provider.arguments import DEFAULT_OPERATION_TIMEOUT, LOG_LEVELS
 from nubes.provider.plan_tracker import PlanTracker
 from nubes.provider.private import Account
 
@@ -35,7 +35,7 @@ class Session:
         self, catalog: Catalog, clock: Clock | None = None, network: "httpx.AsyncBaseTransport | None" = None
     ) -> None:
         self.catalog = catalog
-        self.arguments = Arguments()
+        self.arguments = Settings()
         self.redactor = Redactor()
         self._clock = clock or SystemClock()
         self.plan_tracker = PlanTracker(self._clock)
@@ -49,15 +49,15 @@ class Session:
         self._stopped = False
         self._calls: set[asyncio.Timeout] = set()
 
-    def configure(self, arguments: Arguments, unknown: Collection[str] = ()) -> None:
+    def configure(self, arguments: Settings, unknown: Collection[str] = ()) -> None:
         """Raises SettingsError."""
         self.arguments = arguments
         connecting = {field.name for field in fields(Connection)}
         self._unknown = sorted(name for name in unknown if name.removeprefix("api_") in connecting)
-        self.redactor.add([arguments.text("api_token"), arguments.text("s3_secret_key")])
-        self._limits({})
+        self.redactor.add([arguments.api_token, arguments.s3_secret_key])
+        arguments.check("operation_timeout", "log_level")
         if not self._unknown:
-            connection = Connection.from_arguments(arguments)
+            connection = Connection.from_settings(arguments)
             self.account = account_of(connection.endpoint, connection.read_token())
 
     @property
@@ -70,7 +70,7 @@ class Session:
         if self._client is None:
             from nubes.api.client import Client
 
-            self._client = Client(Connection.from_arguments(self.arguments), self.redactor, self._clock, self._network)
+            self._client = Client(Connection.from_settings(self.arguments), self.redactor, self._clock, self._network)
         return self._client
 
     def operation_context(self, service_id: int, resource: Object, progress: Progress) -> OperationContext:
@@ -118,7 +118,5 @@ class Session:
             await self._client.transport.close()
 
     def _limits(self, resource: Object) -> tuple[float, str]:
-        own = {name: resource.get(name) for name in ("operation_timeout", "log_level") if resource.get(name)}
-        arguments = Arguments(self.arguments.given | own)
-        timeout = arguments.seconds("operation_timeout", DEFAULT_OPERATION_TIMEOUT)
-        return timeout, arguments.choice("log_level", LOG_LEVELS, "info")
+        own = self.arguments.overridden({name: resource.get(name) for name in ("operation_timeout", "log_level")})
+        return own.operation_timeout, own.log_level

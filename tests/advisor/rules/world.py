@@ -10,7 +10,8 @@ from nubes.advisor.engine import Engine
 from nubes.advisor.rule_selection import chosen_rules
 from nubes.advisor.snapshot import Snapshot
 from nubes.api.client import Client
-from nubes.api.settings import Arguments, Connection
+from nubes.api.connection import Connection
+from nubes.common.settings import Settings
 from nubes.emulator.sample import IP_SPACE
 from nubes.emulator.transport import EmulatorTransport
 from tests.support.standin import Ref, StandIn
@@ -81,9 +82,9 @@ class World(StandIn):
         """As `nubes advise` has them with no plan."""
 
         async def review():
-            arguments = Arguments(self.provider, {})
+            arguments = Settings(self.provider, {})
             network = EmulatorTransport(self.emulator, asyncio.sleep)
-            async with Client(Connection.from_arguments(arguments), clock=self.clock, network=network) as client:
+            async with Client(Connection.from_settings(arguments), clock=self.clock, network=network) as client:
                 snapshot = Snapshot(self.catalog, Cloud(lambda: client, arguments), complete=True)
                 rules = chosen_rules(self.catalog, arguments.path("rules_path"))
                 return await Engine(snapshot, rules).review_account()

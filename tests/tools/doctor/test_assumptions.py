@@ -7,7 +7,7 @@ import httpx
 import pytest
 
 from nubes.api.client import Client
-from nubes.api.settings import Connection
+from nubes.api.connection import Connection
 from nubes.catalog.catalog import load_catalog
 from nubes.emulator.core import Emulator
 from nubes.emulator.switches import other_settings

@@ -1,6 +1,6 @@
 import pytest
 
-from nubes.api.settings import DEFAULT_ENDPOINT
+from nubes.common.settings import DEFAULT_ENDPOINT
 from nubes.tools.install.stands import wrong_stand_warning
 
 TEST_ENDPOINT = "https://lk-api-gateway-test.ngcloud.ru/api/v1/svc"

@@ -7,10 +7,9 @@ from urllib.parse import urlsplit
 from nubes.advisor.ai.prompt import INSTRUCTIONS, MOST_ADVICE, Prompt
 from nubes.api.errors import SettingsError
 from nubes.api.replies import platform_text
-from nubes.api.settings import Arguments, is_loopback
+from nubes.common.network import is_loopback
 from nubes.common.secrets import Redactor
-
-_DEFAULT_TIMEOUT = "3m"
+from nubes.common.settings import Settings, variable_of
 
 
 def _record(**properties: Any) -> dict[str, Any]:
@@ -45,19 +44,17 @@ class Model:
     @classmethod
     def from_environment(cls) -> Self:
         """There is no default host: the user chooses who sees the account."""
-        settings = Arguments()
-        base_url, name = settings.text("ai_base_url"), settings.text("ai_model")
+        settings = Settings()
+        try:
+            base_url, name, timeout = settings.ai_base_url, settings.ai_model, settings.ai_timeout
+        except SettingsError as error:
+            raise ModelError(f"{variable_of(error.argument)}: {error.detail}") from None
         if not base_url or not name:
             raise ModelError(
                 "Set NUBES_AI_BASE_URL to an OpenAI-compatible server, as in http://127.0.0.1:8080/v1, "
                 "and NUBES_AI_MODEL to one of its models."
             )
-        if not base_url.startswith(("http://", "https://")):
-            raise ModelError("NUBES_AI_BASE_URL must start with http:// or https://.")
-        try:
-            return cls(base_url, name, settings.seconds("ai_timeout", _DEFAULT_TIMEOUT), settings.text("ai_api_key"))
-        except SettingsError as error:
-            raise ModelError(f"NUBES_AI_TIMEOUT: {error.detail}") from None
+        return cls(base_url, name, timeout, settings.ai_api_key)
 
     def ask(self, prompt: Prompt) -> str:
         """Raises ModelError, whatever goes wrong."""

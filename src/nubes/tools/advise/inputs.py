@@ -8,12 +8,13 @@ from nubes.advisor.plan_file.contents import PROVIDER, Plan, read_plan
 from nubes.advisor.plan_file.document import Module, PlanError
 from nubes.advisor.plan_file.files import load_plan
 from nubes.advisor.rule import Rule
-from nubes.advisor.rule_selection import chosen_rules, ignored_in
+from nubes.advisor.rule_selection import chosen_rules
+from nubes.api.connection import Connection
 from nubes.api.errors import SettingsError
-from nubes.api.settings import Arguments, Connection
 from nubes.catalog.catalog import Catalog
 from nubes.common.files import LimitError
 from nubes.common.sentinels import UNKNOWN, is_known
+from nubes.common.settings import Settings
 from nubes.hcl.sources import Calls, Sources
 
 _REMEDIES = {
@@ -49,17 +50,17 @@ def rules_for(catalog: Catalog, plan: Plan, folder: Path, path: Path | None, ign
     """The ones that `terraform plan` ran, unless the options say otherwise. Raises SettingsError."""
     for name, is_given in (("rules_path", path), ("ignore_findings", ignore)):
         _note_if_computed(plan, name, is_given)
-    block = Arguments({name: value for name, value in plan.provider_arguments.items() if is_known(value)})
-    configured = block.path("rules_path")
+    block = Settings({name: value for name, value in plan.provider_arguments.items() if is_known(value)})
+    configured = block.rules_path
     if configured and "rules_path" in block.given:
         configured = folder / configured
-    return chosen_rules(catalog, path or configured, [*ignored_in(block), *ignore])
+    return chosen_rules(catalog, path or configured, [*block.ignore_findings, *ignore])
 
 
 def check_endpoint(plan: Plan) -> None:
     """A plan may come from anyone, so it never chooses where the token goes. Raises SettingsError."""
-    _note_if_computed(plan, "api_endpoint", Arguments().text("api_endpoint"))
-    planned, ours = plan.provider_arguments.get("api_endpoint"), Connection.from_arguments().endpoint
+    _note_if_computed(plan, "api_endpoint", Settings().text("api_endpoint"))
+    planned, ours = plan.provider_arguments.get("api_endpoint"), Connection.from_settings().endpoint
     if isinstance(planned, str) and planned.strip().rstrip("/?") not in ("", ours):
         raise SettingsError(
             "api_endpoint",

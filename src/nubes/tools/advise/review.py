@@ -15,8 +15,8 @@ from nubes.advisor.reports.document import Locate, ModelAdvice, Report, build_re
 from nubes.advisor.rule import Rule
 from nubes.advisor.snapshot import Snapshot
 from nubes.api.account import Account, read_account
-from nubes.api.settings import Arguments
 from nubes.catalog.catalog import Catalog
+from nubes.common.settings import Settings
 
 if TYPE_CHECKING:
     from nubes.api.client import Client
@@ -42,7 +42,7 @@ class Reviewer:
         # Were every rule to say "not checked" for an expired token, a CI job would pass.
         listing = await client.instances.listing() if client else []
         rows = [row for row in listing if row.service_id in self.catalog.instances]
-        cloud = Cloud(lambda: client, Arguments()) if client else Cloud()
+        cloud = Cloud(lambda: client, Settings()) if client else Cloud()
         plan = self.plan or Plan()
         snapshot = Snapshot(self.catalog, cloud, plan.resources, complete=plan.complete)
         engine = Engine(snapshot, self.rules)

@@ -6,11 +6,12 @@ from datetime import UTC, datetime, timedelta
 from urllib.parse import urlsplit
 
 from nubes.api.client import Client
+from nubes.api.connection import Connection
 from nubes.api.errors import NubesError, StatusError, UnreachableError, has_status
 from nubes.api.models import InstanceSummary, unwrap
-from nubes.api.settings import Connection, is_loopback
 from nubes.api.transport import USER_AGENT
 from nubes.common.json_values import decode_json, lookup
+from nubes.common.network import is_loopback
 from nubes.tools.doctor.report import Check
 
 _RENEW = "Issue a new one in the personal cabinet."

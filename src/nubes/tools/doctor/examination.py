@@ -5,11 +5,12 @@ from contextlib import AbstractContextManager
 from datetime import UTC, datetime, timedelta
 
 from nubes.api.client import Client
+from nubes.api.connection import Connection
 from nubes.api.errors import NubesError, SettingsError
-from nubes.api.settings import Arguments, Connection
 from nubes.catalog.catalog import user_places
 from nubes.catalog.model import CatalogError
 from nubes.common.secrets import Redactor
+from nubes.common.settings import Settings
 from nubes.tools.doctor.account import check_account
 from nubes.tools.doctor.assumptions import check_assumptions
 from nubes.tools.doctor.assumptions.evidence import Evidence
@@ -31,10 +32,10 @@ async def examine(redactor: Redactor, bar: ProgressBar, *, offline: bool, limit:
     loading, baseline = _load_catalogue()
     yield loading
 
-    arguments = Arguments()
+    arguments = Settings()
     try:
-        connection = Connection.from_arguments(arguments)
-        longest_job = timedelta(seconds=arguments.seconds("operation_timeout", "60m"))
+        connection = Connection.from_settings(arguments)
+        longest_job = timedelta(seconds=arguments.operation_timeout)
         client = Client(connection, redactor)
     except SettingsError as error:
         yield Check("connection.settings", "failed", f"NUBES_{error.argument.upper()} is not usable.", error.detail)

@@ -2,7 +2,7 @@
 
 from urllib.parse import urlsplit
 
-from nubes.api.settings import DEFAULT_ENDPOINT
+from nubes.common.settings import DEFAULT_ENDPOINT
 
 _PRODUCTION_HOSTS = (urlsplit(DEFAULT_ENDPOINT).hostname, "deck-api.ngcloud.ru")
 # By the Go provider's major version: the stand, and how to get its endpoint.
