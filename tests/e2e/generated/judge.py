@@ -97,7 +97,7 @@ def unplanned_value(evidence):
         if old and isinstance(resource_type, InstanceType) and not _status_was_planned(evidence, owners, old, new):
             yield f"{new} went from {old.instance.status} to {new.instance.status}"
         planned = _planned_values(evidence, new)
-        is_new = not old or (_deletions(evidence, key) and any(change.creates for change in owners))
+        is_new = not old or (_was_deleted(evidence, key) and any(change.creates for change in owners))
         for path in dict.fromkeys([*(old.values if old else ()), *new.values]):
             was, now = None if is_new else old.values.get(path), new.values.get(path)
             if _plain(was) == _plain(now) or (path not in planned and (is_new or path == "records")):
@@ -125,6 +125,15 @@ def _follows_parent(evidence, child):
 
 def _deletions(evidence, key):
     return [change for change in evidence.changes if change.destroy_policy == "delete" and change.old_key == key]
+
+
+def _was_deleted(evidence, key):
+    done = [job for job in evidence.jobs if job.phase == "succeeded"]
+    instance = evidence.instances[key.uid]
+    causes = _deletions(evidence, key)
+    return any(
+        _calls_for(change, "old", job, instance) for change in causes for job in done if job.instance_uid == key.uid
+    )
 
 
 def _status_was_planned(evidence, owners, old, new):
@@ -331,10 +340,12 @@ def second_owner(evidence):
 
 
 def _is_certain(change):
+    """Whether the plan could tell which object it is. A new resource with an unknown name or parent may be any."""
     resource_type = change.resource_type
     names = ["resource_name"] if isinstance(resource_type, InstanceType) else [resource_type.parent_attribute]
     names += [resource_type.attributes[code].name for code in getattr(resource_type, "key", ())]
-    return all(change.after[name] is not UNKNOWN for name in names)
+    values = change.shown if change.creates else change.after
+    return all(values[name] is not UNKNOWN for name in names)
 
 
 def live_object_dropped(evidence):

@@ -95,7 +95,7 @@ class Sequence:
                 self._log.append(f"  repair: {instance.name} is resumed outside")
         for block in list(self._config.blocks):
             if block.address not in self._failed:
-                block.failures = 0
+                block.failures = block.failures if self._was_refused else 0
                 continue
             block.failures += 1
             block.create_before_destroy = block.replaced_by_clock = False

@@ -252,6 +252,13 @@ def tainted_resource_needs_one(trial):
     _replace_database(trial, "replace_because_tainted")
 
 
+@breaks()
+def replacement_stops_before_its_delete(trial):
+    trial.plan(DATABASE, "delete", "create", db_owner="etl")
+    trial.state[DATABASE] = STATE[DATABASE]
+    trial.errors.append(Diagnostic("error", "A dependant could not be destroyed", "", None, None))
+
+
 @breaks("loss_over_unknown")
 def unknown_parent_replaces_a_database(trial):
     _replace_database(trial, postgres_id=UNKNOWN)
