@@ -8,14 +8,20 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from nubes import __version__
+from nubes.tools.install import mirror as mirrors
 from nubes.tools.install.terraform import find_opentofu, find_terraform
 from tests.support import NUBES, Workspace, private_environment, run
+from tests.support.fork_server import forking_plugin
 
 # The same few examples each time. `make fuzz` takes the other profile.
 _PATIENT = settings(deadline=None, suppress_health_check=list(HealthCheck))
 settings.register_profile("seeded", _PATIENT, max_examples=100, derandomize=True, database=None)
 settings.register_profile("fuzz", _PATIENT, max_examples=int(os.environ.get("NUBES_FUZZ_EXAMPLES", "20000")))
 settings.load_profile("seeded")
+
+# Certificates and Go's garbage collector are a third of a small plan. Cold starts and tests/plugin run with both.
+_CHEAP_LAUNCHES = {"TF_DISABLE_PLUGIN_TLS": "1", "GOGC": "off", "GOMEMLIMIT": "512MiB"}
 
 
 def pytest_configure(config):
@@ -24,6 +30,7 @@ def pytest_configure(config):
     config.addinivalue_line("markers", "cli: runs the real Terraform or `nubes` command; set by their fixtures")
     config.addinivalue_line("markers", "services: needs SeaweedFS, llama.cpp or PostgreSQL")
     config.addinivalue_line("markers", "also_opentofu: runs once on Terraform and once on OpenTofu")
+    config.addinivalue_line("markers", "cold_start: launches the plugin as users do, not from the fork server")
     config.addinivalue_line("markers", "slow: runs in process, but too long for `make quick`")
 
 
@@ -35,7 +42,7 @@ def pytest_generate_tests(metafunc):
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
-        if {"binary", "default_binary", "mirror", "nubes"} & set(item.fixturenames):
+        if {"binary", "default_binary", "mirror", "cold_mirror", "cli_env"} & set(item.fixturenames):
             item.add_marker("cli")
 
 
@@ -60,6 +67,16 @@ def binary(request, default_binary):
 
 @pytest.fixture(scope="session")
 def mirror(tmp_path_factory):
+    """Its launcher gets each plugin from the fork server."""
+    folder = tmp_path_factory.mktemp("mirror")
+    with forking_plugin(private_environment(tmp_path_factory.mktemp("home"))) as program:
+        mirrors.install(folder, mirrors.Address.parse(mirrors.DEFAULT_ADDRESS), __version__, program)
+        yield folder
+
+
+@pytest.fixture(scope="session")
+def cold_mirror(tmp_path_factory):
+    """As users have it: each launch starts Python."""
     folder = tmp_path_factory.mktemp("mirror")
     home = tmp_path_factory.mktemp("home")
     run([NUBES, "install", "--dir", folder], home, private_environment(home))
@@ -85,9 +102,13 @@ def harsh_cloud(cloud):
 
 
 @pytest.fixture
-def cli_env(tmp_path, mirror, cloud):
+def cli_env(request, tmp_path, cloud):
     """The environment that `terraform` and `nubes` share. A test may change it."""
-    return private_environment(tmp_path / "home", mirror) | {
+    if request.node.get_closest_marker("cold_start"):
+        env = private_environment(tmp_path / "home", request.getfixturevalue("cold_mirror"))
+    else:
+        env = private_environment(tmp_path / "home", request.getfixturevalue("mirror")) | _CHEAP_LAUNCHES
+    return env | {
         "NUBES_API_ENDPOINT": cloud.url,
         "NUBES_API_TOKEN": cloud.token,
         "NUBES_POLL_INTERVAL": "50ms",

@@ -25,11 +25,12 @@ def passed(cli, name, case):
 
 
 @pytest.mark.parametrize("step", STEPS)
-def test_row_4_ctrl_c_ends_the_run_and_the_next_apply_recovers(terraform, cloud, step):
+def test_ctrl_c_ends_the_run_and_the_next_apply_recovers(terraform, cloud, step):
     trial = passed(RealCli(terraform, cloud), "create", Case(*STEPS[step], "interrupt", "after"))
     assert not trial.needed_a_person
 
 
+@pytest.mark.cold_start
 @pytest.mark.parametrize(
     ("step", "victim"),
     [
@@ -40,7 +41,7 @@ def test_row_4_ctrl_c_ends_the_run_and_the_next_apply_recovers(terraform, cloud,
         ("poll", "terraform"),
     ],
 )
-def test_row_5_after_a_kill_the_next_apply_names_what_it_found(terraform, cloud, step, victim):
+def test_after_a_kill_the_next_apply_names_what_it_found(terraform, cloud, step, victim):
     trial = passed(RealCli(terraform, cloud, victim), "create", Case(*STEPS[step], "kill", "after"))
     assert trial.needed_a_person
 

@@ -16,6 +16,8 @@ from nubes.emulator.server import serve_in_thread
 from nubes.tools.doctor.connection import check_expiry
 from nubes.tools.install import mirror as mirrors
 
+pytestmark = pytest.mark.cold_start
+
 
 @pytest.fixture
 def doctor(nubes, cli_env, default_binary):
