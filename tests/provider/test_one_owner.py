@@ -109,6 +109,6 @@ def test_a_renamed_address_or_a_shifted_index_needs_moved(terraform, cloud, conf
     for options in ([], ["-refresh=false"], ["-parallelism=1"]):
         errors = terraform.apply(*options, ok=False).errors
         assert len(errors) == 3
-        for name in ("main", "second", edge):
+        for name in ("main", "second", "my-edge"):
             assert "moved {" in about(errors, name, "both destroyed and")
     assert writes(cloud) == []

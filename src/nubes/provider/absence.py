@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from nubes.api.errors import RefusedError
 from nubes.common.json_values import as_text, decode_json, lookup
-from nubes.common.messages import Message
+from nubes.common.messages import Message, tr
 from nubes.common.terminal import quoted
 from nubes.provider.private import Account
 
@@ -46,20 +46,27 @@ class Absence:
             return None
         if last_seen is None:
             return Message(
-                "it is not found, and leaves the state",
-                f"The API does not know instance {uid}, and the state does not say which account last saw it. If it "
-                "was not removed on purpose, stop, and check api_endpoint and the token.",
+                tr("it is not found, and leaves the state"),
+                tr(
+                    "The API does not know instance {uid}, and the state does not say which account last saw it.",
+                    uid=uid,
+                ),
+                remedies=[tr("If it was not removed on purpose, stop, and check api_endpoint and the token.")],
             )
         self._instances[last_seen].update(related)
         if await self._is_same_account(client, last_seen):
             return None
         raise RefusedError(
-            "it is not found in this account",
-            f"Instance {uid} was last seen with other credentials, and this account shows nothing else of this state. "
-            "So it may well exist, and it stays in the state.\n"
-            "  - Check api_endpoint and the token: they may belong to another account or stand.\n"
-            "  - If it is really gone, forget it with `terraform state rm`.\n\n"
-            f"  last_seen: {_described(last_seen)}\n  now: {_described(current)}",
+            tr("it is not found in this account"),
+            tr(
+                "It was last seen with other credentials, and this account shows nothing else of this state. "
+                "So it may still exist, and it stays in the state."
+            ),
+            remedies=[
+                tr("Check api_endpoint and the token. They may belong to another account."),
+                tr("If it is really gone, forget it with `terraform state rm`."),
+            ],
+            facts={"instance_uid": uid, "last_seen": _described(last_seen), "now": _described(current)},
         )
 
     async def _is_same_account(self, client: "Client", last_seen: Account) -> bool:
@@ -77,4 +84,4 @@ class Absence:
 
 
 def _described(account: Account) -> str:
-    return f"{account.endpoint} as {quoted(account.subject)}" if account.subject else account.endpoint
+    return f"{account.endpoint}, sub {quoted(account.subject)}" if account.subject else account.endpoint

@@ -1,7 +1,7 @@
 """The state that a failed or interrupted apply leaves, and what to tell the user about it."""
 
 from nubes.catalog.resource_types import InstanceType, ResourceType
-from nubes.engine.apply.instance_create import instance_ids
+from nubes.common.messages import Text, tr
 from nubes.engine.apply.progress import Progress
 from nubes.engine.plan.diff import TRIGGERS
 from nubes.engine.plan.outputs import status_of
@@ -11,7 +11,10 @@ from nubes.provider.schemas import settings_of
 from nubes.provider.unfinished import is_unfinished, marked
 from nubes.values.attributes import from_attributes
 
-CREATE_BEFORE_DESTROY = (
+# Paragraphs and facts, to add to the error.
+Hint = tuple[list[Text], dict[str, object]]
+
+CREATE_BEFORE_DESTROY = tr(
     "Under create_before_destroy, which a dependant can also pass on, Terraform hides the unfinished create from the "
     "apply. A named object is then reported as existing, a restore is refused, and any other operation is run again. "
     "There, run `terraform untaint` on it first."
@@ -40,26 +43,33 @@ def partial_state(
     return state
 
 
-def recovery_hint(resource_type: ResourceType, state: Object | None, progress: Progress, error: BaseException) -> str:
-    """What the failure leaves behind, and how to go on."""
-    paragraphs = []
+def recovery_hint(resource_type: ResourceType, state: Object | None, progress: Progress, error: BaseException) -> Hint:
+    """Says what the failure leaves behind, and how to go on."""
+    body: list[Text] = []
+    facts: dict[str, object] = {}
     if is_unfinished(state) and isinstance(resource_type, InstanceType) and progress.id:
-        paragraphs.append(
-            "The instance is saved in the state as an unfinished create. Apply again: that takes up the same "
-            f"instance, although Terraform calls it a replacement.\n\n{instance_ids(progress)}"
+        body.append(
+            tr(
+                "The instance is saved in the state as an unfinished create. Apply again: that takes up the same "
+                "instance, although Terraform calls it a replacement."
+            )
         )
+        facts["instance_uid"] = progress.id
+        if progress.create_uid:
+            facts["create_operation_uid"] = progress.create_uid
     elif is_unfinished(state) and progress.id:
-        paragraphs.append(
-            "It is saved in the state as an unfinished create. Apply again: that waits for the same job and does "
-            f"not repeat it, although Terraform calls it a replacement.\n\n{CREATE_BEFORE_DESTROY}"
+        body.append(
+            tr(
+                "It is saved in the state as an unfinished create. Apply again: that waits for the same job and does "
+                "not repeat it, although Terraform calls it a replacement."
+            )
         )
+        body.append(CREATE_BEFORE_DESTROY)
     elif progress.adopting:
-        paragraphs.append(
-            f"The instance is not in the state yet. Apply again to adopt it.\n\ninstance_uid: {progress.adopting}"
-        )
+        body.append(tr("The instance is not in the state yet. Apply again to adopt it."))
+        facts["instance_uid"] = progress.adopting
     elif progress.draft_may_exist:
-        paragraphs.append("A draft with this name may have been made. If so, the next apply names it.")
-    job = progress.running_job(error)
-    if job and str(job.uid) not in str(error):
-        paragraphs.append(job.facts)
-    return "\n\n".join(paragraphs)
+        body.append(tr("A draft with this name may have been made. If so, the next apply names it."))
+    if job := progress.running_job(error):
+        facts |= {"instance_uid": job.instance_uid, "operation": job.operation, "operation_uid": job.uid}
+    return body, facts

@@ -5,6 +5,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
+from nubes.common.messages import tr
 from nubes.engine.apply.hidden_values import HiddenCopy
 from nubes.plugin.contract import ProviderError
 
@@ -43,6 +44,8 @@ class Private(Struct, kw_only=True, omit_defaults=True):
     hidden: HiddenCopy | None = None
     # The account that last saw the resource's instance.
     account: Account | None = None
+    # The display name of the instance that the resource lives on, for messages.
+    parent_name: str | None = None
     # In an update's plan: how the second plan of a replacement finds the first.
     update_ticket: int | None = None
     # In a create's plan, whose bytes the delete of a replacement gets: that fact, and the new resource's identity.
@@ -79,6 +82,11 @@ def decode_private(stored: bytes) -> Private | None:
     except (msgspec.DecodeError, RecursionError, UnicodeDecodeError):
         return None
     raise ProviderError(
-        "The state is from a newer version of the provider",
-        f"Its private data has format {version}, and this version reads up to {FORMAT}. Upgrade the provider.",
+        tr("The state is from a newer version of the provider"),
+        tr(
+            "Its private data has format {version}, and this version reads up to {newest}.",
+            version=version,
+            newest=FORMAT,
+        ),
+        remedies=[tr("Upgrade the provider.")],
     )

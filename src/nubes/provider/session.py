@@ -10,6 +10,7 @@ from nubes.api.backoff import Clock, SystemClock
 from nubes.api.connection import Connection
 from nubes.api.errors import NubesError, SettingsError, StoppedError
 from nubes.catalog.catalog import Catalog
+from nubes.common.messages import Message, tr
 from nubes.common.secrets import Redactor
 from nubes.common.settings import Settings
 from nubes.engine.apply.context import OperationContext, RunMemory
@@ -18,6 +19,7 @@ from nubes.plugin.diagnostics import Diagnostics
 from nubes.plugin.schema import Object
 from nubes.provider.absence import Absence, account_of
 from nubes.provider.apply_tracker import ApplyTracker
+from nubes.provider.partial_state import Hint
 from nubes.provider.plan_tracker import PlanTracker
 from nubes.provider.private import Account
 
@@ -27,7 +29,7 @@ if TYPE_CHECKING:
     from nubes.api.client import Client
 
 # Given the failure, says what it leaves behind.
-OnFailure = Callable[[Exception], Awaitable[str]]
+OnFailure = Callable[[Exception], Awaitable[Hint]]
 
 
 class Session:
@@ -42,6 +44,8 @@ class Session:
         self.apply_tracker = ApplyTracker()
         self.memory = RunMemory()
         self.absence = Absence()
+        # By UUID, so that a message can call a parent by its name.
+        self.instance_names: dict[str, str] = {}
         self.account = Account(endpoint="")
         self._network = network
         self._client: Client | None = None
@@ -65,8 +69,10 @@ class Session:
         """Made on first use, since importing the HTTP library is a good part of a launch."""
         if self._unknown:
             # A default must not stand in: the token would go to another host than the one that was meant.
-            remedy = "Its value is not known until apply. Apply what it depends on first, with -target."
-            raise SettingsError(self._unknown[0], remedy)
+            raise SettingsError(
+                self._unknown[0],
+                tr("Its value is not known until apply. Apply what it depends on first, with -target."),
+            )
         if self._client is None:
             from nubes.api.client import Client
 
@@ -87,11 +93,11 @@ class Session:
             async with self.stoppable():
                 yield
         except Exception as error:
-            left = await on_failure(error) if on_failure else ""
+            body, facts = await on_failure(error) if on_failure else ([], {})
             if isinstance(error, NubesError):
-                diagnostics.error(f"{subject}: {error.summary}", f"{error.detail}\n\n{left}".strip())
+                diagnostics.add_error(error.message.extended(*body, facts=facts), subject=subject)
             else:
-                diagnostics.bug(error, subject, left)
+                diagnostics.bug(error, subject, Message("", *body, facts=facts))
 
     @asynccontextmanager
     async def stoppable(self) -> AsyncIterator[None]:
@@ -103,7 +109,9 @@ class Session:
         except TimeoutError:
             if not call.expired():
                 raise
-            raise StoppedError("interrupted", "Terraform was told to stop. Run it again to go on.") from None
+            raise StoppedError(
+                tr("interrupted"), tr("Terraform was told to stop."), remedies=[tr("Run it again to go on.")]
+            ) from None
         finally:
             self._calls.discard(call)
 

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, ClassVar
 
 from nubes.api.models import Instance, InstanceSummary, Status
 from nubes.catalog.catalog import Catalog
+from nubes.common.messages import Message, tr
+from nubes.common.terminal import quoted
 from nubes.plugin.diagnostics import Diagnostics
 from nubes.plugin.schema import Attribute, Nested, Object, Schema, Type
 
@@ -51,17 +53,31 @@ class Source(ABC):
 
     def __init__(self, session: "Session") -> None:
         self.session = session
+        self.subject = f"data.{self.type_name}"
 
     def validate(self, config: Object, diagnostics: Diagnostics) -> None:
         written = config.get("service")
         if isinstance(written, str) and self.service_id(config) is None:
             names = [service.name for service in self.session.catalog.services.values()]
             nearest = get_close_matches(written.lower().removeprefix("nubes_"), names, n=1, cutoff=0)[0]
-            detail = f'"{written}" is not in the catalogue. The nearest is {nearest}. {SERVICE_FORMS}'
-            diagnostics.error(f"data.{self.type_name}: no such service", detail, ("service",))
+            diagnostics.add_error(
+                Message(
+                    tr("no such service"),
+                    tr(
+                        "{name} is not in the catalogue. The nearest is {nearest}.",
+                        name=quoted(written),
+                        nearest=nearest,
+                    ),
+                    remedies=[
+                        tr("Write a name such as `postgres`, an id such as `90`, or a type such as `nubes_postgres`.")
+                    ],
+                ),
+                subject=self.subject,
+                path=("service",),
+            )
 
     async def read(self, config: Object, diagnostics: Diagnostics) -> Object | None:
-        async with self.session.reporting(f"data.{self.type_name}", diagnostics):
+        async with self.session.reporting(self.subject, diagnostics):
             found = await self.look(config, diagnostics)
             # Terraform wants what was written to come back as it was.
             written = {name: value for name, value in config.items() if value is not None}

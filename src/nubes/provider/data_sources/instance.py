@@ -3,6 +3,7 @@
 from nubes.api.errors import RefusedError
 from nubes.api.models import Status
 from nubes.common.json_values import is_uuid
+from nubes.common.messages import Message, tr
 from nubes.common.terminal import quoted
 from nubes.engine.plan.outputs import outputs_of
 from nubes.engine.plan.references import uid_by_name
@@ -33,30 +34,57 @@ class InstanceSource(Source):
     def validate(self, config: Object, diagnostics: Diagnostics) -> None:
         super().validate(config, diagnostics)
         if (config["id"] is None) == (config["resource_name"] is None) and ... not in config.values():
-            diagnostics.error(f"data.{self.type_name}: which instance?", "Set exactly one of id and resource_name.")
+            diagnostics.add_error(
+                Message(tr("which instance?"), remedies=[tr("Set exactly one of id and resource_name.")]),
+                subject=self.subject,
+            )
         if isinstance(config["id"], str) and not is_uuid(config["id"]):
-            detail = f"id: {quoted(config['id'])} is not a UUID. For a name, use resource_name."
-            diagnostics.error(f"data.{self.type_name}: id is not valid", detail, ("id",))
+            diagnostics.add_error(
+                Message(
+                    tr("id is not valid"),
+                    tr("id: {value} is not a UUID.", value=quoted(config["id"])),
+                    remedies=[tr("For a name, use resource_name.")],
+                ),
+                subject=self.subject,
+                path=("id",),
+            )
         if isinstance(config["resource_name"], str) and not config["resource_name"].strip():
-            detail = "Give an instance's display name."
-            diagnostics.error(f"data.{self.type_name}: resource_name is empty", detail, ("resource_name",))
+            diagnostics.add_error(
+                Message(tr("resource_name is empty"), remedies=[tr("Give an instance's display name.")]),
+                subject=self.subject,
+                path=("resource_name",),
+            )
 
     async def look(self, config: Object, diagnostics: Diagnostics) -> Object:
         instances, service_id = self.session.client.instances, self.service_id(config)
         uid = config["id"] or uid_by_name(await self.rows(config), config["resource_name"], "resource_name")
         instance = await instances.read(uid, fresh=self.fresh)
         if instance is None or instance.status is Status.DELETED:
-            raise RefusedError("no such instance", f"Instance {uid} is deleted or unknown. Check the UUID.")
+            raise RefusedError(
+                tr("no such instance"),
+                tr("Instance {uid} is deleted or unknown.", uid=uid),
+                remedies=[tr("Check the UUID.")],
+            )
         if service_id is not None and instance.service_id not in (None, service_id):
-            detail = f"Instance {uid} is of service {instance.service_id}. Correct `service`, or leave it out."
-            raise RefusedError("the instance is of another service", detail)
+            raise RefusedError(
+                tr("the instance is of another service"),
+                tr("Instance {uid} is of service {id}.", uid=uid, id=instance.service_id),
+                remedies=[tr("Correct `service`, or leave it out.")],
+            )
         service = self.session.catalog.services.get(instance.service_id or 0)
         secrets, failures = await instances.readable_secrets(instance, fresh=self.fresh)
         if failures:
-            diagnostics.warning(
-                f"data.{self.type_name} {quoted(instance.name)}: some secrets could not be read",
-                f"vault_secrets lacks {', '.join(map(quoted, failures))}. If the configuration needs one of them, run "
-                f"again later.\n\nThe first failure: {next(iter(failures.values()))}",
+            diagnostics.add_warning(
+                Message(
+                    tr("some secrets could not be read"),
+                    tr(
+                        "vault_secrets lacks {names}. This is the first failure:",
+                        names=", ".join(map(quoted, failures)),
+                    ),
+                    next(iter(failures.values())).message,
+                    remedies=[tr("If the configuration needs one of them, run again later.")],
+                ),
+                subject=f"{self.subject} {quoted(instance.name)}",
             )
         outputs = outputs_of(service, instance, secrets)
         operations = sorted(offer.operation for offer in instance.available_operations or ())

@@ -2,6 +2,8 @@
 
 import re
 
+from nubes.common.messages import Message, tr
+from nubes.common.terminal import quoted
 from nubes.plugin.diagnostics import Diagnostics
 from nubes.plugin.schema import Attribute, Nested, Object, Schema
 from nubes.provider.data_sources.base import SERVICE_FORMS, STATUSES, SUMMARY, Source, output, summary_of
@@ -25,14 +27,27 @@ class InstancesSource(Source):
     def validate(self, config: Object, diagnostics: Diagnostics) -> None:
         super().validate(config, diagnostics)
         if isinstance(status := config["status"], str) and status not in STATUSES:
-            detail = f'"{status}" is not one of: {", ".join(STATUSES)}.'
-            diagnostics.error(f"data.{self.type_name}: no such status", detail, ("status",))
+            diagnostics.add_error(
+                Message(
+                    tr("no such status"),
+                    tr("{value} is not one of: {choices}.", value=quoted(status), choices=", ".join(STATUSES)),
+                ),
+                subject=self.subject,
+                path=("status",),
+            )
         if isinstance(pattern := config["name_regex"], str):
             try:
                 re.compile(pattern)
             except (re.error, OverflowError) as error:
-                detail = f'{error}. Write a regular expression, as in "^prod-".'
-                diagnostics.error(f"data.{self.type_name}: name_regex is not valid", detail, ("name_regex",))
+                diagnostics.add_error(
+                    Message(
+                        tr("name_regex is not valid"),
+                        str(error),
+                        remedies=[tr('Write a regular expression, as in "^prod-".')],
+                    ),
+                    subject=self.subject,
+                    path=("name_regex",),
+                )
 
     async def look(self, config: Object, diagnostics: Diagnostics) -> Object:
         rows = await self.rows(config)

@@ -3,6 +3,7 @@
 import msgspec
 
 from nubes.api.account import read_account
+from nubes.common.messages import Message, tr
 from nubes.plugin.diagnostics import Diagnostics
 from nubes.plugin.schema import Object, Schema
 from nubes.provider.data_sources.base import STATUSES, Source, output
@@ -28,10 +29,13 @@ class InventorySource(Source):
         catalog = self.session.catalog
         inventory = build_inventory(catalog, await read_account(self.session.client, fresh=self.fresh))
         if unread := [entry for entry in inventory.instances if entry.error]:
-            diagnostics.warning(
-                f"data.{self.type_name}: some instances were not checked",
-                f"{len(unread)} could not be read, so totals leave them out and complete is false. "
-                f"The first is {unread[0].id}: {unread[0].error}.",
+            diagnostics.add_warning(
+                Message(
+                    tr("some instances were not checked"),
+                    tr("{count} could not be read, so totals leave them out and complete is false.", count=len(unread)),
+                    tr("The first is {uid}: {reason}.", uid=unread[0].id, reason=unread[0].error),
+                ),
+                subject=self.subject,
             )
         services = [service.name for service in catalog.services.values()]
         return {

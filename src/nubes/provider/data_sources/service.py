@@ -3,6 +3,7 @@
 from nubes.api.errors import NubesError, RequestError, SettingsError
 from nubes.catalog.catalog import Catalog
 from nubes.catalog.resource_types import AttributeSpec
+from nubes.common.messages import Message, Text, tr
 from nubes.plugin.diagnostics import Diagnostics
 from nubes.plugin.schema import Attribute, Nested, Object, Schema
 from nubes.provider.data_sources.base import SERVICE_FORMS, Source, output
@@ -47,7 +48,11 @@ class ServiceSource(Source):
         catalog = self.session.catalog
         resource_type = catalog.instances.get(self.service_id(config) or 0)
         if resource_type is None:
-            raise NubesError("no such service", "The catalogue lacks it. Add its file to NUBES_CATALOG_PATH.")
+            raise NubesError(
+                tr("no such service"),
+                tr("The catalogue lacks it."),
+                remedies=[tr("Add its file to NUBES_CATALOG_PATH.")],
+            )
         service = resource_type.service
         takes_realm = any(spec.param.realm for spec in resource_type.attributes.values())
         return {
@@ -64,11 +69,11 @@ class ServiceSource(Source):
         try:
             if realms := await self.session.client.instances.realms(service_id):
                 return realms
-            reason = "The platform names none."
+            reason: Text | Message = tr("The platform names none.")
         except (RequestError, SettingsError) as error:
-            reason = str(error)
-        summary = f"data.{self.type_name}: the realms of {name} were not checked"
-        diagnostics.warning(summary, f"{reason}\n\nThe attribute realms is null.")
+            reason = error.message
+        summary = tr("the realms of {service} were not checked", service=name)
+        diagnostics.add_warning(Message(summary, reason, tr("The attribute realms is null.")), subject=self.subject)
         return None
 
 

@@ -10,8 +10,8 @@ from typing import ClassVar, Generic, TypeVar
 
 from nubes.advisor.resources import Resource as Labelled
 from nubes.api.errors import RefusedError
-from nubes.catalog.resource_types import ResourceType
-from nubes.common.messages import Message
+from nubes.catalog.resource_types import ChildType, ResourceType
+from nubes.common.messages import Message, tr
 from nubes.common.sentinels import UNKNOWN
 from nubes.engine.apply.context import OperationContext
 from nubes.engine.plan.deletion_policy import deletion_policy_of, destroy_warning, keeps_by_default
@@ -20,7 +20,7 @@ from nubes.plugin.diagnostics import Diagnostics
 from nubes.plugin.schema import Object, Schema
 from nubes.provider import unfinished
 from nubes.provider.arguments import check_written
-from nubes.provider.partial_state import CREATE_BEFORE_DESTROY, partial_state, recovery_hint
+from nubes.provider.partial_state import CREATE_BEFORE_DESTROY, Hint, partial_state, recovery_hint
 from nubes.provider.planning import as_written, without_masks
 from nubes.provider.preflight import Preflight
 from nubes.provider.private import Private, decode_private, new_private
@@ -38,7 +38,7 @@ _Type = TypeVar("_Type", bound=ResourceType)
 
 _TRUE_BY_DEFAULT = ("suspend_on_destroy", "skip_missing_on_delete")
 
-_TAINTED_AND_RENAMED = (
+_TAINTED_AND_RENAMED = tr(
     "Terraform replaces this tainted resource with one of another name, or of a name that is not known yet. To keep "
     "it, run `terraform untaint` on it. If a `removed` block forgets it instead, nothing happens to it."
 )
@@ -124,9 +124,15 @@ class BaseResource(ABC, Generic[_Type]):
 
     def upgrade(self, version: int, state: Object, diagnostics: Diagnostics) -> Object:
         if version > VERSION:
-            detail = f"Its schema has version {version}, and this provider reads up to {VERSION}. Upgrade the provider."
             raise ProviderError(
-                f"{self.resource_type.type_name}: the state is from a newer version of the provider", detail
+                tr("the state is from a newer version of the provider"),
+                tr(
+                    "Its schema has version {version}, and this provider reads up to {newest}.",
+                    version=version,
+                    newest=VERSION,
+                ),
+                remedies=[tr("Upgrade the provider.")],
+                subject=self.resource_type.type_name,
             )
         state = self.with_flags(dict.fromkeys(self.schema.attributes) | state)
         if version == 0:
@@ -162,8 +168,10 @@ class BaseResource(ABC, Generic[_Type]):
         return Stored(state, request.private.encode())
 
     async def plan(self, prior: Stored, config: Object | None, diagnostics: Diagnostics) -> Planned:
-        request = self._request(config or prior.state or {}, self._private_of(prior), diagnostics)
-        self._learn_secrets(prior.state or {})
+        request = self._request(prior.state or {}, self._private_of(prior), diagnostics)
+        if config is not None:
+            self._learn_secrets(config)
+            request.subject = self.label(config)
         request.omitted = {name for name, value in (config or {}).items() if value is None}
         planned = config
         async with self.session.reporting(request.subject, diagnostics):
@@ -189,7 +197,7 @@ class BaseResource(ABC, Generic[_Type]):
         self._learn_secrets(prior or {})
         state = None
 
-        async def on_failure(error: Exception) -> str:
+        async def on_failure(error: Exception) -> Hint:
             nonlocal state
             await self.after_failure(request, planned.state or {})
             request.save_running_job(error)
@@ -211,25 +219,33 @@ class BaseResource(ABC, Generic[_Type]):
             else:
                 state = await self.update(request, planned.state, prior)
                 private.imported, private.left_running = False, {}
-        for note in request.context.notes if request.context else ():
-            request.add_warning(note)
+        for message in request.context.notes if request.context else ():
+            request.add_warning(message)
         if state is None:
             return Stored(None)
-        if request.progress.instance or (prior is None and request.context):
-            private.account = self.session.account
+        if request.progress.instance:
+            self.instance.note_seen(request, request.progress.instance)
         self.instance.save_hidden_values(request, state)
         private.update_ticket, private.successor, private.is_replaced = None, None, False
         return Stored(state, private.encode())
 
     def taking_up(self, state: Object) -> Message:
-        detail = (
-            "An earlier apply ended before this create did. This one waits for the same job and finishes it. It sends "
-            "no suspend, no delete and no second create, even where Terraform calls it a replacement.\n\n"
-            f"{CREATE_BEFORE_DESTROY}\n\ninstance_uid: {self.instance_uid(state)}"
+        return Message(
+            tr("the unfinished create will be taken up"),
+            tr(
+                "An earlier apply ended before this create did. This one waits for the same job and finishes it. "
+                "It sends no suspend, no delete and no second create, even where Terraform calls it a replacement."
+            ),
+            CREATE_BEFORE_DESTROY,
+            facts={"instance_uid": self.instance_uid(state)},
         )
-        return Message("the unfinished create will be taken up", detail)
 
     def label(self, resource: Object) -> str:
+        """How messages call the resource. A parent is called by its name, where that is known."""
+        if isinstance(self.resource_type, ChildType):
+            attribute = self.resource_type.parent_attribute
+            name = self.session.instance_names.get(str(resource.get(attribute)).lower())
+            resource = resource | {attribute: name} if name else resource
         return Labelled(resource_type=self.resource_type, change_type="unchanged", attributes=resource).label
 
     def with_flags(self, resource: Object) -> Object:
@@ -268,9 +284,12 @@ class BaseResource(ABC, Generic[_Type]):
         planned = await self.plan_update(request, self.with_flags(config), prior)
         if self._is_applying and request.requires_replace:
             raise RefusedError(
-                "a value has turned out different than the state has it",
-                "It was not known at plan, and only a replacement can change it. The plan showed none, so nothing was "
-                "changed. Plan again: that plan shows the replacement.",
+                tr("a value has turned out different than the state has it"),
+                tr(
+                    "It was not known at plan, and only a replacement can change it. The plan showed none, so nothing "
+                    "was changed."
+                ),
+                remedies=[tr("Plan again. That plan shows the replacement.")],
             )
         if not self._is_applying:
             if request.requires_replace:
@@ -319,7 +338,7 @@ class BaseResource(ABC, Generic[_Type]):
         own = ResourceRequest(self.label(prior), request.private, Diagnostics())
         await self.warn_on_replace(own, prior, config)
         for each in own.diagnostics:
-            request.diagnostics.warning(each.summary, f"{each.detail}\n\n{_TAINTED_AND_RENAMED}")
+            request.diagnostics.add_warning(each.message.extended(_TAINTED_AND_RENAMED), subject=each.subject)
         await self._claims.destroy(request, prior)
 
     async def _review(
@@ -368,6 +387,9 @@ class BaseResource(ABC, Generic[_Type]):
 
     def _request(self, resource: Object, private: Private, diagnostics: Diagnostics) -> ResourceRequest:
         self._learn_secrets(resource)
+        name = resource.get("resource_name") or private.parent_name
+        if isinstance(name, str) and isinstance(resource.get("id"), str):
+            self.session.instance_names[resource["id"].lower().partition(":")[0]] = name
         return ResourceRequest(self.label(resource), private, diagnostics)
 
     def _learn_secrets(self, resource: Object) -> None:

@@ -111,7 +111,7 @@ class Claims:
         uid = resource["id"] if "resource_name" in resource else None
         claim = Claim(intent, keys, uid.lower() if isinstance(uid, str) else None)
         if conflict := self._tracker.claim(claim):
-            note = explain(conflict, self._resource.resource_type.type_name)
-            report = request.diagnostics.warning if conflict is Conflict.SHARED else request.diagnostics.error
-            report(f"{self._resource.label(resource)}: {note.summary}", note.detail)
+            message = explain(conflict, self._resource.resource_type.type_name)
+            report = request.diagnostics.add_warning if conflict is Conflict.SHARED else request.diagnostics.add_error
+            report(message, subject=self._resource.label(resource))
         return claim

@@ -4,7 +4,7 @@ from nubes.api.errors import RefusedError
 from nubes.api.models import Instance, Status
 from nubes.catalog.resource_types import InstanceType
 from nubes.common.json_values import is_empty
-from nubes.common.messages import Message
+from nubes.common.messages import Message, tr
 from nubes.common.sentinels import UNKNOWN
 from nubes.common.terminal import quoted
 from nubes.engine.apply.instance_create import Creation, look_for_lost_draft
@@ -49,12 +49,20 @@ class InstanceResource(BaseResource[InstanceType]):
         super().validate(config, diagnostics)
         name, desired = config["resource_name"], config.get("desired_state")
         if isinstance(name, str) and not name.strip():
-            diagnostics.error(
-                f"{self.resource_type.type_name}: resource_name is empty", "Give it a name.", ("resource_name",)
+            diagnostics.add_error(
+                Message(tr("resource_name is empty"), remedies=[tr("Give it a name.")]),
+                subject=self.resource_type.type_name,
+                path=("resource_name",),
             )
         if isinstance(desired, str) and desired not in _DESIRED:
-            detail = f'desired_state: {quoted(desired)} is neither "running" nor "suspended".'
-            diagnostics.error(f"{self.resource_type.type_name}: desired_state is not valid", detail, ("desired_state",))
+            diagnostics.add_error(
+                Message(
+                    tr("desired_state is not valid"),
+                    tr('desired_state: {value} is neither "running" nor "suspended".', value=quoted(desired)),
+                ),
+                subject=self.resource_type.type_name,
+                path=("desired_state",),
+            )
 
     def upgrade(self, version: int, state: Object, diagnostics: Diagnostics) -> Object:
         if version == 0 and state.get("resource_name") is None and state.get("state_params") is None:
@@ -67,13 +75,20 @@ class InstanceResource(BaseResource[InstanceType]):
         uid = await find_uid(client, service_id, import_id, "the import id")
         instance = await client.instances.read_existing(uid, service_id)
         if instance is None or instance.status is Status.NOT_CREATED:
-            detail = f"Instance {uid} is deleted, unknown, or a draft that was never created. Check the id."
-            raise RefusedError("there is nothing to import", detail)
+            raise RefusedError(
+                tr("there is nothing to import"),
+                tr("Instance {uid} is deleted, unknown, or a draft that was never created.", uid=uid),
+                remedies=[tr("Check the id.")],
+            )
         if instance.service_id not in (None, service_id):
             other = self.session.catalog.instances.get(instance.service_id or 0)
-            remedy = f"Import it as {other.type_name}." if other else "The catalogue does not have that service."
+            remedy = tr("The catalogue does not have that service. Add its file to NUBES_CATALOG_PATH.")
+            if other:
+                remedy = tr("Import it as {type_name}.", type_name=other.type_name)
             raise RefusedError(
-                "the instance is of another service", f"It is of service {instance.service_id}. {remedy}"
+                tr("the instance is of another service"),
+                tr("It is of service {id}.", id=instance.service_id),
+                remedies=[remedy],
             )
         request.private.unrecorded = hidden(self.resource_type, from_params(self.resource_type, instance.params)) | {
             *triggers(self.resource_type)
@@ -84,15 +99,15 @@ class InstanceResource(BaseResource[InstanceType]):
         instance = await self.instance.read(request, state)
         if instance is None:
             return None
-        live = from_params(self.resource_type, instance.params)
+        remote = from_params(self.resource_type, instance.params)
         if is_foreign:
-            state = self._from_go_provider(request, state, live)
+            state = self._from_go_provider(request, state, remote)
         state = state | {"resource_name": state["resource_name"] or instance.name}
         if is_unfinished(state):
             # Its values stay as they were sent, for the create that takes it up.
             return state
         await self.instance.recall_hidden_values(instance.uid)
-        state = await self.parameters.refreshed(request, state, live) | await self._outputs(request, instance, state)
+        state = await self.parameters.refreshed(request, state, remote) | await self._outputs(request, instance, state)
         return self.parameters.settle_private(request, state)
 
     async def plan_create(self, request: ResourceRequest, config: Object, predecessor: Predecessor | None) -> Object:
@@ -108,21 +123,21 @@ class InstanceResource(BaseResource[InstanceType]):
     async def plan_update(self, request: ResourceRequest, config: Object, prior: Object) -> Object:
         self._note_deletion_policy(request, config, prior)
         name = instance_plan.planned_name(self.resource_type, request, config["resource_name"], prior["resource_name"])
-        desired = config.get("desired_state")
+        status = config.get("desired_state")
         if is_unfinished(prior):
             request.add_warning(self.taking_up(prior))
-            kept = {"id": prior["id"], "resource_name": name, "status": desired or UNKNOWN}
+            kept = {"id": prior["id"], "resource_name": name, "status": status or UNKNOWN}
             return plan_new(self.resource_type, config, with_defaults=False) | _UNKNOWN_OUTPUTS | kept
-        planned, wanted, held = await self.parameters.compare(request, config, prior)
-        changes, triggered = instance_plan.changes_of(self.resource_type, request, config, prior, wanted, held)
-        self.parameters.check_changes(request, config, changes, held)
-        instance_plan.check_create_only(self.resource_type, request, changes, wanted, held)
-        instance_plan.check_redeploy(self.resource_type, request, changes, triggered, wanted, held)
-        instance_plan.check_carried(self.resource_type, request, changes, held)
+        planned, desired, current = await self.parameters.compare(request, config, prior)
+        changes, triggered = instance_plan.changes_of(self.resource_type, request, config, prior, desired, current)
+        self.parameters.check_changes(request, config, changes, current)
+        instance_plan.check_create_only(self.resource_type, request, changes, desired, current)
+        instance_plan.check_redeploy(self.resource_type, request, changes, triggered, desired, current)
+        instance_plan.check_carried(self.resource_type, request, changes, current)
         instance_plan.check_suspension(request, config, prior, needs_jobs=bool(changes.modified or triggered))
         planned |= {"resource_name": name} | {kept: prior[kept] for kept in ("id", "status", *OUTPUTS)}
-        if changes.modified or triggered or desired not in (None, prior["status"]):
-            planned |= _UNKNOWN_OUTPUTS | {"status": desired or UNKNOWN}
+        if changes.modified or triggered or status not in (None, prior["status"]):
+            planned |= _UNKNOWN_OUTPUTS | {"status": status or UNKNOWN}
         return planned
 
     async def warn_on_replace(self, request: ResourceRequest, prior: Object, config: Object) -> None:
@@ -136,19 +151,19 @@ class InstanceResource(BaseResource[InstanceType]):
     async def create(
         self, request: ResourceRequest, planned: Object, written: Object, earlier: Object | None
     ) -> Object:
-        wanted = await self.parameters.resolved(request, written)
+        desired = await self.parameters.resolved(request, written)
         context, progress = self.start_context(request, planned), request.progress
         creation = Creation(
-            context, self.resource_type, planned["resource_name"].strip(), wanted, _desired_status(planned)
+            context, self.resource_type, planned["resource_name"].strip(), desired, _desired_status(planned)
         )
         instance = await self._obtain(creation, planned, earlier)
         self.session.apply_tracker.own([instance.uid])
         outputs = await self._outputs(request, instance, {}, fresh=True)
-        live = from_params(self.resource_type, instance.params)
-        self.parameters.warn_of_differences(request, wanted, live)
+        remote = from_params(self.resource_type, instance.params)
+        self.parameters.warn_of_differences(request, desired, remote)
         if progress.adopting:
-            self._note_adoption(request, wanted, live)
-        state = with_unknowns_filled(self.resource_type, planned, observed(self.resource_type, live, progress.sent))
+            self._note_adoption(request, desired, remote)
+        state = with_unknowns_filled(self.resource_type, planned, observed(self.resource_type, remote, progress.sent))
         return self._applied(request, state, outputs | {"id": instance.uid})
 
     async def after_failure(self, request: ResourceRequest, planned: Object) -> None:
@@ -158,8 +173,11 @@ class InstanceResource(BaseResource[InstanceType]):
     async def update(self, request: ResourceRequest, planned: Object, prior: Object) -> Object:
         if planned["state_params"] is not UNKNOWN:
             return self._applied(request, planned, {})
-        values, held = self.parameters.planned_changes(request, planned, prior), self.parameters.values(request, prior)
-        changes, triggered = instance_plan.changes_of(self.resource_type, request, planned, prior, values, held)
+        values, current = (
+            self.parameters.planned_changes(request, planned, prior),
+            self.parameters.values(request, prior),
+        )
+        changes, triggered = instance_plan.changes_of(self.resource_type, request, planned, prior, values, current)
         request.progress.changed_by = {
             "modify": [spec.path for spec in changes.modified],
             "redeploy": [spec.path for spec in changes.redeployed],
@@ -172,22 +190,22 @@ class InstanceResource(BaseResource[InstanceType]):
         if any(spec.param.unreadable for spec in changes.modified):
             causes["modify"] = {spec.path: values[spec.path] for spec in changes.modified}
         earlier_jobs = {operation: request.earlier_job(operation, cause) for operation, cause in causes.items()}
-        wanted = await self.parameters.resolved(request, planned, only=changes.modified + changes.redeployed)
-        desired = _desired_status(planned)
+        desired = await self.parameters.resolved(request, planned, only=changes.modified + changes.redeployed)
+        status = _desired_status(planned)
         goal = Goal(
-            wanted,
-            held | {spec.path: values[spec.path] for spec in changes.state_only},
+            desired,
+            current | {spec.path: values[spec.path] for spec in changes.state_only},
             changes.modified,
             triggered,
-            status=desired if desired != prior["status"] else None,
-            may_wake=desired is Status.SUSPENDED and prior["status"] == Status.SUSPENDED,
+            status=status if status != prior["status"] else None,
+            may_wake=status is Status.SUSPENDED and prior["status"] == Status.SUSPENDED,
             left_running={operation: uid for operation, uid in earlier_jobs.items() if uid},
         )
         context, uid = self.start_context(request, planned), self.instance_uid(prior)
         async with context.instance_lock(uid):
             instance = await converge(context, self.resource_type, await context.require(uid), goal)
         outputs = await self._outputs(request, instance, prior, fresh=True)
-        self.parameters.warn_of_differences(request, wanted, from_params(self.resource_type, instance.params))
+        self.parameters.warn_of_differences(request, desired, from_params(self.resource_type, instance.params))
         return self._applied(request, planned, outputs)
 
     async def delete(self, request: ResourceRequest, prior: Object, *, is_replaced: bool) -> None:
@@ -199,7 +217,9 @@ class InstanceResource(BaseResource[InstanceType]):
         async with context.instance_lock(uid):
             if self.session.apply_tracker.is_owned([uid]):
                 request.add_warning(
-                    Message("left as is", f"Another resource of this run has taken instance {uid} over.")
+                    Message(
+                        tr("left as is"), tr("Another resource of this run has taken instance {uid} over.", uid=uid)
+                    )
                 )
                 return
             switches = {code: prior[name] is True for name, code in delete_flags(self.resource_type).items()}
@@ -213,25 +233,27 @@ class InstanceResource(BaseResource[InstanceType]):
                 return instance
             if planned["id"] is not UNKNOWN:
                 raise RefusedError(
-                    "the instance is gone", f"Instance {uid} has been deleted since the plan. Plan again."
+                    tr("the instance is gone"),
+                    tr("Instance {uid} has been deleted since the plan.", uid=uid),
+                    remedies=[tr("Plan again.")],
                 )
         return await creation.start(adopt=planned["adopt_existing_on_create"], on_adoption=self._take_over)
 
     def _take_over(self, uid: str) -> None:
         """For an adoption whose name the plan did not know."""
         if self.session.apply_tracker.is_owned([uid]):
-            note = explain(Conflict.ADOPTED_FROM_OWNER, self.resource_type.type_name)
-            raise RefusedError(note.summary, note.detail)
+            message = explain(Conflict.ADOPTED_FROM_OWNER, self.resource_type.type_name)
+            raise RefusedError(message)
         self.session.apply_tracker.own([uid])
 
-    def _note_adoption(self, request: ResourceRequest, wanted: Values, live: Values) -> None:
+    def _note_adoption(self, request: ResourceRequest, desired: Values, remote: Values) -> None:
         unseen = [
-            spec for path, spec in self.resource_type.attributes.items() if path in hidden(self.resource_type, live)
+            spec for path, spec in self.resource_type.attributes.items() if path in hidden(self.resource_type, remote)
         ]
         request.private.unrecorded = {spec.path for spec in unseen if spec.create_only} | {
             *triggers(self.resource_type)
         }
-        request.add_warning(only_recorded([spec for spec in unseen if not is_empty(wanted.get(spec.path))]))
+        request.add_warning(only_recorded([spec for spec in unseen if not is_empty(desired.get(spec.path))]))
 
     def _note_deletion_policy(self, request: ResourceRequest, config: Object, prior: Object | None) -> None:
         known_as = self.instance_uid(prior) if prior else str(self.identity(config))
@@ -241,8 +263,8 @@ class InstanceResource(BaseResource[InstanceType]):
         if is_default and (prior is None or prior["keep_on_destroy"] is not True):
             request.add_warning(instance_plan.KEPT_BY_DEFAULT, ("suspend_on_destroy",))
 
-    def _from_go_provider(self, request: ResourceRequest, state: Object, live: Values) -> Object:
-        unreadable = hidden(self.resource_type, live)
+    def _from_go_provider(self, request: ResourceRequest, state: Object, remote: Values) -> Object:
+        unreadable = hidden(self.resource_type, remote)
         if state["resource_name"] is None:  # its import leaves the name null
             request.private.unrecorded |= unreadable | {*triggers(self.resource_type)}
         else:
@@ -250,7 +272,7 @@ class InstanceResource(BaseResource[InstanceType]):
             request.private.unrecorded |= {
                 path for path in unreadable if specs[path].create_only or specs[path].sensitive
             }
-        unsent = never_sent(self.resource_type, live, from_attributes(self.resource_type, state))
+        unsent = never_sent(self.resource_type, remote, from_attributes(self.resource_type, state))
         return with_values(self.resource_type, state, dict.fromkeys(unsent))
 
     def _applied(self, request: ResourceRequest, planned: Object, results: Object) -> Object:

@@ -33,8 +33,13 @@ class InstanceAccess:
         if instance is None:
             await self.confirm_absence(request, state)
         else:
-            request.private.account = self._session.account
+            self.note_seen(request, instance)
         return instance
+
+    def note_seen(self, request: ResourceRequest, instance: Instance) -> None:
+        request.private.account = self._session.account
+        if not isinstance(self._resource_type, InstanceType):
+            request.private.parent_name = instance.name or None
 
     async def confirm_absence(self, request: ResourceRequest, state: Object) -> None:
         """Raises unless the instance, which was not found, is gone for certain."""

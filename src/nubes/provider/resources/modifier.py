@@ -5,11 +5,11 @@ from functools import cached_property
 from nubes.api.errors import NubesError, RefusedError, is_final
 from nubes.api.models import Status
 from nubes.catalog.resource_types import ModifierType
-from nubes.common.messages import Message
+from nubes.common.messages import Message, tr
 from nubes.common.sentinels import UNKNOWN
 from nubes.engine.apply.modifiers import reconcile
 from nubes.engine.plan import modifiers
-from nubes.engine.plan.deletion_policy import APPLY_FIRST, deletion_policy_of, destroy_result, destroy_warning
+from nubes.engine.plan.deletion_policy import deletion_policy_of, destroy_result, destroy_warning
 from nubes.engine.plan.diff import classify
 from nubes.engine.plan.display import listing
 from nubes.engine.plan.drift import hidden, observed
@@ -61,8 +61,8 @@ class ModifierResource(BaseResource[ModifierType]):
         parent = await self.instance.read(request, state)
         if parent is None:
             return None
-        live = modifiers.view(self.resource_type, parent, self.parameters.values(request, state))
-        state = await self.parameters.refreshed(request, state, live)
+        remote = modifiers.view(self.resource_type, parent, self.parameters.values(request, state))
+        state = await self.parameters.refreshed(request, state, remote)
         if await self.instance.recall_hidden_values(parent.uid):
             state = self._with_hidden_drift(request, state, parent.uid)
         return self.parameters.settle_private(request, state)
@@ -72,15 +72,16 @@ class ModifierResource(BaseResource[ModifierType]):
         return plan_new(self.resource_type, config, with_defaults=False) | {"id": UNKNOWN}
 
     async def plan_update(self, request: ResourceRequest, config: Object, prior: Object) -> Object:
-        planned, wanted, held = await self.parameters.compare(request, config, prior)
-        changes = classify(self.resource_type, wanted, held, request.private.unrecorded)
-        self.parameters.check_changes(request, config, changes, held)
+        planned, desired, current = await self.parameters.compare(request, config, prior)
+        changes = classify(self.resource_type, desired, current, request.private.unrecorded)
+        self.parameters.check_changes(request, config, changes, current)
         planned |= await self.parent.plan(request, config, prior)
-        dropped = modifiers.dropped_entries(self.resource_type, wanted, held)
+        dropped = modifiers.dropped_entries(self.resource_type, desired, current)
         if dropped and not (request.requires_replace or self._undoes(request, config)):
             entries = listing([self.resource_type.attributes[path] for path in dropped], dropped)
-            detail = f"These are no longer managed, and stay:\n{entries}"
-            request.add_warning(Message("some entries are left as is", detail))
+            request.add_warning(
+                Message(tr("some entries are left as is"), tr("These are no longer managed, and stay:"), entries)
+            )
         return planned
 
     async def warn_on_replace(self, request: ResourceRequest, prior: Object, config: Object) -> None:
@@ -91,15 +92,15 @@ class ModifierResource(BaseResource[ModifierType]):
         self, request: ResourceRequest, planned: Object, written: Object, earlier: Object | None
     ) -> Object:
         uid = (await self.parent.find(planned[self.resource_type.parent_attribute])).uid
-        wanted = await self.parameters.resolved(request, written)
+        desired = await self.parameters.resolved(request, written)
         context, tracker = self.start_context(request, planned), self.session.apply_tracker
         async with context.instance_lock(uid):
-            parent = await reconcile(context, self.resource_type, await context.require(uid), wanted, {})
-            tracker.set_fields(uid, modifiers.claims(self.resource_type, wanted))
+            parent = await reconcile(context, self.resource_type, await context.require(uid), desired, {})
+            tracker.set_fields(uid, modifiers.claims(self.resource_type, desired))
         tracker.note_created(self.resource_type.type_name, None)
-        live = modifiers.view(self.resource_type, parent, wanted)
-        self.parameters.warn_of_differences(request, wanted, live)
-        state = with_unknowns_filled(self.resource_type, planned, observed(self.resource_type, live, wanted))
+        remote = modifiers.view(self.resource_type, parent, desired)
+        self.parameters.warn_of_differences(request, desired, remote)
+        state = with_unknowns_filled(self.resource_type, planned, observed(self.resource_type, remote, desired))
         return self.parameters.settle_private(request, state | {"id": self._id(uid)})
 
     async def update(self, request: ResourceRequest, planned: Object, prior: Object) -> Object:
@@ -112,23 +113,23 @@ class ModifierResource(BaseResource[ModifierType]):
         if not changes.modified:
             return self.parameters.settle_private(request, planned)
         earlier = request.earlier_job("modify", {spec.path: values[spec.path] for spec in changes.modified})
-        wanted = await self.parameters.resolved(request, planned, only=changes.modified)
+        desired = await self.parameters.resolved(request, planned, only=changes.modified)
         before |= {spec.path: values[spec.path] for spec in changes.state_only}
-        sent = modifiers.changed_entries(resource_type, wanted, before)
+        sent = modifiers.changed_entries(resource_type, desired, before)
         context = self.start_context(request, planned)
         async with context.instance_lock(uid):
             if self._undoes(request, planned):
-                dropped = modifiers.dropped_entries(resource_type, wanted, before)
+                dropped = modifiers.dropped_entries(resource_type, desired, before)
                 sent = modifiers.with_dropped_undone(
                     resource_type, sent, modifiers.unclaimed(resource_type, dropped, tracker.fields_set(uid))
                 )
             if await context.has_succeeded(uid, "modify", earlier):
                 before |= {
-                    path: value for path, value in wanted.items() if resource_type.attributes[path].param.unreadable
+                    path: value for path, value in desired.items() if resource_type.attributes[path].param.unreadable
                 }
             parent = await reconcile(context, resource_type, await context.require(uid), sent, before)
-            tracker.set_fields(uid, modifiers.claims(resource_type, wanted))
-        self.parameters.warn_of_differences(request, wanted, modifiers.view(resource_type, parent, wanted))
+            tracker.set_fields(uid, modifiers.claims(resource_type, desired))
+        self.parameters.warn_of_differences(request, desired, modifiers.view(resource_type, parent, desired))
         return self.parameters.settle_private(request, planned)
 
     async def delete(self, request: ResourceRequest, prior: Object, *, is_replaced: bool) -> None:
@@ -136,8 +137,8 @@ class ModifierResource(BaseResource[ModifierType]):
             return  # the create that follows sets the same fields, and undoing them first would be an outage
         policy = deletion_policy_of(self.resource_type, prior)
         if policy.action == "refuse":
-            note = destroy_warning(self.resource_type, policy)
-            raise RefusedError(note.summary, note.detail)
+            message = destroy_warning(self.resource_type, policy)
+            raise RefusedError(message)
         if policy.action != "delete":
             request.add_warning(destroy_result(self.resource_type, policy))
             return
@@ -146,8 +147,13 @@ class ModifierResource(BaseResource[ModifierType]):
         except NubesError as error:
             if not is_final(error):
                 raise
-            way_out = f"To forget it and leave the values in place, set keep_on_destroy = true. {APPLY_FIRST}"
-            raise RefusedError("it cannot be undone", f"{error}\n\n{way_out}") from None
+            raise RefusedError(
+                tr("it cannot be undone"),
+                error.message,
+                remedies=[
+                    tr("To forget it and leave the values in place, set keep_on_destroy = true, and apply that first.")
+                ],
+            ) from None
 
     async def _undo(self, request: ResourceRequest, prior: Object) -> None:
         uid, before, tracker = (

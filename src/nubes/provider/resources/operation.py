@@ -8,7 +8,7 @@ from nubes.api.models import Instance, Status
 from nubes.catalog.model import Operation
 from nubes.catalog.resource_types import OperationType
 from nubes.common.json_values import as_text, is_uuid
-from nubes.common.messages import Message
+from nubes.common.messages import Message, tr
 from nubes.common.secrets import passwords_in
 from nubes.common.sentinels import UNKNOWN, is_known
 from nubes.common.terminal import quoted
@@ -40,8 +40,8 @@ class _Source(Protocol):
     def inputs(self, resource: Object) -> list[Any]:
         """Beside the parent, a change of these runs the operation again."""
 
-    def losing_data(self, resource: Object) -> str | None:
-        """The operation's name, if it can lose data."""
+    def losing_data(self, resource: Object) -> object:
+        """The operation's name if it can lose data, UNKNOWN if the plan cannot tell, and otherwise None."""
 
     async def prepare(self, request: ResourceRequest, planned: Object) -> Prepared: ...
 
@@ -75,7 +75,7 @@ class OperationResource(BaseResource[OperationType]):
 
     async def find(self, request: ResourceRequest, import_id: str) -> Object:
         raise RefusedError(
-            "it cannot be imported", "It stands for one run of an operation. There is nothing to import."
+            tr("it cannot be imported"), tr("It stands for one run of an operation. There is nothing to import.")
         )
 
     async def refresh(self, request: ResourceRequest, state: Object, *, is_foreign: bool) -> Object | None:
@@ -87,8 +87,8 @@ class OperationResource(BaseResource[OperationType]):
         return self._plan_run(request, config)
 
     async def plan_update(self, request: ResourceRequest, config: Object, prior: Object) -> Object:
-        planned, wanted, held = await self.parameters.compare(request, config, prior)
-        changes = classify(self.resource_type, wanted, held)
+        planned, desired, current = await self.parameters.compare(request, config, prior)
+        changes = classify(self.resource_type, desired, current)
         is_same = not (changes.immutable or changes.immutable_unknown) and self._source.inputs(
             planned
         ) == self._source.inputs(prior)
@@ -107,7 +107,7 @@ class OperationResource(BaseResource[OperationType]):
         if earlier and self.identity(earlier) != self.identity(planned):
             # Its inputs have changed since, so this is another run.
             progress.create_uid, progress.sent = None, {}
-        parent, operation, wanted = await self._source.prepare(request, written)
+        parent, operation, desired = await self._source.prepare(request, written)
         state = self._state(planned, parent, operation)
         progress.id, progress.create_operation, progress.exists = state["id"], operation.name, False
         is_asked_again = earlier is not None or self.session.apply_tracker.was_replaced(
@@ -115,16 +115,16 @@ class OperationResource(BaseResource[OperationType]):
         )
         context = self.start_context(request, planned, parent.service_id)
         may_repeat = is_asked_again or not is_restore(operation)
-        await run_once(context, parent.uid, operation, wanted, progress.create_uid, may_repeat=may_repeat)
+        await run_once(context, parent.uid, operation, desired, progress.create_uid, may_repeat=may_repeat)
         return state
 
     async def update(self, request: ResourceRequest, planned: Object, prior: Object) -> Object:
         if planned["id"] is not UNKNOWN:
             return planned
         known = with_unknowns_filled(self.resource_type, planned, {})
-        parent, operation, wanted = await self._source.prepare(request, known)
+        parent, operation, desired = await self._source.prepare(request, known)
         earlier = request.earlier_job(operation.name, self.identity(known))
-        await run_once(self.start_context(request, planned, parent.service_id), parent.uid, operation, wanted, earlier)
+        await run_once(self.start_context(request, planned, parent.service_id), parent.uid, operation, desired, earlier)
         return self._state(planned, parent, operation)
 
     async def delete(self, request: ResourceRequest, prior: Object, *, is_replaced: bool) -> None:
@@ -144,13 +144,16 @@ class OperationResource(BaseResource[OperationType]):
         operation, target = self._source.losing_data(config), config[self.resource_type.parent_attribute]
         if operation is None:
             return
-        detail = f"This apply runs {operation}, which replaces or removes what the instance holds. Save that first."
+        loss = tr("This apply runs {name}, which replaces or removes what the instance holds.", name=operation)
+        if operation is UNKNOWN:
+            loss = tr("The operation is not known until apply. It may be a restore or a delete.")
+        last_run = None
         if target is UNKNOWN and prior is not None:
             target = self.instance_uid(prior)
-            detail += " The instance is not known until apply. The one named here is that of the last run."
+            last_run = tr("The instance is not known until apply. The one named here is that of the last run.")
         parent = await self.parent.peek(target)
-        summary = f"data will be lost in {quoted(parent.name)}" if parent else "data will be lost"
-        request.add_warning(Message(summary, detail))
+        summary = tr("data will be lost in {name}", name=quoted(parent.name)) if parent else tr("data will be lost")
+        request.add_warning(Message(summary, loss, last_run, remedies=[tr("Save what it holds before you apply.")]))
 
     def _state(self, planned: Object, parent: Instance, operation: Operation) -> Object:
         id_ = f"{parent.uid}:{operation.name}:{planned['run_id']}"
@@ -171,7 +174,7 @@ class _FromCatalog:
     def inputs(self, resource: Object) -> list[Any]:
         return [resource["run_id"], from_attributes(self._resource_type, resource)]
 
-    def losing_data(self, resource: Object) -> str | None:
+    def losing_data(self, resource: Object) -> object:
         return self._resource_type.name if self._resource_type.operations["create"].loses_data else None
 
     async def prepare(self, request: ResourceRequest, planned: Object) -> Prepared:
@@ -188,10 +191,15 @@ class _FromConfiguration:
     def validate(self, config: Object, diagnostics: Diagnostics) -> None:
         uid = config["instance_uid"]
         if isinstance(uid, str) and uid.strip() and not is_uuid(uid):
-            detail = (
-                f"instance_uid: {quoted(uid)} is not a UUID. Use the resource's id, or the data source nubes_instance."
+            diagnostics.add_error(
+                Message(
+                    tr("instance_uid is not valid"),
+                    tr("instance_uid: {value} is not a UUID.", value=quoted(uid)),
+                    remedies=[tr("Use the resource's id, or the data source nubes_instance.")],
+                ),
+                subject=SERVICE_OPERATION.type_name,
+                path=("instance_uid",),
             )
-            diagnostics.error(f"{SERVICE_OPERATION.type_name}: instance_uid is not valid", detail, ("instance_uid",))
 
     def inputs(self, resource: Object) -> list[Any]:
         operation, params = resource["operation"], resource["params"] or {}
@@ -199,9 +207,9 @@ class _FromConfiguration:
             params = {code.casefold(): text for code, text in params.items() if text is not None}
         return [resource["run_id"], name_key(operation) if isinstance(operation, str) else operation, params]
 
-    def losing_data(self, resource: Object) -> str | None:
+    def losing_data(self, resource: Object) -> object:
         if resource["operation"] is UNKNOWN:
-            return "an operation that is not known yet, perhaps a restore or a delete"
+            return UNKNOWN
         name = str(resource["operation"]).strip().lower()
         operations = (service.operation(name) for service in self._session.catalog.services.values())
         return name if any(each and (each.loses_data or each.action == "delete") for each in operations) else None
@@ -213,10 +221,12 @@ class _FromConfiguration:
         instance = await session.client.instances.read(planned["instance_uid"], fresh=True)
         if instance is None or instance.status is Status.DELETED:
             raise RefusedError(
-                "instance_uid matches no instance", "The instance is deleted or unknown. Check the UUID."
+                tr("instance_uid matches no instance"),
+                tr("The instance is deleted or unknown."),
+                remedies=[tr("Check the UUID.")],
             )
         service, name = session.catalog.services.get(instance.service_id or 0), planned["operation"].strip().lower()
         operation = unlisted((service.operation(name) if service else None) or name, params)
-        wanted = {param.code: parse(param, params[code]) for code in params if (param := operation.param(code))}
-        session.redactor.add([wanted.get(param.code) for param in operation.params if param.sensitive])
-        return instance, operation, wanted
+        desired = {param.code: parse(param, params[code]) for code in params if (param := operation.param(code))}
+        session.redactor.add([desired.get(param.code) for param in operation.params if param.sensitive])
+        return instance, operation, desired

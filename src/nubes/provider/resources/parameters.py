@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from nubes.catalog.resource_types import AttributeSpec, ResourceType
-from nubes.common.messages import Message
+from nubes.common.messages import Message, tr
 from nubes.engine.apply import references as linking
 from nubes.engine.plan.diff import Changes, only_recorded
 from nubes.engine.plan.display import comparison
@@ -50,56 +50,66 @@ class Parameters:
         request.private.refs = dict(await linking.resolve(self.session.client, self.resource_type, values, pins))
         return pinned(self.resource_type, values, request.private.refs)
 
-    async def refreshed(self, request: ResourceRequest, state: Object, live: Values) -> Object:
-        remembered = from_attributes(self.resource_type, state)
+    async def refreshed(self, request: ResourceRequest, state: Object, remote: Values) -> Object:
+        prior_values = from_attributes(self.resource_type, state)
         pins = await linking.recognise(
-            lambda: self.session.client, self.resource_type, remembered, live, request.private.refs, gone_too=True
+            lambda: self.session.client, self.resource_type, prior_values, remote, request.private.refs, gone_too=True
         )
         state = with_values(
-            self.resource_type, state, drift(self.resource_type, live, pinned(self.resource_type, remembered, pins))
+            self.resource_type, state, drift(self.resource_type, remote, pinned(self.resource_type, prior_values, pins))
         )
         request.private.refs = in_use(self.resource_type, from_attributes(self.resource_type, state), pins)
         return state
 
     async def compare(self, request: ResourceRequest, config: Object, prior: Object) -> tuple[Object, Values, Values]:
         """The planned parameters, then what is wanted and what is held, with equal references spelled alike."""
-        wanted = from_attributes(self.resource_type, config)
+        desired = from_attributes(self.resource_type, config)
         unequal = differing(
             self.resource_type.attributes.values(), self.values(request, config), self.values(request, prior)
         )
-        named = {spec.path: wanted[spec.path] for spec in unequal}
+        named = {spec.path: desired[spec.path] for spec in unequal}
         pins = await linking.recognise(
             lambda: self.session.client, self.resource_type, named, self.values(request, prior), request.private.refs
         )
         request.private.refs = dict(pins)
-        wanted, held = self.values(request, config), self.values(request, prior)
-        return plan_existing(self.resource_type, config, prior, differing(unequal, wanted, held)), wanted, held
+        desired, current = self.values(request, config), self.values(request, prior)
+        return plan_existing(self.resource_type, config, prior, differing(unequal, desired, current)), desired, current
 
     def check_create(self, request: ResourceRequest, config: Object, *, may_exist: bool) -> None:
         """If the thing may exist already there may be no create, so that is checked at apply."""
-        wanted = from_attributes(self.resource_type, config)
-        for spec, problem in () if may_exist else create_problems(self.resource_type, wanted):
+        desired = from_attributes(self.resource_type, config)
+        for spec, problem in () if may_exist else create_problems(self.resource_type, desired):
             self.report(request, spec, [problem])
         for spec in () if may_exist else self.resource_type.attributes.values():
-            if spec.param.if_omitted == "warn" and spec.path not in wanted:
-                detail = "[UNCERTAINTY] The platform's catalogue asks for it, so the create may fail. Set it."
-                request.add_warning(Message(f"{spec.name} is not set", detail))
+            if spec.param.if_omitted == "warn" and spec.path not in desired:
+                request.add_warning(
+                    Message(
+                        tr("{name} is not set", name=spec.name),
+                        remedies=[tr("Set it.")],
+                        doubt=tr("The platform's catalogue asks for it, so the create may fail."),
+                    )
+                )
 
     def check_changes(
-        self, request: ResourceRequest, config: Object, changes: Changes, held: Values | None = None
+        self, request: ResourceRequest, config: Object, changes: Changes, current: Values | None = None
     ) -> None:
         """With `held`, an entry of a list must also have the keys that no entry in the cloud can give it."""
         for spec in changes.modified:
-            self.report(request, spec, change_problems(spec, get_attribute(config, spec), held))
+            self.report(request, spec, change_problems(spec, get_attribute(config, spec), current))
         for spec in changes.redeployed:
             self.report(request, spec, redeploy_problems(self.resource_type, spec, get_attribute(config, spec)))
         request.add_warning(only_recorded(changes.state_only))
 
-    def warn_of_differences(self, request: ResourceRequest, wanted: Values, live: Values) -> None:
-        held = observed(self.resource_type, live, wanted)
-        if unequal := differing(self.resource_type.attributes.values(), wanted, held):
-            detail = f"{comparison(unequal, wanted, held)}\n\nThe next plan shows this as drift."
-            request.add_warning(Message("the cloud holds other values than it was sent", detail))
+    def warn_of_differences(self, request: ResourceRequest, desired: Values, remote: Values) -> None:
+        current = observed(self.resource_type, remote, desired)
+        if unequal := differing(self.resource_type.attributes.values(), desired, current):
+            request.add_warning(
+                Message(
+                    tr("the cloud holds other values than it was sent"),
+                    comparison(unequal, desired, current),
+                    tr("The next plan shows this as drift."),
+                )
+            )
 
     def settle_private(self, request: ResourceRequest, state: Object) -> Object:
         values = from_attributes(self.resource_type, state)
@@ -112,7 +122,11 @@ class Parameters:
     def report(self, request: ResourceRequest, spec: AttributeSpec, found: list[Problem]) -> None:
         for problem in found:
             request.add_error(
-                Message(f"{problem.where} is not valid", f"{problem.where}: {problem.text}"), spec.attribute
+                Message(
+                    tr("{where} is not valid", where=problem.where),
+                    tr("{where}: {problem}", where=problem.where, problem=problem.text),
+                ),
+                spec.attribute,
             )
 
     async def _living_pins(self, values: Values, pins: dict[str, str]) -> dict[str, str]:

@@ -6,8 +6,9 @@ from nubes.api.errors import RefusedError, RequestError, SettingsError
 from nubes.api.models import Instance, Status
 from nubes.catalog.resource_types import ChildType
 from nubes.common.json_values import UUID, is_uuid
-from nubes.common.messages import Message
+from nubes.common.messages import Message, bullets, tr
 from nubes.common.sentinels import UNKNOWN
+from nubes.common.terminal import quoted
 from nubes.engine.apply.references import find_uid
 from nubes.engine.plan.outputs import status_of
 from nubes.plugin.diagnostics import Diagnostics
@@ -17,8 +18,8 @@ from nubes.provider.session import Session
 from nubes.values.basics import name_key
 
 LEFT_ON_SUSPENDED_PARENT = Message(
-    "left on its suspended parent",
-    "It has moved to another parent. The old one is suspended and runs no jobs, so it stays there, outside the state.",
+    tr("left on its suspended parent"),
+    tr("It has moved to another parent. The old parent is suspended and runs no jobs, so the old one stays there."),
 )
 
 
@@ -30,8 +31,8 @@ class Parent:
 
     def validate(self, config: Object, diagnostics: Diagnostics) -> None:
         if isinstance(config[self.attribute], str) and not config[self.attribute].strip():
-            summary = f"{self._resource_type.type_name}: {self.attribute} is empty"
-            diagnostics.error(summary, "Give the instance's UUID.", (self.attribute,))
+            message = Message(tr("{name} is empty", name=self.attribute), remedies=[tr("Give the instance's UUID.")])
+            diagnostics.add_error(message, subject=self._resource_type.type_name, path=(self.attribute,))
 
     def identity(self, resource: Object, own: str | None) -> str | None:
         """The child's identity, given what tells it from others of its type under the same parent."""
@@ -44,7 +45,9 @@ class Parent:
         """The parent's UUID. Every id starts with it, those of the Go provider too."""
         found = UUID.match((state["id"] or "").strip()) or UUID.match(state[self.attribute] or "")
         if found is None:
-            raise RefusedError("its id names no parent", "Remove it with `terraform state rm`, and import it again.")
+            raise RefusedError(
+                tr("its id names no parent"), remedies=[tr("Remove it with `terraform state rm`, and import it again.")]
+            )
         return found.group().lower()
 
     async def spellings(self, state: Object | None, config: Object | None) -> set[str]:
@@ -71,10 +74,17 @@ class Parent:
         uid = await find_uid(client, service.id, target, what)
         parent = await client.instances.read_existing(uid, service.id, fresh=fresh)
         if parent is None:
-            raise RefusedError(f"{what} matches no instance", f"Instance {uid} is deleted or unknown. Check the UUID.")
+            raise RefusedError(
+                tr("{attribute} matches no instance", attribute=what),
+                tr("Instance {uid} is deleted or unknown.", uid=uid),
+                remedies=[tr("Check the UUID.")],
+            )
         if parent.service_id not in (None, service.id):
-            detail = f"Instance {uid} is of service {parent.service_id}. Name a nubes_{service.name}."
-            raise RefusedError(f"{what} names an instance of another service", detail)
+            raise RefusedError(
+                tr("{attribute} names an instance of another service", attribute=what),
+                tr("Instance {name} is of service {id}.", name=quoted(parent.name), id=parent.service_id),
+                remedies=[tr("Name a nubes_{service}.", service=service.name)],
+            )
         return parent
 
     async def is_same(self, config: Object, prior: Object) -> bool:
@@ -111,10 +121,18 @@ class Parent:
 
 def unknown_until_apply(names: list[str]) -> Message:
     return Message(
-        f"{', '.join(names)} is not known until apply",
-        "A different value would force a replacement, and nothing is deleted over an unknown value. So this is "
-        "planned as an update.\n"
-        "  - If the value turns out the same, nothing is sent.\n"
-        "  - If it differs, the apply changes nothing here and fails, perhaps with Terraform's own \"inconsistent "
-        'final plan". The next plan then shows the replacement.',
+        tr("{names} is not known until apply", names=", ".join(names)),
+        tr(
+            "A different value would force a replacement, and nothing is deleted over an unknown value. So this is "
+            "planned as an update."
+        ),
+        bullets(
+            [
+                tr("If the value turns out the same, nothing is sent."),
+                tr(
+                    "If it differs, the apply changes nothing here and fails, perhaps with Terraform's own "
+                    '"inconsistent final plan". The next plan then shows the replacement.'
+                ),
+            ]
+        ),
     )

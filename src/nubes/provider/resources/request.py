@@ -24,12 +24,12 @@ class ResourceRequest:
     progress: Progress = field(default_factory=Progress)
     context: OperationContext | None = None
 
-    def add_warning(self, note: Message | None, path: AttributePath = ()) -> None:
-        if note:
-            self.diagnostics.warning(f"{self.subject}: {note.summary}", note.detail, path)
+    def add_warning(self, message: Message | None, path: AttributePath = ()) -> None:
+        if message:
+            self.diagnostics.add_warning(message, subject=self.subject, path=path)
 
-    def add_error(self, note: Message, path: AttributePath = ()) -> None:
-        self.diagnostics.error(f"{self.subject}: {note.summary}", note.detail, path)
+    def add_error(self, message: Message, path: AttributePath = ()) -> None:
+        self.diagnostics.add_error(message, subject=self.subject, path=path)
 
     def earlier_job(self, operation: str, cause: object) -> str | None:
         """The job that an earlier run started for this same change. A job of this run is saved under it in turn."""

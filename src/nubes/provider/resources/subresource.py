@@ -7,7 +7,7 @@ from nubes.api.errors import NubesError, RefusedError, RequestError
 from nubes.api.models import Instance, Status
 from nubes.catalog.resource_types import AttributeSpec, SubresourceType
 from nubes.common.json_values import UUID, is_uuid
-from nubes.common.messages import Message
+from nubes.common.messages import Message, tr
 from nubes.common.sentinels import UNKNOWN, is_known
 from nubes.common.terminal import quoted
 from nubes.engine.apply import subresources
@@ -23,7 +23,7 @@ from nubes.engine.plan.subresource_lookup import as_listed, comparable_key, impo
 from nubes.plugin.diagnostics import Diagnostics
 from nubes.plugin.schema import Object
 from nubes.provider.planning import plan_new, with_unknowns_filled, with_values
-from nubes.provider.resources import subresource_notes as says
+from nubes.provider.resources import subresource_messages as says
 from nubes.provider.resources.base import BaseResource
 from nubes.provider.resources.claims import Predecessor
 from nubes.provider.resources.parent import LEFT_ON_SUSPENDED_PARENT, Parent, unknown_until_apply
@@ -79,7 +79,10 @@ class SubresourceResource(BaseResource[SubresourceType]):
                     *(resource_type.attributes[p].name for p in resource_type.key),
                 )
             )
-            raise RefusedError("the import id is not valid", f"Write it as {form}. The parent is a UUID or a name.")
+            raise RefusedError(
+                tr("the import id is not valid"),
+                remedies=[tr("Write it as {form}. The parent is a UUID or a name.", form=form)],
+            )
         parent = await self.parent.find(target, "the parent in the import id", fresh=False)
         state = with_values(
             resource_type, {resource_type.parent_attribute: parent.uid}, as_listed(resource_type, parent, values)
@@ -88,7 +91,13 @@ class SubresourceResource(BaseResource[SubresourceType]):
         found = matches(resource_type, parent, values)
         if found == []:
             raise RefusedError(
-                "there is nothing to import", f"Instance {parent.uid} has no {resource_type.name} {quoted(key)}."
+                tr("there is nothing to import"),
+                tr(
+                    "Instance {parent} has no {item} {key}.",
+                    parent=quoted(parent.name),
+                    item=resource_type.name,
+                    key=quoted(key),
+                ),
             )
         if found is None:
             request.add_warning(says.IMPORTED_UNCHECKED)
@@ -136,15 +145,15 @@ class SubresourceResource(BaseResource[SubresourceType]):
             values = (self.parameters.values(request, each) for each in (config, prior))
             request.add_warning(says.mismatch_at_switch(comparison(mismatches, *values)))
         config = config | {spec.name: prior[spec.name] for spec in mismatches}
-        planned, wanted, held = await self.parameters.compare(request, config, prior)
-        changes = classify(self.resource_type, wanted, held, request.private.unrecorded)
+        planned, desired, current = await self.parameters.compare(request, config, prior)
+        changes = classify(self.resource_type, desired, current, request.private.unrecorded)
         planned |= await self._plan_replacement(
             request, config, prior, changes.modified + changes.immutable + changes.immutable_unknown
         )
         if self.resource_type.generates_password:
             planned["password"] = prior["password"]
         if not request.requires_replace:
-            self.parameters.check_changes(request, config, changes, held)
+            self.parameters.check_changes(request, config, changes, current)
         return planned
 
     async def warn_on_replace(self, request: ResourceRequest, prior: Object, config: Object) -> None:
@@ -160,12 +169,12 @@ class SubresourceResource(BaseResource[SubresourceType]):
     ) -> Object:
         resource_type, progress, tracker = self.resource_type, request.progress, self.session.apply_tracker
         uid = (await self.parent.find(planned[resource_type.parent_attribute])).uid
-        wanted = await self.parameters.resolved(request, written)
+        desired = await self.parameters.resolved(request, written)
         sent_earlier = progress.sent
-        sent = self._defaults() | with_random_defaults(resource_type, await self._with_names(wanted), sent_earlier)
+        sent = self._defaults() | with_random_defaults(resource_type, await self._with_names(desired), sent_earlier)
         key = {path: sent[path] for path in resource_type.key if path in sent}
         context, operation = self.start_context(request, planned), resource_type.operations["create"].name
-        progress.id, progress.create_operation, progress.exists = self._id(uid, wanted), operation, False
+        progress.id, progress.create_operation, progress.exists = self._id(uid, desired), operation, False
         async with context.instance_lock(uid):
             is_listed = subresources.is_listed(resource_type, sent | sent_earlier)
             has_succeeded = await context.has_succeeded(uid, operation, progress.create_uid, is_listed)
@@ -176,7 +185,7 @@ class SubresourceResource(BaseResource[SubresourceType]):
             ):
                 sent |= sent_earlier
                 parent = await subresources.take_over(
-                    context, resource_type, await context.require(uid), key | wanted, sent
+                    context, resource_type, await context.require(uid), key | desired, sent
                 )
             else:
                 progress.sent, progress.done = sent, []
@@ -190,9 +199,9 @@ class SubresourceResource(BaseResource[SubresourceType]):
                 )
                 parent = made.parent
                 if made.adopted:
-                    sent = key | await self._with_names(wanted)
-                    parent = await subresources.take_over(context, resource_type, parent, key | wanted, sent)
-                    request.add_warning(self._adoption(parent, key | wanted))
+                    sent = key | await self._with_names(desired)
+                    parent = await subresources.take_over(context, resource_type, parent, key | desired, sent)
+                    request.add_warning(self._adoption(parent, key | desired))
             tracker.own(self._keys_on(parent, sent))
         tracker.note_created(resource_type.type_name, self._own_identity(planned))
         password = await self._password(request, parent, sent, {}, fresh=True)
@@ -202,23 +211,26 @@ class SubresourceResource(BaseResource[SubresourceType]):
         if password and password["password"] is None:
             request.add_warning(says.NO_PASSWORD)
         item = subresources.item_in(resource_type, parent, sent)
-        self.parameters.warn_of_differences(request, wanted, item)
+        self.parameters.warn_of_differences(request, desired, item)
         state = with_unknowns_filled(resource_type, planned, observed(resource_type, item, sent)) | password
         return self.parameters.settle_private(request, state | {"id": self._id(uid, sent, progress.job.uid or "")})
 
     async def update(self, request: ResourceRequest, planned: Object, prior: Object) -> Object:
-        held, values = self.parameters.values(request, prior), self.parameters.planned_changes(request, planned, prior)
-        changes = classify(self.resource_type, values, held, request.private.unrecorded)
+        current, values = (
+            self.parameters.values(request, prior),
+            self.parameters.planned_changes(request, planned, prior),
+        )
+        changes = classify(self.resource_type, values, current, request.private.unrecorded)
         if changes.modified:
-            wanted = await self.parameters.resolved(request, planned, only=changes.modified)
-            held |= {spec.path: values[spec.path] for spec in changes.state_only}
+            desired = await self.parameters.resolved(request, planned, only=changes.modified)
+            current |= {spec.path: values[spec.path] for spec in changes.state_only}
             context, uid = self.start_context(request, planned), self.instance_uid(prior)
             async with context.instance_lock(uid):
                 parent = await subresources.update(
-                    context, self.resource_type, await context.require(uid), wanted, held
+                    context, self.resource_type, await context.require(uid), desired, current
                 )
             self.parameters.warn_of_differences(
-                request, wanted, subresources.item_in(self.resource_type, parent, held | wanted)
+                request, desired, subresources.item_in(self.resource_type, parent, current | desired)
             )
         return self.parameters.settle_private(request, planned)
 
@@ -277,8 +289,8 @@ class SubresourceResource(BaseResource[SubresourceType]):
 
     async def _plan_unfinished(self, request: ResourceRequest, config: Object, prior: Object) -> Object:
         """An unfinished create that has been untainted is taken up, unless it is now meant to be another item."""
-        wanted, held = self.parameters.values(request, config), self.parameters.values(request, prior)
-        renamed = differing([self.resource_type.attributes[path] for path in self.resource_type.key], wanted, held)
+        desired, current = self.parameters.values(request, config), self.parameters.values(request, prior)
+        renamed = differing([self.resource_type.attributes[path] for path in self.resource_type.key], desired, current)
         await self._plan_replacement(request, config, prior, renamed)
         return self._planned_new(config, with_defaults=False)
 
@@ -296,12 +308,12 @@ class SubresourceResource(BaseResource[SubresourceType]):
 
     def _legacy_mismatches(self, request: ResourceRequest, config: Object, prior: Object) -> list[AttributeSpec]:
         """The values in which the configuration has differed from the cloud since before the switch of providers."""
-        wanted, held = self.parameters.values(request, config), self.parameters.values(request, prior)
+        desired, current = self.parameters.values(request, config), self.parameters.values(request, prior)
         inherited = request.private.inherited
         unequal = differing(
-            [spec for path, spec in self.resource_type.attributes.items() if path in inherited], wanted, held
+            [spec for path, spec in self.resource_type.attributes.items() if path in inherited], desired, current
         )
-        return [spec for spec in unequal if spec.path in held and not differing([spec], wanted, inherited)]
+        return [spec for spec in unequal if spec.path in current and not differing([spec], desired, inherited)]
 
     def _planned_new(self, config: Object, *, with_defaults: bool) -> Object:
         outputs = ("id", "password") if self.resource_type.generates_password else ("id",)
@@ -321,19 +333,19 @@ class SubresourceResource(BaseResource[SubresourceType]):
     def _allow_adoption(self, planned: Object, keys: list[str]) -> None:
         tracker = self.session.apply_tracker
         if tracker.is_left_behind(self.identity(planned)):
-            raise RefusedError(says.OWN_PREDECESSOR.summary, says.OWN_PREDECESSOR.detail)
+            raise RefusedError(says.OWN_PREDECESSOR)
         if not planned["adopt_existing_on_create"]:
-            raise says.already_exists(self.resource_type)
+            raise RefusedError(says.already_exists(self.resource_type))
         if tracker.is_owned(keys):
-            note = explain(Conflict.ADOPTED_FROM_OWNER, self.resource_type.type_name)
-            raise RefusedError(note.summary, note.detail)
+            message = explain(Conflict.ADOPTED_FROM_OWNER, self.resource_type.type_name)
+            raise RefusedError(message)
 
-    def _adoption(self, parent: Instance, wanted: Values) -> Message:
+    def _adoption(self, parent: Instance, desired: Values) -> Message:
         shown = (
-            *readable(self.resource_type, subresources.item_in(self.resource_type, parent, wanted)),
+            *readable(self.resource_type, subresources.item_in(self.resource_type, parent, desired)),
             *self.resource_type.key,
         )
-        return says.adoption([self.resource_type.attributes[path].name for path in wanted if path not in shown])
+        return says.adoption([self.resource_type.attributes[path].name for path in desired if path not in shown])
 
     def _parent_freezes(self, config: Object) -> bool:
         tracker, parent = self.session.plan_tracker, config[self.resource_type.parent_attribute]
