@@ -20,7 +20,7 @@ from tests.support import NUBES, Running, Workspace, private_environment, run
 ROOT = Path(__file__).parents[1]
 DIST = ROOT / "dist"
 PACKED = DIST / "mirror" / DEFAULT_ADDRESS
-DEMO_ENDS = "mended with no write"
+DEMO_ENDS = "fixed with no write"
 
 pytestmark = pytest.mark.timeout(1200)
 

@@ -9,9 +9,9 @@ from rich.console import Console
 from rich.terminal_theme import MONOKAI
 from rich.text import Text
 
-from nubes.tools.demo.abridging import abridged
-from nubes.tools.demo.acts import turn_balancer_off
-from nubes.tools.demo.stage import new_stage
+from nubes.tools.demo.output_filter import shortened
+from nubes.tools.demo.sandbox import new_sandbox
+from nubes.tools.demo.script import turn_balancer_off
 from nubes.tools.install.terraform import find_terraform
 
 PICTURE = Path(__file__).parents[1] / "docs" / "plan.svg"
@@ -19,10 +19,10 @@ _WEB_FONT = re.compile(r"\s*@font-face \{.*?\}", re.DOTALL)
 
 
 def plan_output() -> list[str]:
-    with new_stage(find_terraform()) as stage:
-        turn_balancer_off(stage)
-        list(stage.run(stage.terraform, "init"))
-        return list(abridged(stage.run(stage.terraform, "plan", env={"NUBES_CLOUD_SUMMARY": "false"})))
+    with new_sandbox(find_terraform()) as sandbox:
+        turn_balancer_off(sandbox)
+        list(sandbox.run(sandbox.terraform, "init"))
+        return list(shortened(sandbox.run(sandbox.terraform, "plan", env={"NUBES_CLOUD_SUMMARY": "false"})))
 
 
 def picture(lines: list[str]) -> str:

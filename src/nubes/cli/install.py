@@ -6,8 +6,20 @@ from typing import Annotated
 import typer
 
 from nubes import __version__
-from nubes.cli.console import fail, out, safe, warn
-from nubes.tools.install import InstallError, cli_config, mirror
+from nubes.cli.console import exit_on_error, out, say, warn
+from nubes.common.messages import tr
+from nubes.tools.install import cli_config, mirror
+
+_REQUIREMENT = """
+terraform {{
+  required_providers {{
+    nubes = {{
+      source  = "{source}"
+      version = "{version}"
+    }}
+  }}
+}}
+"""
 
 
 def install(
@@ -25,29 +37,20 @@ def install(
     from nubes.tools.install.stands import wrong_stand_warning
 
     folder = (folder or mirror.default_folder()).expanduser().absolute()
-    try:
+    with exit_on_error():
         source = mirror.Address.parse(address)
         mirror.install(folder, source, version, mirror.find_plugin())
-    except InstallError as error:
-        fail(str(error))
 
-    out.print(safe(f"Installed {source} {version} in {folder}"), style="green")
-    out.print(f"""
-Name it in your configuration, then run `terraform init`:
-
-  terraform {{
-    required_providers {{
-      nubes = {{
-        source  = "{source}"
-        version = "{version}"
-      }}
-    }}
-  }}
-""")
+    say(tr("Installed {source} {version} in {folder}", source=source, version=version, folder=folder), style="green")
+    out.line()
+    say(tr("Name it in your configuration, then run `terraform init`:"))
+    say(_REQUIREMENT.format(source=source, version=version), indent=2)
     if address != mirror.DEFAULT_ADDRESS:
-        out.print(
-            "If .terraform.lock.hcl holds the checksums of another provider at this address, "
-            "delete that provider's block from it first.\n"
+        say(
+            tr(
+                "If .terraform.lock.hcl holds the checksums of another provider at this address, "
+                "delete that provider's block from it first."
+            )
         )
     for obstacle in cli_config.obstacles(folder, source):
         warn(obstacle)

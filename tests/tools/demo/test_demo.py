@@ -57,7 +57,7 @@ def test_the_demo_tells_its_story_and_leaves_nothing(env, tmp_path, scratch, clo
         "The same instances are running again",
         r"Warning: .*need_enable_avi",
         r"\+ need_enable_avi = true",
-        "mended with no write",
+        "fixed with no write",
     ]
     rest = result.text
     for pattern in story:

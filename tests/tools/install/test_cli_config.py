@@ -43,12 +43,12 @@ def test_obstacles(home, saved, text, expected):
     (home / ".terraformrc").write_bytes(saved(text.replace("MIRROR", str(mirror.default_folder()))).encode())
     found = cli_config.obstacles(mirror.default_folder(), ADDRESS)
     assert len(found) == len(expected)
-    assert all(words in obstacle for words, obstacle in zip(expected, found, strict=True))
+    assert all(words in str(obstacle) for words, obstacle in zip(expected, found, strict=True))
 
 
 def test_the_variable_replaces_the_usual_files(home, monkeypatch):
     (home / ".tofurc").write_text(installation(NETWORK))
-    assert ".tofurc" in cli_config.obstacles(mirror.default_folder(), ADDRESS)[0]
+    assert ".tofurc" in str(cli_config.obstacles(mirror.default_folder(), ADDRESS)[0])
     monkeypatch.setenv("TF_CLI_CONFIG_FILE", str(home / "absent"))
     assert cli_config.obstacles(mirror.default_folder(), ADDRESS) == []
 
@@ -65,5 +65,5 @@ def test_installed_reports_what_each_launcher_would_start(home, monkeypatch):
 def test_a_configuration_over_the_limit_is_named_and_not_read(home):
     (home / ".terraformrc").write_text(installation(OURS) + "#" * 2**20)
     (obstacle,) = cli_config.obstacles(home / "mirror", ADDRESS)
-    assert ".terraformrc: it is larger than 1 MiB" in obstacle
+    assert ".terraformrc: it is larger than 1 MiB" in str(obstacle)
     assert mirror.default_folder().resolve() in cli_config.mirror_folders()

@@ -1,6 +1,7 @@
 import pytest
 
-from nubes.tools.install import InstallError, terraform
+from nubes.tools.install import terraform
+from nubes.tools.install.errors import InstallError
 
 
 def test_terraform_comes_before_opentofu_and_path_before_a_download(tmp_path, monkeypatch):

@@ -16,7 +16,7 @@ TEST_ENDPOINT = "https://lk-api-gateway-test.ngcloud.ru/api/v1/svc"
     ],
 )
 def test_another_stands_version_on_production_is_warned_of(version, endpoint, words):
-    assert words in wrong_stand_warning(version, endpoint)
+    assert words in str(wrong_stand_warning(version, endpoint))
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,1 @@
-"""The example stand on the emulator, driven by a real Terraform, for `nubes demo`."""
-
-
-class DemoError(Exception):
-    """A step did not end as the demo says it does."""
+"""Runs examples/stand on the emulator with a real Terraform, for `nubes demo`. Start at script.py."""

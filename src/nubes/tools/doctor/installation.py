@@ -11,7 +11,8 @@ from pathlib import Path
 from nubes.common.handshake import MAGIC_COOKIE, PROTOCOL_VERSION
 from nubes.common.json_values import decode_json, lookup
 from nubes.tools.doctor.report import Check, Verdict
-from nubes.tools.install import InstallError, cli_config, mirror, terraform
+from nubes.tools.install import cli_config, mirror, terraform
+from nubes.tools.install.errors import InstallError
 
 _PATIENCE = 30
 _INSTALL_AGAIN = "Run `nubes install`, with the same --address and --version as before if you gave any."

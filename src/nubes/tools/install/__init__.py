@@ -1,5 +1,1 @@
-"""Getting Terraform and the provider to find each other on this machine."""
-
-
-class InstallError(Exception):
-    """Its message names the cause and the remedy."""
+"""Lets Terraform and the provider find each other on this machine, for `nubes install`."""

@@ -1,4 +1,4 @@
-"""Whether the user's Terraform CLI configuration lets `init` see a mirror, and what to add if not. Reads only."""
+"""Checks that the user's Terraform CLI configuration lets `init` see a mirror, and says what to add if not."""
 
 import json
 import os
@@ -9,6 +9,7 @@ from pathlib import Path
 
 from nubes.common.files import FileError, read_text
 from nubes.common.limits import CLI_CONFIG
+from nubes.common.messages import Message, tr
 from nubes.tools.install.mirror import Address, default_folder
 
 # These files are HCL 1 or JSON, which HCL 2 parsers refuse. The few flat blocks that matter read alike in both.
@@ -25,7 +26,7 @@ _LOCAL_FOLDER = Path("terraform.d/plugins")
 class _Method:
     """One block inside `provider_installation`."""
 
-    resource_type: str
+    type: str
     body: str
 
     def strings(self, key: str) -> list[str]:
@@ -37,7 +38,7 @@ class _Method:
         return included and not any(_matches(pattern, address) for pattern in self.strings("exclude"))
 
     def serves(self, mirror: Path) -> bool:
-        return self.resource_type == "filesystem_mirror" and mirror.resolve() in [
+        return self.type == "filesystem_mirror" and mirror.resolve() in [
             Path(path).resolve() for path in self.strings("path")
         ]
 
@@ -62,57 +63,79 @@ def mirror_folders() -> list[Path]:
     for path in config_files():
         # `obstacles` reports a file that cannot be used.
         with suppress(FileError):
-            methods += [_Method(*found) for found in _METHOD.findall(_without_comments(path))]
-    named = [
-        Path(path)
-        for method in methods
-        if method.resource_type == "filesystem_mirror"
-        for path in method.strings("path")
-    ]
+            methods += _methods(_without_comments(path))
+    named = [Path(path) for method in methods if method.type == "filesystem_mirror" for path in method.strings("path")]
     return list(dict.fromkeys(folder.resolve() for folder in (*named, default_folder(), _LOCAL_FOLDER)))
 
 
-def obstacles(mirror: Path, address: Address) -> list[str]:
-    """What keeps a plain `init` from taking `address` from `mirror`, each with its remedy. Empty if nothing does."""
+def obstacles(mirror: Path, address: Address) -> list[Message]:
+    """Lists what keeps a plain `init` from taking `address` from `mirror`, each with its remedy."""
     try:
         texts = {path: _without_comments(path) for path in config_files()}
     except FileError as error:
-        return [f"Whether `init` will see {mirror} was not checked. {error}"]
+        return [Message(tr("Whether `init` will see {mirror} was not checked.", mirror=mirror), error.message)]
     explicit = {path: text for path, text in texts.items() if "provider_installation" in text}
     if explicit:
         return [found for path, text in explicit.items() for found in _in_file(path, text, mirror, address)]
     if mirror.resolve() in (default_folder().resolve(), _LOCAL_FOLDER.resolve()):
         return []
     return [
-        f"Terraform does not look in {mirror} unasked. Give that folder to `terraform init -plugin-dir`, "
-        f"or add this to ~/.terraformrc:\n\n{config_text(mirror, address)}"
+        Message(
+            tr("Terraform does not look in {mirror} by default.", mirror=mirror),
+            tr("Give that folder to `terraform init -plugin-dir`, or add this to ~/.terraformrc:"),
+            config_text(mirror, address),
+        )
     ]
 
 
 def config_text(mirror: Path, address: Address) -> str:
-    """A whole CLI configuration: this provider from `mirror`, and all others as usual."""
+    """Writes a whole CLI configuration: this provider from `mirror`, and all others as usual."""
     direct = f"  direct {{\n    exclude = {_patterns(address)}\n  }}"
     return f"provider_installation {{\n{_mirror_block(mirror, address)}\n{direct}\n}}\n"
 
 
-def _in_file(path: Path, text: str, mirror: Path, address: Address) -> list[str]:
-    methods = [_Method(resource_type, body) for resource_type, body in _METHOD.findall(text)]
+def _in_file(path: Path, text: str, mirror: Path, address: Address) -> list[Message]:
+    methods = _methods(text)
     found = []
     if not any(method.serves(mirror) and method.covers(address) for method in methods):
         found.append(
-            f"{path} has a provider_installation block, which hides {mirror}. "
-            f"Add this inside that block:\n\n{_mirror_block(mirror, address)}\n"
+            Message(
+                tr("{path} has a provider_installation block, which hides {mirror}.", path=path, mirror=mirror),
+                tr("Add this inside that block:"),
+                _mirror_block(mirror, address),
+            )
         )
     for method in methods:
-        if method.resource_type == "dev_overrides":
+        if method.type == "dev_overrides":
             if any(_matches(text[1:-1], address) for text in re.findall(_STRING, method.body)):
-                found.append(f"{path} names {address} under dev_overrides, which wins over a mirror. Remove that line.")
-        elif method.resource_type != "filesystem_mirror" and method.covers(address):
+                found.append(
+                    Message(
+                        tr(
+                            "{path} names {address} under dev_overrides, which wins over a mirror.",
+                            path=path,
+                            address=address,
+                        ),
+                        remedies=[tr("Remove that line.")],
+                    )
+                )
+        elif method.type != "filesystem_mirror" and method.covers(address):
             found.append(
-                f"The {method.resource_type} block of {path} makes `init` ask the network for {address}. "
-                f"Add to that block, or to the list that it has:\n\n    exclude = {_patterns(address)}\n"
+                Message(
+                    tr(
+                        "The {block} block of {path} makes `init` ask the network for {address}.",
+                        block=method.type,
+                        path=path,
+                        address=address,
+                    ),
+                    tr("Add this to that block, or to the list that it has:"),
+                    f"    exclude = {_patterns(address)}",
+                )
             )
     return found
+
+
+def _methods(text: str) -> list[_Method]:
+    return [_Method(*found) for found in _METHOD.findall(text)]
 
 
 def _without_comments(path: Path) -> str:
@@ -123,8 +146,8 @@ def _matches(pattern: str, address: Address) -> bool:
     parts = pattern.lower().split("/")
     if len(parts) == 2:
         parts.insert(0, "registry.terraform.io")
-    wanted = str(address).split("/")
-    return len(parts) == 3 and all(part in ("*", name) for part, name in zip(parts, wanted, strict=True))
+    address_parts = str(address).split("/")
+    return len(parts) == 3 and all(part in ("*", name) for part, name in zip(parts, address_parts, strict=True))
 
 
 def _mirror_block(mirror: Path, address: Address) -> str:

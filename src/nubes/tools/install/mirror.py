@@ -1,4 +1,4 @@
-"""An unpacked filesystem mirror, from which `terraform init` takes the provider offline."""
+"""Writes and reads an unpacked filesystem mirror, from which `terraform init` takes the provider offline."""
 
 import os
 import re
@@ -8,7 +8,8 @@ import sysconfig
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from nubes.tools.install import InstallError
+from nubes.common.messages import tr
+from nubes.tools.install.errors import InstallError
 
 DEFAULT_ADDRESS = "terraform.local/nubes/nubes"
 PLUGIN_NAME = "terraform-provider-nubes"
@@ -40,6 +41,8 @@ _VERSION = re.compile(r"[0-9]+\.[0-9]+\.[0-9]+(-[0-9A-Za-z]+([.-][0-9A-Za-z]+)*)
 
 @dataclass(frozen=True)
 class Address:
+    """A provider's source address."""
+
     host: str
     namespace: str
     type: str
@@ -49,7 +52,8 @@ class Address:
         match = _ADDRESS.fullmatch(text.strip().lower())
         if not match:
             raise InstallError(
-                f"{text!r} is not a provider address. Write it as in `required_providers`, such as {DEFAULT_ADDRESS}."
+                tr('"{text}" is not a provider address.', text=text),
+                remedies=[tr("Write it as in `required_providers`, such as {example}.", example=DEFAULT_ADDRESS)],
             )
         return cls(match[1] or _TERRAFORM_REGISTRY, match[2], match[3])
 
@@ -57,7 +61,7 @@ class Address:
         return f"{self.host}/{self.namespace}/{self.type}"
 
     def spellings(self) -> list["Address"]:
-        """Terraform and OpenTofu each complete a source that has no host with their own registry."""
+        """Lists the addresses to install under. Terraform and OpenTofu each have their own default host."""
         if self.host == _TERRAFORM_REGISTRY:
             return [self, replace(self, host=_OPENTOFU_REGISTRY)]
         return [self]
@@ -74,23 +78,29 @@ class Installed:
 
 
 def default_folder() -> Path:
-    """Where both Terraform and OpenTofu look unasked."""
+    """The mirror that both Terraform and OpenTofu read by default."""
     return Path.home() / ".terraform.d" / "plugins"
 
 
 def find_plugin() -> Path:
-    """The plugin of the installation that is running now."""
+    """Finds the plugin of the installation that is running now."""
     folders = [str(Path(sys.argv[0]).resolve().parent), sysconfig.get_path("scripts"), *os.get_exec_path()]
     found = shutil.which(PLUGIN_NAME, path=os.pathsep.join(folders))
     if found is None:
-        raise InstallError(f"{PLUGIN_NAME} is neither beside `nubes` nor on PATH. Install the package again with pip.")
+        raise InstallError(
+            tr("{plugin} is neither beside `nubes` nor on PATH.", plugin=PLUGIN_NAME),
+            remedies=[tr("Install the package again with pip.")],
+        )
     return Path(found).absolute()
 
 
 def install(mirror: Path, address: Address, version: str, plugin: Path) -> None:
-    """Every platform gets the same launcher, so one lock file holds on all of them."""
+    """Writes one version to the mirror. Every platform gets the same launcher, so one lock file fits them all."""
     if not _VERSION.fullmatch(version):
-        raise InstallError(f"{version!r} is not a provider version. Write three numbers, such as 1.2.3.")
+        raise InstallError(
+            tr('"{text}" is not a provider version.', text=version),
+            remedies=[tr("Write three numbers, such as 1.2.3.")],
+        )
     folders = [mirror / str(spelling) / version for spelling in address.spellings()]
     launchers = [
         folder / platform / f"terraform-provider-{address.type}_v{version}"
@@ -105,11 +115,14 @@ def install(mirror: Path, address: Address, version: str, plugin: Path) -> None:
         for folder in folders:
             _write(folder / POINTER_NAME, os.fsencode(plugin) + b"\n", 0o644)
     except OSError as error:
-        raise InstallError(f"Cannot write to {mirror}: {error.strerror}. Choose another folder with --dir.") from error
+        raise InstallError(
+            tr("Cannot write to {folder}: {reason}.", folder=mirror, reason=error.strerror),
+            remedies=[tr("Choose another folder with --dir.")],
+        ) from error
 
 
 def installed(mirror: Path) -> list[Installed]:
-    """What `install` has written there, under any address."""
+    """Lists what `install` has written to a mirror, under any address."""
     pointers = sorted(mirror.glob(f"*/*/*/*/{POINTER_NAME}"))
     return [Installed(mirror, Address(*path.parts[-5:-2]), path.parent.name, _follow(path)) for path in pointers]
 
@@ -123,8 +136,12 @@ def _refuse_other_provider(package: Path) -> None:
     for path in package.glob("*"):
         if not path.is_file() or path.read_bytes() != LAUNCHER:
             raise InstallError(
-                f"{package} already holds {path.name}, which `nubes install` did not write. "
-                "Move that folder away, or choose another --version or --dir."
+                tr(
+                    "{folder} already holds {file}, which `nubes install` did not write.",
+                    folder=package,
+                    file=path.name,
+                ),
+                remedies=[tr("Move that folder away, or choose another --version or --dir.")],
             )
 
 

@@ -2,26 +2,35 @@
 
 from urllib.parse import urlsplit
 
+from nubes.common.messages import Message, tr
 from nubes.common.settings import DEFAULT_ENDPOINT
 
 _PRODUCTION_HOSTS = (urlsplit(DEFAULT_ENDPOINT).hostname, "deck-api.ngcloud.ru")
-# By the Go provider's major version: the stand, and how to get its endpoint.
+# The stand that each major version of the Go provider means, and how to select it here.
 _STANDS = {
-    "2": ("DEV", "the DEV stand's URL, which Nubes can give you"),
-    "3": ("TEST", "https://lk-api-gateway-test.ngcloud.ru/api/v1/svc"),
+    "2": ("DEV", tr("Before you plan, set NUBES_API_ENDPOINT to the DEV stand's URL, which Nubes can give you.")),
+    "3": (
+        "TEST",
+        tr(
+            "Before you plan, set NUBES_API_ENDPOINT to {url}.", url="https://lk-api-gateway-test.ngcloud.ru/api/v1/svc"
+        ),
+    ),
 }
 
 
-def wrong_stand_warning(version: str, endpoint: str | None) -> str | None:
+def wrong_stand_warning(version: str, endpoint: str | None) -> Message | None:
     """Gives a warning if `version` stands for DEV or TEST while `endpoint`, or the default, is production."""
     major = version.partition(".")[0]
     if major not in _STANDS or not _is_production(endpoint or DEFAULT_ENDPOINT):
         return None
-    stand, url = _STANDS[major]
-    return (
-        f"For the Go provider, version {major}.x means the {stand} stand. Here the version is only a label, and the "
-        f"endpoint is production. Before you plan, set NUBES_API_ENDPOINT to {url}. "
-        "If your provider block already sets api_endpoint to that stand, nothing more is needed."
+    stand, remedy = _STANDS[major]
+    return Message(
+        tr("For the Go provider, version {major}.x means the {stand} stand.", major=major, stand=stand),
+        tr("Here the version is only a label, and the endpoint is production."),
+        remedies=[
+            remedy,
+            tr("If your provider block already sets api_endpoint to that stand, nothing more is needed."),
+        ],
     )
 
 

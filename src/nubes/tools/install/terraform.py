@@ -1,4 +1,4 @@
-"""Finding a Terraform to run, for the demo and the tests."""
+"""Finds or downloads a Terraform to run, for the demo and the tests."""
 
 import asyncio
 import fcntl
@@ -6,7 +6,8 @@ import os
 import shutil
 from pathlib import Path
 
-from nubes.tools.install import InstallError
+from nubes.common.messages import tr
+from nubes.tools.install.errors import InstallError
 
 _OPENTOFU_PACKAGE = "opentofu >=1.11,<1.12"
 
@@ -34,7 +35,7 @@ def cache_folder() -> Path:
 
 
 def fetch(program: str, package: str) -> Path:
-    """`program` from the conda-forge `package`, which is downloaded into the cache folder on first use."""
+    """Returns `program` from the conda-forge `package`, which is downloaded into the cache folder on first use."""
     cache = cache_folder()
     name = package.split()[0]
     prefix = cache / name
@@ -50,8 +51,9 @@ def fetch(program: str, package: str) -> Path:
     # The errors of py-rattler share no base class.
     except Exception as error:
         raise InstallError(
-            f"{name} could not be fetched from conda-forge into {cache}: {error}\n"
-            f"Install it another way, put `{program}` on PATH, and try again."
+            tr("{package} could not be fetched from conda-forge into {folder}.", package=name, folder=cache),
+            str(error),
+            remedies=[tr("Install it another way, put `{program}` on PATH, and try again.", program=program)],
         ) from error
     return prefix / "bin" / program
 

@@ -12,21 +12,24 @@ from pathlib import Path
 
 from nubes import __version__
 from nubes.catalog.catalog import load_catalog
+from nubes.common.messages import tr
 from nubes.emulator.control import Control
 from nubes.emulator.server import serve_in_thread
-from nubes.tools.demo import DemoError
+from nubes.tools.demo.errors import DemoError
 from nubes.tools.install import cli_config, mirror
 
 # The default of the stand's variable.
 _ORGANIZATION = "my-org"
 _JOB_SECONDS = 0.5
 _SWITCHES = {"header_filter": "both"}
-# Whatever of the user's could point a command at a real account, a real state or another provider.
+# The user's variables that could point a command at a real account, a real state or another provider.
 _NOT_INHERITED = ("NUBES_", "TF_", "TOFU_", "TERRAFORM_")
 
 
 @dataclass(frozen=True)
-class Stage:
+class Sandbox:
+    """A working folder, the programs to run in it, and the emulator that they talk to."""
+
     terraform: Path
     nubes: Path
     folder: Path
@@ -34,7 +37,7 @@ class Stage:
     env: dict[str, str]
 
     def run(self, program: Path, *args: str, env: dict[str, str] | None = None) -> Generator[str, None, None]:
-        """The lines of its output, as they come. Once this is closed, nothing of the command is left."""
+        """Runs a command and yields its output line by line. Closing the generator ends the command."""
         with subprocess.Popen(
             [program, *args],
             cwd=self.folder,
@@ -46,10 +49,11 @@ class Stage:
             errors="replace",
             start_new_session=True,
         ) as process:
-            said = []
+            assert process.stdout
+            output = []
             try:
-                for line in process.stdout or ():
-                    said.append(line)
+                for line in process.stdout:
+                    output.append(line)
                     yield line
                 code = process.wait()
             finally:
@@ -57,12 +61,15 @@ class Stage:
                 with suppress(ProcessLookupError, PermissionError):
                     os.killpg(process.pid, signal.SIGKILL)
         if code != 0:
-            raise DemoError(f"`{program.name} {' '.join(args)}` ended with code {code}.\n{''.join(said[-30:])}")
+            command = " ".join([program.name, *args])
+            raise DemoError(
+                tr("`{command}` ended with code {code}.", command=command, code=code), "".join(output[-30:])
+            )
 
 
 @contextmanager
-def new_stage(terraform: Path) -> Iterator[Stage]:
-    """Raises InstallError."""
+def new_sandbox(terraform: Path) -> Iterator[Sandbox]:
+    """Sets up a sandbox, and removes it afterwards. Raises InstallError."""
     plugin = mirror.find_plugin()
     with (
         tempfile.TemporaryDirectory(prefix="nubes-demo-") as temporary,
@@ -73,7 +80,7 @@ def new_stage(terraform: Path) -> Iterator[Stage]:
         mirror.install(root / "mirror", address, __version__, plugin)
         (root / "cli.tfrc").write_text(cli_config.config_text(root / "mirror", address), encoding="utf-8")
         (root / "stand").mkdir()
-        for file in _stand().glob("*.tf"):
+        for file in _example_folder().glob("*.tf"):
             shutil.copyfile(file, root / "stand" / file.name)
         cloud.control.seed("vc_org", _ORGANIZATION)
         env = {name: value for name, value in os.environ.items() if not name.startswith(_NOT_INHERITED)} | {
@@ -87,10 +94,10 @@ def new_stage(terraform: Path) -> Iterator[Stage]:
             # `nubes advise` looks there for a program to read a saved plan, and ours may have been fetched.
             "PATH": os.pathsep.join([*os.get_exec_path(), str(terraform.parent)]),
         }
-        yield Stage(terraform, plugin.with_name("nubes"), root / "stand", cloud.control, env)
+        yield Sandbox(terraform, plugin.with_name("nubes"), root / "stand", cloud.control, env)
 
 
-def _stand() -> Path:
-    """A wheel carries a copy of examples/stand. An editable install has the checkout instead."""
+def _example_folder() -> Path:
+    """Finds examples/stand. A wheel carries a copy, and an editable install has the checkout."""
     packed = Path(__file__).with_name("stand")
     return packed if packed.is_dir() else Path(__file__).parents[4] / "examples" / "stand"
