@@ -10,7 +10,8 @@ from pathlib import Path
 import pytest
 import trustme
 from grpclib.client import Channel, UnaryUnaryMethod
-from grpclib.exceptions import StreamTerminatedError
+from grpclib.const import Status
+from grpclib.exceptions import GRPCError, StreamTerminatedError
 
 from nubes.common.handshake import MAGIC_COOKIE
 from nubes.plugin import wire_pb2 as wire
@@ -45,7 +46,7 @@ async def call(socket, context, route, response_type):
 
 
 async def resource_types(socket, context=None):
-    metadata = await call(socket, context, "/tfplugin6.Provider/GetMetadata", wire.MetadataResponse)
+    metadata = await call(socket, context, "/tfplugin6.Provider/GetMetadata", wire.GetMetadata.Response)
     return [entry.type_name for entry in metadata.resources]
 
 
@@ -82,6 +83,14 @@ async def test_plain_text_in_a_long_temporary_folder_and_shutdown(launch, tmp_pa
     await call(socket, None, "/plugin.GRPCController/Shutdown", wire.Empty)
     assert process.wait(60) == 0
     assert not Path(socket).parent.exists()
+
+
+async def test_a_method_that_is_not_served_is_unimplemented(launch):
+    _, (*_, socket, _, _) = launch()
+    with pytest.raises(GRPCError) as caught:
+        await call(socket, None, "/tfplugin6.Provider/MoveResourceState", wire.Empty)
+    assert caught.value.status is Status.UNIMPLEMENTED
+    assert await resource_types(socket) == ["toy_thing"]
 
 
 def test_a_terraform_without_protocol_6_is_told_so(launch):

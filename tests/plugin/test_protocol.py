@@ -89,6 +89,17 @@ def test_a_bug_is_a_redacted_diagnostic_and_drops_nothing(toy):
         assert toy.state() == before
 
 
+def test_the_log_has_the_masked_traceback_of_a_bug(toy, tmp_path):
+    toy.write(THING % "")
+    toy.apply(ok=False, env={"TOY_BUG": "apply", "TF_LOG_PROVIDER": "ERROR", "TF_LOG_PATH": str(tmp_path / "log")})
+    log = (tmp_path / "log").read_text()
+    assert re.search(r"\[ERROR\] provider\.terraform-provider-toy\S*: Unexpected exception in toy_thing", log)
+    assert re.search(
+        r"Traceback .*in _answer.*in apply.*in fail_if_asked.*RuntimeError: no luck with \*\*\*", log, re.S
+    )
+    assert "hunter2" not in log
+
+
 def test_bad_values_in_an_apply_result_do_not_lose_the_resource(toy):
     toy.write("""
         resource "toy_thing" "t" {
@@ -113,6 +124,7 @@ def test_logs_are_filed_by_level_and_redacted(toy):
     assert re.search(r"\[INFO\] +provider\.terraform-provider-toy\S*: stage one, with \*\*\*", log)
     assert re.search(r"\[DEBUG\] provider\.terraform-provider-toy\S*: fine detail", log)
     assert "library noise" not in log
+    assert "[ERROR]" not in log
     assert "failed to exit gracefully" not in log
 
 

@@ -1,18 +1,21 @@
 """A provider with no cloud behind it. A thing's `mode` makes it misbehave, and files in TOY_DIR tell what it saw."""
 
 import asyncio
+import itertools
 import logging
 import os
+import sys
 from pathlib import Path
 
+from nubes.common.messages import Message
 from nubes.common.sentinels import UNKNOWN
 from nubes.plugin.contract import Planned, ProviderError, Stored
-from nubes.plugin.log import forward_logs
 from nubes.plugin.schema import Attribute, Nested, Schema
 from nubes.plugin.server import serve
 
 SECRET = "hunter2"
-log = logging.getLogger("toy")
+NUMBERS = itertools.count()
+log = logging.getLogger("nubes.toy")
 
 
 def note(file, line):
@@ -49,7 +52,7 @@ class Thing:
     def validate(self, config, diagnostics):
         for index, disk in enumerate(config["disks"] or []):
             if disk["gb"] == 0:
-                diagnostics.error("Empty disk", "Give it a size.", ("disks", index, "gb"))
+                diagnostics.add_error(Message("Empty disk", "Give it a size."), path=("disks", index, "gb"))
 
     def upgrade(self, version, state, diagnostics):
         return state | {"name": state["title"]} if version == 0 else state
@@ -61,7 +64,7 @@ class Thing:
 
     async def plan(self, prior, config, diagnostics):
         if config is None:
-            diagnostics.warning(f"{prior.state['name']} will go")
+            diagnostics.add_warning(Message(f"{prior.state['name']} will go"))
             return Planned(None, prior.private)
         old = prior.state or {}
         state = config | {"id": old.get("id", UNKNOWN)}
@@ -84,7 +87,7 @@ class Thing:
             case "hang":
                 note("hanging", os.getpid())
                 await self._stopped.wait()
-                diagnostics.warning(f"{config['name']} was interrupted")
+                diagnostics.add_warning(Message(f"{config['name']} was interrupted"))
             case "unknown":
                 state["id"] = UNKNOWN
             case "misfit":
@@ -107,7 +110,7 @@ class Greeting:
 
     def validate(self, config, diagnostics):
         if config["name"] == "":
-            diagnostics.error("Nobody to greet", path=("name",))
+            diagnostics.add_error(Message("Nobody to greet"), path=("name",))
 
     async def read(self, config, diagnostics):
         return config | {"text": f"{self.word}, {config['name']}"}
@@ -119,16 +122,18 @@ class Toy:
     def __init__(self):
         if os.environ.get("TOY_BAD_START"):
             raise ProviderError("Bad toy box", "toys.yaml has no toys.")
-        forward_logs("toy", self.redact)
+        self._number = next(NUMBERS)
+        note("made", self._number)
         self._stopped = asyncio.Event()
         self.resources = {"toy_thing": Thing(self._stopped)}
         self.data_sources = {"toy_greeting": Greeting()}
 
     def validate(self, config, diagnostics):
         if config["word"] == "":
-            diagnostics.error("Empty word", path=("word",))
+            diagnostics.add_error(Message("Empty word"), path=("word",))
 
     def configure(self, config, diagnostics):
+        note("configured", self._number)
         self.data_sources["toy_greeting"].word = config["word"]
 
     def stop(self):
@@ -142,4 +147,9 @@ class Toy:
 
 
 if __name__ == "__main__":
-    serve(Toy)
+    if sys.argv[1:]:
+        from nubes.plugin.debug import serve_debug
+
+        serve_debug(Toy, address=sys.argv[1])
+    else:
+        serve(Toy)

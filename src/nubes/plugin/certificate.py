@@ -7,7 +7,7 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
 
-def new_identity() -> bytes:
+def new_key_and_certificate() -> bytes:
     """The key, then the certificate, as PEM."""
     key = ec.generate_private_key(ec.SECP256R1())
     pem = serialization.Encoding.PEM

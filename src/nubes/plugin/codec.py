@@ -25,8 +25,10 @@ class _LongFloat(float):
 
 
 def decode(packed: bytes, schema: Schema) -> Object | None:
+    if not packed:
+        return None
     # Every extension is an unknown: 0 is the plain one, and 12 carries hints that we have no use for.
-    value: Object | None = msgpack.unpackb(packed, ext_hook=lambda _code, _hints: UNKNOWN) if packed else None
+    value: Object | None = msgpack.unpackb(packed, ext_hook=lambda _code, _hints: UNKNOWN)
     if value is not None:
         _restore_object(value, schema.attributes)
     return value
@@ -38,7 +40,7 @@ def decode_json(stored: bytes) -> Object:
 
 
 def encode(value: Object | None, schema: Schema, *, keep_unknown: bool = False) -> tuple[bytes, list[AttributePath]]:
-    """Pack `value` in the shape of `schema`, and list the values that had to become null to fit.
+    """Packs `value` in the shape of `schema`, and lists the values that had to become null to fit.
 
     Terraform throws a whole object away over one misfit, and with it the record of a live resource.
     """
@@ -67,7 +69,7 @@ def _restore_object(value: Object, attributes: Mapping[str, Attribute]) -> None:
 
 
 def _restore_numbers(value: Any, type_: Type | Nested) -> Any:
-    """Terraform sends a number as a string when neither an int64 nor a float64 holds it exactly."""
+    """Parses the numbers that Terraform sent as strings, since neither an int64 nor a float64 holds them exactly."""
     if value is None or value is UNKNOWN:
         return value
     if type_ == "number":
@@ -75,7 +77,8 @@ def _restore_numbers(value: Any, type_: Type | Nested) -> Any:
             return _parse_number(value)
         return int(value) if isinstance(value, float) and value.is_integer() else value
     if isinstance(type_, Nested):
-        for item in value if type_.nesting == "list" else [value]:
+        items = value if type_.nesting == "list" else [value]
+        for item in items:
             if isinstance(item, dict):
                 _restore_object(item, type_.attributes)
     elif isinstance(type_, tuple) and type_[1] != "string":
@@ -86,6 +89,8 @@ def _restore_numbers(value: Any, type_: Type | Nested) -> Any:
 
 
 class _Shaper:
+    """Converts a value to the type in its schema. What does not fit becomes null, and is listed in `misfits`."""
+
     def __init__(self, keep_unknown: bool) -> None:
         self._unknown = _PACKED_UNKNOWN if keep_unknown else None
         self.misfits: list[AttributePath] = []
@@ -119,10 +124,10 @@ class _Shaper:
             shaped[name] = item if fits else self.shape(item, attribute.type, (*path, name))
         return shaped
 
-    def _collection(self, value: Any, kind: str, element: Type | Nested, path: AttributePath) -> Any:
-        if kind == "map" and isinstance(value, Mapping):
+    def _collection(self, value: Any, collection: str, element: Type | Nested, path: AttributePath) -> Any:
+        if collection == "map" and isinstance(value, Mapping):
             return {str(key): self.shape(item, element, path) for key, item in value.items()}
-        if kind != "map" and isinstance(value, list | tuple | set | frozenset):
+        if collection != "map" and isinstance(value, list | tuple | set | frozenset):
             return [self.shape(item, element, (*path, index)) for index, item in enumerate(value)]
         return None
 

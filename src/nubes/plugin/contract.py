@@ -33,19 +33,19 @@ class Resource(Protocol):
     def validate(self, config: Object, diagnostics: Diagnostics) -> None: ...
 
     def upgrade(self, version: int, state: Object, diagnostics: Diagnostics) -> Object:
-        """Bring stored JSON up to date. The server then drops unknown attributes and fills missing ones with null."""
+        """Brings stored JSON up to date. The server then drops unknown attributes and fills missing ones with null."""
 
     async def read(self, current: Stored, diagnostics: Diagnostics) -> Stored: ...
 
     async def plan(self, prior: Stored, config: Object | None, diagnostics: Diagnostics) -> Planned:
-        """`prior.state` is None for a create, and `config` is None for a destroy."""
+        """Plans a change. `prior.state` is None for a create, and `config` is None for a destroy."""
 
     async def apply(
         self, prior: Object | None, planned: Planned, config: Object | None, diagnostics: Diagnostics
     ) -> Stored: ...
 
     async def import_state(self, import_id: str, diagnostics: Diagnostics) -> Stored:
-        """Terraform calls `read` on the result."""
+        """Finds the resource that `import_id` names. Terraform calls `read` on the result."""
 
 
 class DataSource(Protocol):
@@ -72,10 +72,10 @@ class Provider(Protocol):
     def configure(self, config: Object, diagnostics: Diagnostics) -> None: ...
 
     def stop(self) -> None:
-        """Ctrl-C: calls in flight must return what they know, soon. The server does not cancel them."""
+        """Tells the calls in flight to return what they know, soon. The server does not cancel them on Ctrl-C."""
 
     def redact(self, text: str) -> str:
-        """Remove secrets. The server passes every diagnostic through here."""
+        """Masks secrets. The server passes every diagnostic and every line of the log through here."""
 
     async def close(self) -> None: ...
 

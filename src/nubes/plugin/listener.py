@@ -6,74 +6,58 @@ import contextlib
 import os
 import signal
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from grpclib.encoding.proto import ProtoCodec
-from grpclib.protocol import H2Protocol
-from grpclib.server import Server
-from h2.settings import SettingCodes
-
 from nubes.plugin.contract import Provider
+from nubes.plugin.grpc_server import GrpcServer
+from nubes.plugin.log import HclogFormatter, forward_logs
 from nubes.plugin.servicer import Servicer
-from nubes.plugin.tls import Identity
+from nubes.plugin.tls import MutualTls
 
 # A socket's whole path may have 104 bytes on macOS, and 108 on Linux.
 _LONGEST_BASE_FOLDER = 70
-_MAX_STREAMS = 2**31 - 1
 _PARENT_CHECK_SECONDS = 0.5
-# Terraform kills a plugin that is still there 2 seconds after Shutdown.
-_CLOSE_SECONDS = 1
 
 
-class _ManyStreamsProtocol(H2Protocol):
-    """With the default of 100 streams, StopProvider would queue behind the very calls that it is to stop."""
-
-    def connection_made(self, transport: asyncio.BaseTransport) -> None:
-        super().connection_made(transport)
-        self.connection._connection.update_settings({SettingCodes.MAX_CONCURRENT_STREAMS: _MAX_STREAMS})
-        self.connection.flush()
-
-
-class _Server(Server):
-    def _protocol_factory(self) -> H2Protocol:
-        plain = super()._protocol_factory()
-        return _ManyStreamsProtocol(plain.handler, plain.config, plain.h2_config)
-
-
-def run(make_provider: Callable[[], Provider], protocol_version: str, parent: int, identity: Identity | None) -> None:
+def run(make_provider: Callable[[], Provider], protocol_version: str, parent: int, tls: MutualTls | None) -> None:
+    """Serves one provider until Terraform shuts it down, or the process `parent` is gone."""
     # Unlike asyncio.run, this does not wait at the end for calls whose answers nobody is left to hear.
-    with tempfile.TemporaryDirectory(prefix="plugin", dir=_base_folder()) as folder:
-        listening = _listen(make_provider, protocol_version, parent, identity, Path(folder))
-        asyncio.new_event_loop().run_until_complete(listening)
+    with socket_folder() as folder:
+        asyncio.new_event_loop().run_until_complete(_listen(make_provider, protocol_version, parent, tls, folder))
 
 
-def _base_folder() -> str:
-    folder = os.environ.get("PLUGIN_UNIX_SOCKET_DIR") or tempfile.gettempdir()
-    return folder if len(os.fsencode(folder)) <= _LONGEST_BASE_FOLDER else "/tmp"
+@contextlib.contextmanager
+def socket_folder() -> Iterator[Path]:
+    """A temporary folder that only this user can enter, with a path that is short enough for a socket."""
+    base = os.environ.get("PLUGIN_UNIX_SOCKET_DIR") or tempfile.gettempdir()
+    if len(os.fsencode(base)) > _LONGEST_BASE_FOLDER:
+        base = "/tmp"
+    with tempfile.TemporaryDirectory(prefix="plugin", dir=base) as folder:
+        yield Path(folder)
 
 
 async def _listen(
-    make_provider: Callable[[], Provider], protocol_version: str, parent: int, identity: Identity | None, folder: Path
+    make_provider: Callable[[], Provider], protocol_version: str, parent: int, tls: MutualTls | None, folder: Path
 ) -> None:
     done = asyncio.Event()
     servicer = Servicer(make_provider, on_shutdown=done.set)
+    forward_logs(HclogFormatter(servicer.redact))
     loop = asyncio.get_running_loop()
     # A cancelled CI job sends SIGTERM to the whole group. Terraform takes it as Ctrl-C and still wants our results.
     loop.add_signal_handler(signal.SIGTERM, servicer.stop)
     loop.add_signal_handler(signal.SIGHUP, done.set)
 
-    context, certificate = identity.server_context(folder) if identity else (None, b"")
+    context, certificate = tls.server_context(folder) if tls else (None, b"")
     socket = folder / "socket"
-    server = _Server([servicer], codec=ProtoCodec())
+    server = GrpcServer(on_connect=lambda: servicer)
     await server.start(path=str(socket), ssl=context)
-    print(f"1|{protocol_version}|unix|{socket}|grpc|{base64.b64encode(certificate).decode().rstrip('=')}", flush=True)
+    encoded_certificate = base64.b64encode(certificate).decode().rstrip("=")
+    print(f"1|{protocol_version}|unix|{socket}|grpc|{encoded_certificate}", flush=True)
 
     while not done.is_set() and os.getppid() == parent:
         with contextlib.suppress(TimeoutError):
             await asyncio.wait_for(done.wait(), _PARENT_CHECK_SECONDS)
 
     server.close()
-    # There is nobody left to tell of a failure.
-    with contextlib.suppress(Exception):
-        await asyncio.wait_for(servicer.close(), _CLOSE_SECONDS)
+    await servicer.close()

@@ -8,8 +8,11 @@ if TYPE_CHECKING:
     import ssl
 
 
-class Identity:
-    """Made in a child process, so that loading the cryptography library overlaps with the rest of the start."""
+class MutualTls:
+    """The server's side of the TLS connection.
+
+    A child process makes the key, so that loading the cryptography library overlaps with the rest of the start.
+    """
 
     def __init__(self, client_certificate: str) -> None:
         self._client_certificate = client_certificate
@@ -17,9 +20,9 @@ class Identity:
         self._child = os.fork()
         if self._child == 0:
             try:
-                from nubes.plugin.certificate import new_identity
+                from nubes.plugin.certificate import new_key_and_certificate
 
-                os.write(child_end, new_identity())
+                os.write(child_end, new_key_and_certificate())
             except Exception as error:
                 os.write(child_end, repr(error).encode())
             finally:
@@ -27,7 +30,7 @@ class Identity:
         os.close(child_end)
 
     def server_context(self, private_folder: Path) -> "tuple[ssl.SSLContext, bytes]":
-        """Return a context that admits only the holder of the client's certificate, and our certificate (DER)."""
+        """Returns a context that admits only the holder of the client's certificate, and our certificate (DER)."""
         import ssl
 
         with os.fdopen(self._pipe) as pipe:
@@ -40,8 +43,8 @@ class Identity:
         context.load_verify_locations(cadata=self._client_certificate)
         context.set_alpn_protocols(["h2"])
         # The ssl module reads a key only from a file.
-        identity = private_folder / "identity.pem"
-        identity.write_text(pem)
-        context.load_cert_chain(identity)
-        identity.unlink()
+        key_file = private_folder / "key.pem"
+        key_file.write_text(pem)
+        context.load_cert_chain(key_file)
+        key_file.unlink()
         return context, ssl.PEM_cert_to_DER_cert(pem[pem.index(ssl.PEM_HEADER) :])

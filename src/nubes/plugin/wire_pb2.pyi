@@ -14,13 +14,19 @@ class Empty(_message.Message):
     __slots__ = ()
     def __init__(self) -> None: ...
 
-class Value(_message.Message):
+class DynamicValue(_message.Message):
     __slots__ = ("msgpack",)
     MSGPACK_FIELD_NUMBER: _ClassVar[int]
     msgpack: bytes
     def __init__(self, msgpack: _Optional[bytes] = ...) -> None: ...
 
-class Path(_message.Message):
+class RawState(_message.Message):
+    __slots__ = ("json",)
+    JSON_FIELD_NUMBER: _ClassVar[int]
+    json: bytes
+    def __init__(self, json: _Optional[bytes] = ...) -> None: ...
+
+class AttributePath(_message.Message):
     __slots__ = ("steps",)
     class Step(_message.Message):
         __slots__ = ("attribute_name", "element_key_string", "element_key_int")
@@ -32,8 +38,8 @@ class Path(_message.Message):
         element_key_int: int
         def __init__(self, attribute_name: _Optional[str] = ..., element_key_string: _Optional[str] = ..., element_key_int: _Optional[int] = ...) -> None: ...
     STEPS_FIELD_NUMBER: _ClassVar[int]
-    steps: _containers.RepeatedCompositeFieldContainer[Path.Step]
-    def __init__(self, steps: _Optional[_Iterable[_Union[Path.Step, _Mapping]]] = ...) -> None: ...
+    steps: _containers.RepeatedCompositeFieldContainer[AttributePath.Step]
+    def __init__(self, steps: _Optional[_Iterable[_Union[AttributePath.Step, _Mapping]]] = ...) -> None: ...
 
 class Diagnostic(_message.Message):
     __slots__ = ("severity", "summary", "detail", "attribute")
@@ -52,64 +58,61 @@ class Diagnostic(_message.Message):
     severity: Diagnostic.Severity
     summary: str
     detail: str
-    attribute: Path
-    def __init__(self, severity: _Optional[_Union[Diagnostic.Severity, str]] = ..., summary: _Optional[str] = ..., detail: _Optional[str] = ..., attribute: _Optional[_Union[Path, _Mapping]] = ...) -> None: ...
-
-class Attribute(_message.Message):
-    __slots__ = ("name", "type", "description", "required", "optional", "computed", "sensitive", "nested_type")
-    NAME_FIELD_NUMBER: _ClassVar[int]
-    TYPE_FIELD_NUMBER: _ClassVar[int]
-    DESCRIPTION_FIELD_NUMBER: _ClassVar[int]
-    REQUIRED_FIELD_NUMBER: _ClassVar[int]
-    OPTIONAL_FIELD_NUMBER: _ClassVar[int]
-    COMPUTED_FIELD_NUMBER: _ClassVar[int]
-    SENSITIVE_FIELD_NUMBER: _ClassVar[int]
-    NESTED_TYPE_FIELD_NUMBER: _ClassVar[int]
-    name: str
-    type: bytes
-    description: str
-    required: bool
-    optional: bool
-    computed: bool
-    sensitive: bool
-    nested_type: NestedType
-    def __init__(self, name: _Optional[str] = ..., type: _Optional[bytes] = ..., description: _Optional[str] = ..., required: bool = ..., optional: bool = ..., computed: bool = ..., sensitive: bool = ..., nested_type: _Optional[_Union[NestedType, _Mapping]] = ...) -> None: ...
-
-class NestedType(_message.Message):
-    __slots__ = ("attributes", "nesting")
-    class Nesting(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
-        __slots__ = ()
-        INVALID: _ClassVar[NestedType.Nesting]
-        SINGLE: _ClassVar[NestedType.Nesting]
-        LIST: _ClassVar[NestedType.Nesting]
-    INVALID: NestedType.Nesting
-    SINGLE: NestedType.Nesting
-    LIST: NestedType.Nesting
-    ATTRIBUTES_FIELD_NUMBER: _ClassVar[int]
-    NESTING_FIELD_NUMBER: _ClassVar[int]
-    attributes: _containers.RepeatedCompositeFieldContainer[Attribute]
-    nesting: NestedType.Nesting
-    def __init__(self, attributes: _Optional[_Iterable[_Union[Attribute, _Mapping]]] = ..., nesting: _Optional[_Union[NestedType.Nesting, str]] = ...) -> None: ...
-
-class Block(_message.Message):
-    __slots__ = ("version", "attributes", "description")
-    VERSION_FIELD_NUMBER: _ClassVar[int]
-    ATTRIBUTES_FIELD_NUMBER: _ClassVar[int]
-    DESCRIPTION_FIELD_NUMBER: _ClassVar[int]
-    version: int
-    attributes: _containers.RepeatedCompositeFieldContainer[Attribute]
-    description: str
-    def __init__(self, version: _Optional[int] = ..., attributes: _Optional[_Iterable[_Union[Attribute, _Mapping]]] = ..., description: _Optional[str] = ...) -> None: ...
+    attribute: AttributePath
+    def __init__(self, severity: _Optional[_Union[Diagnostic.Severity, str]] = ..., summary: _Optional[str] = ..., detail: _Optional[str] = ..., attribute: _Optional[_Union[AttributePath, _Mapping]] = ...) -> None: ...
 
 class Schema(_message.Message):
     __slots__ = ("version", "block")
+    class Block(_message.Message):
+        __slots__ = ("version", "attributes", "description")
+        VERSION_FIELD_NUMBER: _ClassVar[int]
+        ATTRIBUTES_FIELD_NUMBER: _ClassVar[int]
+        DESCRIPTION_FIELD_NUMBER: _ClassVar[int]
+        version: int
+        attributes: _containers.RepeatedCompositeFieldContainer[Schema.Attribute]
+        description: str
+        def __init__(self, version: _Optional[int] = ..., attributes: _Optional[_Iterable[_Union[Schema.Attribute, _Mapping]]] = ..., description: _Optional[str] = ...) -> None: ...
+    class Attribute(_message.Message):
+        __slots__ = ("name", "type", "description", "required", "optional", "computed", "sensitive", "nested_type")
+        NAME_FIELD_NUMBER: _ClassVar[int]
+        TYPE_FIELD_NUMBER: _ClassVar[int]
+        DESCRIPTION_FIELD_NUMBER: _ClassVar[int]
+        REQUIRED_FIELD_NUMBER: _ClassVar[int]
+        OPTIONAL_FIELD_NUMBER: _ClassVar[int]
+        COMPUTED_FIELD_NUMBER: _ClassVar[int]
+        SENSITIVE_FIELD_NUMBER: _ClassVar[int]
+        NESTED_TYPE_FIELD_NUMBER: _ClassVar[int]
+        name: str
+        type: bytes
+        description: str
+        required: bool
+        optional: bool
+        computed: bool
+        sensitive: bool
+        nested_type: Schema.Object
+        def __init__(self, name: _Optional[str] = ..., type: _Optional[bytes] = ..., description: _Optional[str] = ..., required: bool = ..., optional: bool = ..., computed: bool = ..., sensitive: bool = ..., nested_type: _Optional[_Union[Schema.Object, _Mapping]] = ...) -> None: ...
+    class Object(_message.Message):
+        __slots__ = ("attributes", "nesting")
+        class NestingMode(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+            __slots__ = ()
+            INVALID: _ClassVar[Schema.Object.NestingMode]
+            SINGLE: _ClassVar[Schema.Object.NestingMode]
+            LIST: _ClassVar[Schema.Object.NestingMode]
+        INVALID: Schema.Object.NestingMode
+        SINGLE: Schema.Object.NestingMode
+        LIST: Schema.Object.NestingMode
+        ATTRIBUTES_FIELD_NUMBER: _ClassVar[int]
+        NESTING_FIELD_NUMBER: _ClassVar[int]
+        attributes: _containers.RepeatedCompositeFieldContainer[Schema.Attribute]
+        nesting: Schema.Object.NestingMode
+        def __init__(self, attributes: _Optional[_Iterable[_Union[Schema.Attribute, _Mapping]]] = ..., nesting: _Optional[_Union[Schema.Object.NestingMode, str]] = ...) -> None: ...
     VERSION_FIELD_NUMBER: _ClassVar[int]
     BLOCK_FIELD_NUMBER: _ClassVar[int]
     version: int
-    block: Block
-    def __init__(self, version: _Optional[int] = ..., block: _Optional[_Union[Block, _Mapping]] = ...) -> None: ...
+    block: Schema.Block
+    def __init__(self, version: _Optional[int] = ..., block: _Optional[_Union[Schema.Block, _Mapping]] = ...) -> None: ...
 
-class Capabilities(_message.Message):
+class ServerCapabilities(_message.Message):
     __slots__ = ("plan_destroy", "get_provider_schema_optional")
     PLAN_DESTROY_FIELD_NUMBER: _ClassVar[int]
     GET_PROVIDER_SCHEMA_OPTIONAL_FIELD_NUMBER: _ClassVar[int]
@@ -117,195 +120,297 @@ class Capabilities(_message.Message):
     get_provider_schema_optional: bool
     def __init__(self, plan_destroy: bool = ..., get_provider_schema_optional: bool = ...) -> None: ...
 
-class MetadataResponse(_message.Message):
-    __slots__ = ("server_capabilities", "diagnostics", "data_sources", "resources")
-    class Entry(_message.Message):
+class GetMetadata(_message.Message):
+    __slots__ = ()
+    class DataSourceMetadata(_message.Message):
         __slots__ = ("type_name",)
         TYPE_NAME_FIELD_NUMBER: _ClassVar[int]
         type_name: str
         def __init__(self, type_name: _Optional[str] = ...) -> None: ...
-    SERVER_CAPABILITIES_FIELD_NUMBER: _ClassVar[int]
-    DIAGNOSTICS_FIELD_NUMBER: _ClassVar[int]
-    DATA_SOURCES_FIELD_NUMBER: _ClassVar[int]
-    RESOURCES_FIELD_NUMBER: _ClassVar[int]
-    server_capabilities: Capabilities
-    diagnostics: _containers.RepeatedCompositeFieldContainer[Diagnostic]
-    data_sources: _containers.RepeatedCompositeFieldContainer[MetadataResponse.Entry]
-    resources: _containers.RepeatedCompositeFieldContainer[MetadataResponse.Entry]
-    def __init__(self, server_capabilities: _Optional[_Union[Capabilities, _Mapping]] = ..., diagnostics: _Optional[_Iterable[_Union[Diagnostic, _Mapping]]] = ..., data_sources: _Optional[_Iterable[_Union[MetadataResponse.Entry, _Mapping]]] = ..., resources: _Optional[_Iterable[_Union[MetadataResponse.Entry, _Mapping]]] = ...) -> None: ...
+    class ResourceMetadata(_message.Message):
+        __slots__ = ("type_name",)
+        TYPE_NAME_FIELD_NUMBER: _ClassVar[int]
+        type_name: str
+        def __init__(self, type_name: _Optional[str] = ...) -> None: ...
+    class Request(_message.Message):
+        __slots__ = ()
+        def __init__(self) -> None: ...
+    class Response(_message.Message):
+        __slots__ = ("server_capabilities", "diagnostics", "data_sources", "resources")
+        SERVER_CAPABILITIES_FIELD_NUMBER: _ClassVar[int]
+        DIAGNOSTICS_FIELD_NUMBER: _ClassVar[int]
+        DATA_SOURCES_FIELD_NUMBER: _ClassVar[int]
+        RESOURCES_FIELD_NUMBER: _ClassVar[int]
+        server_capabilities: ServerCapabilities
+        diagnostics: _containers.RepeatedCompositeFieldContainer[Diagnostic]
+        data_sources: _containers.RepeatedCompositeFieldContainer[GetMetadata.DataSourceMetadata]
+        resources: _containers.RepeatedCompositeFieldContainer[GetMetadata.ResourceMetadata]
+        def __init__(self, server_capabilities: _Optional[_Union[ServerCapabilities, _Mapping]] = ..., diagnostics: _Optional[_Iterable[_Union[Diagnostic, _Mapping]]] = ..., data_sources: _Optional[_Iterable[_Union[GetMetadata.DataSourceMetadata, _Mapping]]] = ..., resources: _Optional[_Iterable[_Union[GetMetadata.ResourceMetadata, _Mapping]]] = ...) -> None: ...
+    def __init__(self) -> None: ...
 
-class SchemaResponse(_message.Message):
-    __slots__ = ("provider", "resource_schemas", "data_source_schemas", "diagnostics", "server_capabilities")
-    class ResourceSchemasEntry(_message.Message):
-        __slots__ = ("key", "value")
-        KEY_FIELD_NUMBER: _ClassVar[int]
-        VALUE_FIELD_NUMBER: _ClassVar[int]
-        key: str
-        value: Schema
-        def __init__(self, key: _Optional[str] = ..., value: _Optional[_Union[Schema, _Mapping]] = ...) -> None: ...
-    class DataSourceSchemasEntry(_message.Message):
-        __slots__ = ("key", "value")
-        KEY_FIELD_NUMBER: _ClassVar[int]
-        VALUE_FIELD_NUMBER: _ClassVar[int]
-        key: str
-        value: Schema
-        def __init__(self, key: _Optional[str] = ..., value: _Optional[_Union[Schema, _Mapping]] = ...) -> None: ...
-    PROVIDER_FIELD_NUMBER: _ClassVar[int]
-    RESOURCE_SCHEMAS_FIELD_NUMBER: _ClassVar[int]
-    DATA_SOURCE_SCHEMAS_FIELD_NUMBER: _ClassVar[int]
-    DIAGNOSTICS_FIELD_NUMBER: _ClassVar[int]
-    SERVER_CAPABILITIES_FIELD_NUMBER: _ClassVar[int]
-    provider: Schema
-    resource_schemas: _containers.MessageMap[str, Schema]
-    data_source_schemas: _containers.MessageMap[str, Schema]
-    diagnostics: _containers.RepeatedCompositeFieldContainer[Diagnostic]
-    server_capabilities: Capabilities
-    def __init__(self, provider: _Optional[_Union[Schema, _Mapping]] = ..., resource_schemas: _Optional[_Mapping[str, Schema]] = ..., data_source_schemas: _Optional[_Mapping[str, Schema]] = ..., diagnostics: _Optional[_Iterable[_Union[Diagnostic, _Mapping]]] = ..., server_capabilities: _Optional[_Union[Capabilities, _Mapping]] = ...) -> None: ...
+class GetProviderSchema(_message.Message):
+    __slots__ = ()
+    class Request(_message.Message):
+        __slots__ = ()
+        def __init__(self) -> None: ...
+    class Response(_message.Message):
+        __slots__ = ("provider", "resource_schemas", "data_source_schemas", "diagnostics", "server_capabilities")
+        class ResourceSchemasEntry(_message.Message):
+            __slots__ = ("key", "value")
+            KEY_FIELD_NUMBER: _ClassVar[int]
+            VALUE_FIELD_NUMBER: _ClassVar[int]
+            key: str
+            value: Schema
+            def __init__(self, key: _Optional[str] = ..., value: _Optional[_Union[Schema, _Mapping]] = ...) -> None: ...
+        class DataSourceSchemasEntry(_message.Message):
+            __slots__ = ("key", "value")
+            KEY_FIELD_NUMBER: _ClassVar[int]
+            VALUE_FIELD_NUMBER: _ClassVar[int]
+            key: str
+            value: Schema
+            def __init__(self, key: _Optional[str] = ..., value: _Optional[_Union[Schema, _Mapping]] = ...) -> None: ...
+        PROVIDER_FIELD_NUMBER: _ClassVar[int]
+        RESOURCE_SCHEMAS_FIELD_NUMBER: _ClassVar[int]
+        DATA_SOURCE_SCHEMAS_FIELD_NUMBER: _ClassVar[int]
+        DIAGNOSTICS_FIELD_NUMBER: _ClassVar[int]
+        SERVER_CAPABILITIES_FIELD_NUMBER: _ClassVar[int]
+        provider: Schema
+        resource_schemas: _containers.MessageMap[str, Schema]
+        data_source_schemas: _containers.MessageMap[str, Schema]
+        diagnostics: _containers.RepeatedCompositeFieldContainer[Diagnostic]
+        server_capabilities: ServerCapabilities
+        def __init__(self, provider: _Optional[_Union[Schema, _Mapping]] = ..., resource_schemas: _Optional[_Mapping[str, Schema]] = ..., data_source_schemas: _Optional[_Mapping[str, Schema]] = ..., diagnostics: _Optional[_Iterable[_Union[Diagnostic, _Mapping]]] = ..., server_capabilities: _Optional[_Union[ServerCapabilities, _Mapping]] = ...) -> None: ...
+    def __init__(self) -> None: ...
 
-class ValidateProviderRequest(_message.Message):
-    __slots__ = ("config",)
-    CONFIG_FIELD_NUMBER: _ClassVar[int]
-    config: Value
-    def __init__(self, config: _Optional[_Union[Value, _Mapping]] = ...) -> None: ...
+class GetResourceIdentitySchemas(_message.Message):
+    __slots__ = ()
+    class Request(_message.Message):
+        __slots__ = ()
+        def __init__(self) -> None: ...
+    class Response(_message.Message):
+        __slots__ = ("diagnostics",)
+        DIAGNOSTICS_FIELD_NUMBER: _ClassVar[int]
+        diagnostics: _containers.RepeatedCompositeFieldContainer[Diagnostic]
+        def __init__(self, diagnostics: _Optional[_Iterable[_Union[Diagnostic, _Mapping]]] = ...) -> None: ...
+    def __init__(self) -> None: ...
 
-class ValidateProviderResponse(_message.Message):
-    __slots__ = ("diagnostics",)
-    DIAGNOSTICS_FIELD_NUMBER: _ClassVar[int]
-    diagnostics: _containers.RepeatedCompositeFieldContainer[Diagnostic]
-    def __init__(self, diagnostics: _Optional[_Iterable[_Union[Diagnostic, _Mapping]]] = ...) -> None: ...
+class GetFunctions(_message.Message):
+    __slots__ = ()
+    class Request(_message.Message):
+        __slots__ = ()
+        def __init__(self) -> None: ...
+    class Response(_message.Message):
+        __slots__ = ("diagnostics",)
+        DIAGNOSTICS_FIELD_NUMBER: _ClassVar[int]
+        diagnostics: _containers.RepeatedCompositeFieldContainer[Diagnostic]
+        def __init__(self, diagnostics: _Optional[_Iterable[_Union[Diagnostic, _Mapping]]] = ...) -> None: ...
+    def __init__(self) -> None: ...
 
-class ConfigureRequest(_message.Message):
-    __slots__ = ("config",)
-    CONFIG_FIELD_NUMBER: _ClassVar[int]
-    config: Value
-    def __init__(self, config: _Optional[_Union[Value, _Mapping]] = ...) -> None: ...
+class ValidateProviderConfig(_message.Message):
+    __slots__ = ()
+    class Request(_message.Message):
+        __slots__ = ("config",)
+        CONFIG_FIELD_NUMBER: _ClassVar[int]
+        config: DynamicValue
+        def __init__(self, config: _Optional[_Union[DynamicValue, _Mapping]] = ...) -> None: ...
+    class Response(_message.Message):
+        __slots__ = ("diagnostics",)
+        DIAGNOSTICS_FIELD_NUMBER: _ClassVar[int]
+        diagnostics: _containers.RepeatedCompositeFieldContainer[Diagnostic]
+        def __init__(self, diagnostics: _Optional[_Iterable[_Union[Diagnostic, _Mapping]]] = ...) -> None: ...
+    def __init__(self) -> None: ...
 
-class ConfigRequest(_message.Message):
-    __slots__ = ("type_name", "config")
-    TYPE_NAME_FIELD_NUMBER: _ClassVar[int]
-    CONFIG_FIELD_NUMBER: _ClassVar[int]
-    type_name: str
-    config: Value
-    def __init__(self, type_name: _Optional[str] = ..., config: _Optional[_Union[Value, _Mapping]] = ...) -> None: ...
+class ConfigureProvider(_message.Message):
+    __slots__ = ()
+    class Request(_message.Message):
+        __slots__ = ("config",)
+        CONFIG_FIELD_NUMBER: _ClassVar[int]
+        config: DynamicValue
+        def __init__(self, config: _Optional[_Union[DynamicValue, _Mapping]] = ...) -> None: ...
+    class Response(_message.Message):
+        __slots__ = ("diagnostics",)
+        DIAGNOSTICS_FIELD_NUMBER: _ClassVar[int]
+        diagnostics: _containers.RepeatedCompositeFieldContainer[Diagnostic]
+        def __init__(self, diagnostics: _Optional[_Iterable[_Union[Diagnostic, _Mapping]]] = ...) -> None: ...
+    def __init__(self) -> None: ...
 
-class DiagnosticsResponse(_message.Message):
-    __slots__ = ("diagnostics",)
-    DIAGNOSTICS_FIELD_NUMBER: _ClassVar[int]
-    diagnostics: _containers.RepeatedCompositeFieldContainer[Diagnostic]
-    def __init__(self, diagnostics: _Optional[_Iterable[_Union[Diagnostic, _Mapping]]] = ...) -> None: ...
+class StopProvider(_message.Message):
+    __slots__ = ()
+    class Request(_message.Message):
+        __slots__ = ()
+        def __init__(self) -> None: ...
+    class Response(_message.Message):
+        __slots__ = ()
+        def __init__(self) -> None: ...
+    def __init__(self) -> None: ...
 
-class UpgradeRequest(_message.Message):
-    __slots__ = ("type_name", "version", "raw_state")
-    class RawState(_message.Message):
-        __slots__ = ("json",)
-        JSON_FIELD_NUMBER: _ClassVar[int]
-        json: bytes
-        def __init__(self, json: _Optional[bytes] = ...) -> None: ...
-    TYPE_NAME_FIELD_NUMBER: _ClassVar[int]
-    VERSION_FIELD_NUMBER: _ClassVar[int]
-    RAW_STATE_FIELD_NUMBER: _ClassVar[int]
-    type_name: str
-    version: int
-    raw_state: UpgradeRequest.RawState
-    def __init__(self, type_name: _Optional[str] = ..., version: _Optional[int] = ..., raw_state: _Optional[_Union[UpgradeRequest.RawState, _Mapping]] = ...) -> None: ...
+class ValidateResourceConfig(_message.Message):
+    __slots__ = ()
+    class Request(_message.Message):
+        __slots__ = ("type_name", "config")
+        TYPE_NAME_FIELD_NUMBER: _ClassVar[int]
+        CONFIG_FIELD_NUMBER: _ClassVar[int]
+        type_name: str
+        config: DynamicValue
+        def __init__(self, type_name: _Optional[str] = ..., config: _Optional[_Union[DynamicValue, _Mapping]] = ...) -> None: ...
+    class Response(_message.Message):
+        __slots__ = ("diagnostics",)
+        DIAGNOSTICS_FIELD_NUMBER: _ClassVar[int]
+        diagnostics: _containers.RepeatedCompositeFieldContainer[Diagnostic]
+        def __init__(self, diagnostics: _Optional[_Iterable[_Union[Diagnostic, _Mapping]]] = ...) -> None: ...
+    def __init__(self) -> None: ...
 
-class StateResponse(_message.Message):
-    __slots__ = ("state", "diagnostics")
-    STATE_FIELD_NUMBER: _ClassVar[int]
-    DIAGNOSTICS_FIELD_NUMBER: _ClassVar[int]
-    state: Value
-    diagnostics: _containers.RepeatedCompositeFieldContainer[Diagnostic]
-    def __init__(self, state: _Optional[_Union[Value, _Mapping]] = ..., diagnostics: _Optional[_Iterable[_Union[Diagnostic, _Mapping]]] = ...) -> None: ...
+class UpgradeResourceState(_message.Message):
+    __slots__ = ()
+    class Request(_message.Message):
+        __slots__ = ("type_name", "version", "raw_state")
+        TYPE_NAME_FIELD_NUMBER: _ClassVar[int]
+        VERSION_FIELD_NUMBER: _ClassVar[int]
+        RAW_STATE_FIELD_NUMBER: _ClassVar[int]
+        type_name: str
+        version: int
+        raw_state: RawState
+        def __init__(self, type_name: _Optional[str] = ..., version: _Optional[int] = ..., raw_state: _Optional[_Union[RawState, _Mapping]] = ...) -> None: ...
+    class Response(_message.Message):
+        __slots__ = ("upgraded_state", "diagnostics")
+        UPGRADED_STATE_FIELD_NUMBER: _ClassVar[int]
+        DIAGNOSTICS_FIELD_NUMBER: _ClassVar[int]
+        upgraded_state: DynamicValue
+        diagnostics: _containers.RepeatedCompositeFieldContainer[Diagnostic]
+        def __init__(self, upgraded_state: _Optional[_Union[DynamicValue, _Mapping]] = ..., diagnostics: _Optional[_Iterable[_Union[Diagnostic, _Mapping]]] = ...) -> None: ...
+    def __init__(self) -> None: ...
 
-class ReadRequest(_message.Message):
-    __slots__ = ("type_name", "current_state", "private")
-    TYPE_NAME_FIELD_NUMBER: _ClassVar[int]
-    CURRENT_STATE_FIELD_NUMBER: _ClassVar[int]
-    PRIVATE_FIELD_NUMBER: _ClassVar[int]
-    type_name: str
-    current_state: Value
-    private: bytes
-    def __init__(self, type_name: _Optional[str] = ..., current_state: _Optional[_Union[Value, _Mapping]] = ..., private: _Optional[bytes] = ...) -> None: ...
+class ReadResource(_message.Message):
+    __slots__ = ()
+    class Request(_message.Message):
+        __slots__ = ("type_name", "current_state", "private")
+        TYPE_NAME_FIELD_NUMBER: _ClassVar[int]
+        CURRENT_STATE_FIELD_NUMBER: _ClassVar[int]
+        PRIVATE_FIELD_NUMBER: _ClassVar[int]
+        type_name: str
+        current_state: DynamicValue
+        private: bytes
+        def __init__(self, type_name: _Optional[str] = ..., current_state: _Optional[_Union[DynamicValue, _Mapping]] = ..., private: _Optional[bytes] = ...) -> None: ...
+    class Response(_message.Message):
+        __slots__ = ("new_state", "diagnostics", "private")
+        NEW_STATE_FIELD_NUMBER: _ClassVar[int]
+        DIAGNOSTICS_FIELD_NUMBER: _ClassVar[int]
+        PRIVATE_FIELD_NUMBER: _ClassVar[int]
+        new_state: DynamicValue
+        diagnostics: _containers.RepeatedCompositeFieldContainer[Diagnostic]
+        private: bytes
+        def __init__(self, new_state: _Optional[_Union[DynamicValue, _Mapping]] = ..., diagnostics: _Optional[_Iterable[_Union[Diagnostic, _Mapping]]] = ..., private: _Optional[bytes] = ...) -> None: ...
+    def __init__(self) -> None: ...
 
-class ReadResponse(_message.Message):
-    __slots__ = ("new_state", "diagnostics", "private")
-    NEW_STATE_FIELD_NUMBER: _ClassVar[int]
-    DIAGNOSTICS_FIELD_NUMBER: _ClassVar[int]
-    PRIVATE_FIELD_NUMBER: _ClassVar[int]
-    new_state: Value
-    diagnostics: _containers.RepeatedCompositeFieldContainer[Diagnostic]
-    private: bytes
-    def __init__(self, new_state: _Optional[_Union[Value, _Mapping]] = ..., diagnostics: _Optional[_Iterable[_Union[Diagnostic, _Mapping]]] = ..., private: _Optional[bytes] = ...) -> None: ...
+class PlanResourceChange(_message.Message):
+    __slots__ = ()
+    class Request(_message.Message):
+        __slots__ = ("type_name", "prior_state", "config", "prior_private")
+        TYPE_NAME_FIELD_NUMBER: _ClassVar[int]
+        PRIOR_STATE_FIELD_NUMBER: _ClassVar[int]
+        CONFIG_FIELD_NUMBER: _ClassVar[int]
+        PRIOR_PRIVATE_FIELD_NUMBER: _ClassVar[int]
+        type_name: str
+        prior_state: DynamicValue
+        config: DynamicValue
+        prior_private: bytes
+        def __init__(self, type_name: _Optional[str] = ..., prior_state: _Optional[_Union[DynamicValue, _Mapping]] = ..., config: _Optional[_Union[DynamicValue, _Mapping]] = ..., prior_private: _Optional[bytes] = ...) -> None: ...
+    class Response(_message.Message):
+        __slots__ = ("planned_state", "requires_replace", "planned_private", "diagnostics")
+        PLANNED_STATE_FIELD_NUMBER: _ClassVar[int]
+        REQUIRES_REPLACE_FIELD_NUMBER: _ClassVar[int]
+        PLANNED_PRIVATE_FIELD_NUMBER: _ClassVar[int]
+        DIAGNOSTICS_FIELD_NUMBER: _ClassVar[int]
+        planned_state: DynamicValue
+        requires_replace: _containers.RepeatedCompositeFieldContainer[AttributePath]
+        planned_private: bytes
+        diagnostics: _containers.RepeatedCompositeFieldContainer[Diagnostic]
+        def __init__(self, planned_state: _Optional[_Union[DynamicValue, _Mapping]] = ..., requires_replace: _Optional[_Iterable[_Union[AttributePath, _Mapping]]] = ..., planned_private: _Optional[bytes] = ..., diagnostics: _Optional[_Iterable[_Union[Diagnostic, _Mapping]]] = ...) -> None: ...
+    def __init__(self) -> None: ...
 
-class PlanRequest(_message.Message):
-    __slots__ = ("type_name", "prior_state", "config", "prior_private")
-    TYPE_NAME_FIELD_NUMBER: _ClassVar[int]
-    PRIOR_STATE_FIELD_NUMBER: _ClassVar[int]
-    CONFIG_FIELD_NUMBER: _ClassVar[int]
-    PRIOR_PRIVATE_FIELD_NUMBER: _ClassVar[int]
-    type_name: str
-    prior_state: Value
-    config: Value
-    prior_private: bytes
-    def __init__(self, type_name: _Optional[str] = ..., prior_state: _Optional[_Union[Value, _Mapping]] = ..., config: _Optional[_Union[Value, _Mapping]] = ..., prior_private: _Optional[bytes] = ...) -> None: ...
+class ApplyResourceChange(_message.Message):
+    __slots__ = ()
+    class Request(_message.Message):
+        __slots__ = ("type_name", "prior_state", "planned_state", "config", "planned_private")
+        TYPE_NAME_FIELD_NUMBER: _ClassVar[int]
+        PRIOR_STATE_FIELD_NUMBER: _ClassVar[int]
+        PLANNED_STATE_FIELD_NUMBER: _ClassVar[int]
+        CONFIG_FIELD_NUMBER: _ClassVar[int]
+        PLANNED_PRIVATE_FIELD_NUMBER: _ClassVar[int]
+        type_name: str
+        prior_state: DynamicValue
+        planned_state: DynamicValue
+        config: DynamicValue
+        planned_private: bytes
+        def __init__(self, type_name: _Optional[str] = ..., prior_state: _Optional[_Union[DynamicValue, _Mapping]] = ..., planned_state: _Optional[_Union[DynamicValue, _Mapping]] = ..., config: _Optional[_Union[DynamicValue, _Mapping]] = ..., planned_private: _Optional[bytes] = ...) -> None: ...
+    class Response(_message.Message):
+        __slots__ = ("new_state", "private", "diagnostics")
+        NEW_STATE_FIELD_NUMBER: _ClassVar[int]
+        PRIVATE_FIELD_NUMBER: _ClassVar[int]
+        DIAGNOSTICS_FIELD_NUMBER: _ClassVar[int]
+        new_state: DynamicValue
+        private: bytes
+        diagnostics: _containers.RepeatedCompositeFieldContainer[Diagnostic]
+        def __init__(self, new_state: _Optional[_Union[DynamicValue, _Mapping]] = ..., private: _Optional[bytes] = ..., diagnostics: _Optional[_Iterable[_Union[Diagnostic, _Mapping]]] = ...) -> None: ...
+    def __init__(self) -> None: ...
 
-class PlanResponse(_message.Message):
-    __slots__ = ("planned_state", "requires_replace", "planned_private", "diagnostics")
-    PLANNED_STATE_FIELD_NUMBER: _ClassVar[int]
-    REQUIRES_REPLACE_FIELD_NUMBER: _ClassVar[int]
-    PLANNED_PRIVATE_FIELD_NUMBER: _ClassVar[int]
-    DIAGNOSTICS_FIELD_NUMBER: _ClassVar[int]
-    planned_state: Value
-    requires_replace: _containers.RepeatedCompositeFieldContainer[Path]
-    planned_private: bytes
-    diagnostics: _containers.RepeatedCompositeFieldContainer[Diagnostic]
-    def __init__(self, planned_state: _Optional[_Union[Value, _Mapping]] = ..., requires_replace: _Optional[_Iterable[_Union[Path, _Mapping]]] = ..., planned_private: _Optional[bytes] = ..., diagnostics: _Optional[_Iterable[_Union[Diagnostic, _Mapping]]] = ...) -> None: ...
-
-class ApplyRequest(_message.Message):
-    __slots__ = ("type_name", "prior_state", "planned_state", "config", "planned_private")
-    TYPE_NAME_FIELD_NUMBER: _ClassVar[int]
-    PRIOR_STATE_FIELD_NUMBER: _ClassVar[int]
-    PLANNED_STATE_FIELD_NUMBER: _ClassVar[int]
-    CONFIG_FIELD_NUMBER: _ClassVar[int]
-    PLANNED_PRIVATE_FIELD_NUMBER: _ClassVar[int]
-    type_name: str
-    prior_state: Value
-    planned_state: Value
-    config: Value
-    planned_private: bytes
-    def __init__(self, type_name: _Optional[str] = ..., prior_state: _Optional[_Union[Value, _Mapping]] = ..., planned_state: _Optional[_Union[Value, _Mapping]] = ..., config: _Optional[_Union[Value, _Mapping]] = ..., planned_private: _Optional[bytes] = ...) -> None: ...
-
-class ApplyResponse(_message.Message):
-    __slots__ = ("new_state", "private", "diagnostics")
-    NEW_STATE_FIELD_NUMBER: _ClassVar[int]
-    PRIVATE_FIELD_NUMBER: _ClassVar[int]
-    DIAGNOSTICS_FIELD_NUMBER: _ClassVar[int]
-    new_state: Value
-    private: bytes
-    diagnostics: _containers.RepeatedCompositeFieldContainer[Diagnostic]
-    def __init__(self, new_state: _Optional[_Union[Value, _Mapping]] = ..., private: _Optional[bytes] = ..., diagnostics: _Optional[_Iterable[_Union[Diagnostic, _Mapping]]] = ...) -> None: ...
-
-class ImportRequest(_message.Message):
-    __slots__ = ("type_name", "id")
-    TYPE_NAME_FIELD_NUMBER: _ClassVar[int]
-    ID_FIELD_NUMBER: _ClassVar[int]
-    type_name: str
-    id: str
-    def __init__(self, type_name: _Optional[str] = ..., id: _Optional[str] = ...) -> None: ...
-
-class ImportResponse(_message.Message):
-    __slots__ = ("imported_resources", "diagnostics")
-    class Resource(_message.Message):
+class ImportResourceState(_message.Message):
+    __slots__ = ()
+    class ImportedResource(_message.Message):
         __slots__ = ("type_name", "state", "private")
         TYPE_NAME_FIELD_NUMBER: _ClassVar[int]
         STATE_FIELD_NUMBER: _ClassVar[int]
         PRIVATE_FIELD_NUMBER: _ClassVar[int]
         type_name: str
-        state: Value
+        state: DynamicValue
         private: bytes
-        def __init__(self, type_name: _Optional[str] = ..., state: _Optional[_Union[Value, _Mapping]] = ..., private: _Optional[bytes] = ...) -> None: ...
-    IMPORTED_RESOURCES_FIELD_NUMBER: _ClassVar[int]
-    DIAGNOSTICS_FIELD_NUMBER: _ClassVar[int]
-    imported_resources: _containers.RepeatedCompositeFieldContainer[ImportResponse.Resource]
-    diagnostics: _containers.RepeatedCompositeFieldContainer[Diagnostic]
-    def __init__(self, imported_resources: _Optional[_Iterable[_Union[ImportResponse.Resource, _Mapping]]] = ..., diagnostics: _Optional[_Iterable[_Union[Diagnostic, _Mapping]]] = ...) -> None: ...
+        def __init__(self, type_name: _Optional[str] = ..., state: _Optional[_Union[DynamicValue, _Mapping]] = ..., private: _Optional[bytes] = ...) -> None: ...
+    class Request(_message.Message):
+        __slots__ = ("type_name", "id")
+        TYPE_NAME_FIELD_NUMBER: _ClassVar[int]
+        ID_FIELD_NUMBER: _ClassVar[int]
+        type_name: str
+        id: str
+        def __init__(self, type_name: _Optional[str] = ..., id: _Optional[str] = ...) -> None: ...
+    class Response(_message.Message):
+        __slots__ = ("imported_resources", "diagnostics")
+        IMPORTED_RESOURCES_FIELD_NUMBER: _ClassVar[int]
+        DIAGNOSTICS_FIELD_NUMBER: _ClassVar[int]
+        imported_resources: _containers.RepeatedCompositeFieldContainer[ImportResourceState.ImportedResource]
+        diagnostics: _containers.RepeatedCompositeFieldContainer[Diagnostic]
+        def __init__(self, imported_resources: _Optional[_Iterable[_Union[ImportResourceState.ImportedResource, _Mapping]]] = ..., diagnostics: _Optional[_Iterable[_Union[Diagnostic, _Mapping]]] = ...) -> None: ...
+    def __init__(self) -> None: ...
+
+class ValidateDataResourceConfig(_message.Message):
+    __slots__ = ()
+    class Request(_message.Message):
+        __slots__ = ("type_name", "config")
+        TYPE_NAME_FIELD_NUMBER: _ClassVar[int]
+        CONFIG_FIELD_NUMBER: _ClassVar[int]
+        type_name: str
+        config: DynamicValue
+        def __init__(self, type_name: _Optional[str] = ..., config: _Optional[_Union[DynamicValue, _Mapping]] = ...) -> None: ...
+    class Response(_message.Message):
+        __slots__ = ("diagnostics",)
+        DIAGNOSTICS_FIELD_NUMBER: _ClassVar[int]
+        diagnostics: _containers.RepeatedCompositeFieldContainer[Diagnostic]
+        def __init__(self, diagnostics: _Optional[_Iterable[_Union[Diagnostic, _Mapping]]] = ...) -> None: ...
+    def __init__(self) -> None: ...
+
+class ReadDataSource(_message.Message):
+    __slots__ = ()
+    class Request(_message.Message):
+        __slots__ = ("type_name", "config")
+        TYPE_NAME_FIELD_NUMBER: _ClassVar[int]
+        CONFIG_FIELD_NUMBER: _ClassVar[int]
+        type_name: str
+        config: DynamicValue
+        def __init__(self, type_name: _Optional[str] = ..., config: _Optional[_Union[DynamicValue, _Mapping]] = ...) -> None: ...
+    class Response(_message.Message):
+        __slots__ = ("state", "diagnostics")
+        STATE_FIELD_NUMBER: _ClassVar[int]
+        DIAGNOSTICS_FIELD_NUMBER: _ClassVar[int]
+        state: DynamicValue
+        diagnostics: _containers.RepeatedCompositeFieldContainer[Diagnostic]
+        def __init__(self, state: _Optional[_Union[DynamicValue, _Mapping]] = ..., diagnostics: _Optional[_Iterable[_Union[Diagnostic, _Mapping]]] = ...) -> None: ...
+    def __init__(self) -> None: ...

@@ -8,26 +8,29 @@ from nubes.plugin import wire_pb2 as wire
 from nubes.plugin.diagnostics import AttributePath, Diagnostic
 from nubes.plugin.schema import Attribute, Nested, Schema, Type
 
-_NESTING = {"single": wire.NestedType.SINGLE, "list": wire.NestedType.LIST}
+_NESTING = {"single": wire.Schema.Object.SINGLE, "list": wire.Schema.Object.LIST}
 _SEVERITY = {"error": wire.Diagnostic.ERROR, "warning": wire.Diagnostic.WARNING}
 
 
 def write_schema(message: wire.Schema, schema: Schema) -> None:
-    """Fill `message` in place: handing protobuf a finished child copies it at every level."""
+    """Writes `schema` into `message`. A finished child that is handed to protobuf would be copied at every level."""
     message.version = schema.version
     message.block.description = schema.description
     _write_attributes(message.block, schema.attributes)
 
 
-def path_message(path: AttributePath) -> wire.Path:
+def path_message(path: AttributePath) -> wire.AttributePath:
     steps = [
-        wire.Path.Step(element_key_int=step) if isinstance(step, int) else wire.Path.Step(attribute_name=step)
+        wire.AttributePath.Step(element_key_int=step)
+        if isinstance(step, int)
+        else wire.AttributePath.Step(attribute_name=step)
         for step in path
     ]
-    return wire.Path(steps=steps)
+    return wire.AttributePath(steps=steps)
 
 
 def diagnostic_message(diagnostic: Diagnostic, redact: Callable[[str], str]) -> wire.Diagnostic:
+    """Renders a diagnostic as text, and masks its secrets."""
     return wire.Diagnostic(
         severity=_SEVERITY[diagnostic.severity],
         summary=_valid_utf8(redact(diagnostic.summary)),
@@ -36,7 +39,7 @@ def diagnostic_message(diagnostic: Diagnostic, redact: Callable[[str], str]) -> 
     )
 
 
-def _write_attributes(parent: wire.Block | wire.NestedType, attributes: Mapping[str, Attribute]) -> None:
+def _write_attributes(parent: wire.Schema.Block | wire.Schema.Object, attributes: Mapping[str, Attribute]) -> None:
     for name, attribute in attributes.items():
         message = parent.attributes.add(
             name=name,
@@ -59,5 +62,5 @@ def _type_json(type_: Type) -> bytes:
 
 
 def _valid_utf8(text: str) -> str:
-    """JSON can carry half a surrogate pair, which protobuf refuses."""
+    """Replaces half of a surrogate pair, which JSON can carry and protobuf refuses."""
     return text.encode(errors="replace").decode()
