@@ -5,8 +5,9 @@ import os
 import pytest
 
 from nubes.catalog.catalog import load_catalog
+from nubes.catalog.lint.warnings import check_files
 from nubes.catalog.loading.files import dump, parse
-from nubes.catalog.loading.shipped import DATA
+from nubes.catalog.loading.paths import DATA
 from nubes.catalog.model import CatalogError
 from nubes.tools.sync.folder import _content as synced_content
 
@@ -127,7 +128,6 @@ def test_other_spellings_read_the_same(load, text):
         ("  name: create\n", "  name: create\n  name: make\n", ":5: this is not valid YAML: the key name occurs twice"),
         ("  kind: instance", "\tkind: instance", ":5: this is not valid YAML"),
         ("service:", "colour: red\nformat: 2\nservice:", ":2: format: this release reads format 1, not 2. Upgrade"),
-        ("^[0-9.]+$", "^([0-9]+.?)+$", ": operations[create].params.version.regex: it backtracks so badly"),
         ("^[0-9.]+$", "^[0-9", ": operations[create].params.version.regex: it is not a valid pattern"),
         ("code: logging", "code: status", ': status: "status" cannot be an attribute name'),
         ("code: logging", "code: Version", ': operations[create].params: "version" occurs more than once'),
@@ -150,6 +150,14 @@ def test_a_bad_service_file_is_named_with_its_key(load, tmp_path, old, new, mess
 def test_other_files_are_refused(load, content, message):
     with pytest.raises(CatalogError, match=f"cache.yaml.*{message}"):
         load(content)
+
+
+def test_a_pattern_that_backtracks_is_an_error_of_the_check_and_stops_no_load(load, tmp_path):
+    assert 900 in load(edited("^[0-9.]+$", "^([0-9]+.?)+$")).services
+    file = tmp_path / "cache.yaml"
+    (remark,) = check_files([file])
+    assert remark.severity == "error"
+    assert remark.text.startswith(f"{file}: operations[create].params.version.regex: it backtracks so badly")
 
 
 def test_two_services_cannot_share_a_type(load):
@@ -221,7 +229,7 @@ def test_the_path_takes_files_and_folders_and_the_last_wins(tmp_path, monkeypatc
 
 
 def test_a_missing_place_is_an_error(tmp_path):
-    with pytest.raises(CatalogError, match=r"absent.*Check NUBES_CATALOG_PATH"):
+    with pytest.raises(CatalogError, match=r"absent.*\nCheck NUBES_CATALOG_PATH"):
         load_catalog([tmp_path / "absent"])
 
 

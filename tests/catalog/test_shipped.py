@@ -1,17 +1,13 @@
-"""A lint over all shipped data, and its compiled form."""
+"""A lint over all shipped data."""
 
 import re
-import shutil
-import subprocess
-import sys
 
 import pytest
 
-from nubes.catalog.catalog import load_catalog
 from nubes.catalog.constraints import violation
 from nubes.catalog.lint.slow_patterns import slow_input
-from nubes.catalog.lint.warnings import lint, value_problem
-from nubes.catalog.loading import loader, shipped
+from nubes.catalog.lint.values import value_problem
+from nubes.catalog.lint.warnings import lint
 from nubes.catalog.resource_types import SubresourceType
 
 
@@ -151,34 +147,3 @@ def test_cron(catalog, text, valid):
 def test_vm_access_list(catalog, text, valid):
     for spec in catalog.resource_types["nubes_vc_vm_v3"].attributes["accessIpList"].by_role.values():
         assert (value_problem(spec, text) is None) == valid
-
-
-@pytest.fixture
-def data_copy(tmp_path, monkeypatch):
-    data = shutil.copytree(shipped.DATA, tmp_path / "data")
-    monkeypatch.setattr(shipped, "DATA", data)
-    monkeypatch.setattr(loader, "DATA", data)
-    monkeypatch.setattr(shipped, "COMPILED", data / "compiled.json")
-    shipped.write_compiled()
-    return data
-
-
-def test_the_compiled_form_equals_the_yaml_and_loads_without_it(data_copy):
-    assert shipped.shipped_services() == loader.corrected_services(loader.read_sources(shipped.shipped_files()))
-    script = (
-        "import sys, pathlib; from nubes.catalog import catalog, shipped;"
-        "shipped.COMPILED = pathlib.Path(sys.argv[1]);"
-        "print(len(catalog.load_catalog([]).services), 'yaml' in sys.modules)"
-    )
-    assert subprocess.check_output([sys.executable, "-c", script, shipped.COMPILED], text=True) == "36 False\n"
-
-
-def test_an_edit_is_not_masked_by_the_compiled_form(data_copy):
-    file = data_copy / "services/13_s3bucket.yaml"
-    file.write_bytes(file.read_bytes().replace(b"default: HOT", b"default: COLD"))
-    assert load_catalog([]).resource_types["nubes_s3bucket"].attributes["placement"].param.default == "COLD"
-
-
-def test_a_damaged_compiled_form_is_ignored(data_copy, catalog):
-    shipped.COMPILED.write_text('{"fingerprint": ')
-    assert load_catalog([]).services == catalog.services

@@ -3,13 +3,17 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+from nubes.catalog.loading.paths import catalog_files
 from nubes.catalog.loading.shipped import shipped_services
 from nubes.catalog.model import CatalogError, Service
 from nubes.catalog.resource_types import InstanceType, ResourceType, resource_types_of
+from nubes.common.messages import tr
 from nubes.common.settings import Settings
 
 
 class Catalog:
+    """Services by id, and the resource types that they give, by name. `instances` has each service's own type."""
+
     def __init__(self, services: Iterable[Service]) -> None:
         self.services: dict[int, Service] = {service.id: service for service in sorted(services, key=lambda s: s.id)}
         self.resource_types: dict[str, ResourceType] = {}
@@ -19,18 +23,23 @@ class Catalog:
                 self._add(resource_type)
 
     def find_service(self, name_or_id: str | int) -> Service | None:
-        """By id, by name, or by resource type."""
-        wanted = str(name_or_id).strip().lower()
+        """Finds a service by its id, its name or its resource type."""
+        key = str(name_or_id).strip().lower()
         for resource_type in self.instances.values():
-            if wanted in (str(resource_type.service.id), resource_type.service.name, resource_type.type_name):
+            if key in (str(resource_type.service.id), resource_type.service.name, resource_type.type_name):
                 return resource_type.service
         return None
 
     def _add(self, resource_type: ResourceType) -> None:
         if other := self.resource_types.get(resource_type.type_name):
             raise CatalogError(
-                f"Services {other.service.id} and {resource_type.service.id} both give the resource type {resource_type.type_name}. "
-                "Change service.name, or the name of the modifier, in your catalogue file."
+                tr(
+                    "Services {first} and {second} both give the resource type {type_name}. "
+                    "Change service.name, or the name of the modifier, in your catalogue file.",
+                    first=other.service.id,
+                    second=resource_type.service.id,
+                    type_name=resource_type.type_name,
+                )
             )
         self.resource_types[resource_type.type_name] = resource_type
         if isinstance(resource_type, InstanceType):
@@ -38,14 +47,16 @@ class Catalog:
 
 
 def user_places() -> list[Path]:
+    """The files and folders that NUBES_CATALOG_PATH names."""
     return Settings().catalog_path
 
 
 def load_catalog(places: Iterable[Path] | None = None) -> Catalog:
-    """The shipped catalogue, then the files and folders in `places`, which default to NUBES_CATALOG_PATH."""
+    """Loads the shipped catalogue, then the files and folders in `places`, which default to NUBES_CATALOG_PATH."""
     chosen = user_places() if places is None else list(places)
     if not chosen:
         return Catalog(shipped_services())
+    # Imported late, since a launch with no files of the user needs no YAML.
     from nubes.catalog.loading import loader
 
-    return Catalog(loader.with_user_sources(shipped_services(), loader.read_sources(loader.catalog_files(chosen))))
+    return Catalog(loader.with_user_sources(shipped_services(), loader.read_sources(catalog_files(chosen))))

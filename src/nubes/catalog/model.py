@@ -5,6 +5,8 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
+from nubes.common.messages import MessageError
+
 FORMAT = 1
 
 ParamType: TypeAlias = Literal[
@@ -15,7 +17,7 @@ ParamType: TypeAlias = Literal[
 _JSON_TYPES = frozenset({"json", "array", "map", "map-fixed", "array-map-fixed"})
 
 
-class CatalogError(Exception):
+class CatalogError(MessageError):
     """A catalogue file that cannot be used. The text names the file, the key and the remedy."""
 
 

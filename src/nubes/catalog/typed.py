@@ -9,29 +9,38 @@ import msgspec
 from msgspec import inspect
 
 from nubes.catalog.model import FORMAT
+from nubes.common.messages import MessageError, Paragraph, Text, tr
 
 T = TypeVar("T")
 Steps = tuple[str | int, ...]
 
-_EXPECTED: dict[type[inspect.Type], str] = {
-    inspect.StrType: "it must be text. Put it in quotes, JSON too: '[]'.",
-    inspect.BoolType: "it must be true or false.",
-    inspect.IntType: "it must be a whole number.",
-    inspect.VarTupleType: "it must be a list, such as [a, b].",
-    inspect.DictType: "it must be a mapping, such as {key: value}.",
-    inspect.StructType: "it must be a mapping, such as {key: value}.",
+_EXPECTED: dict[type[inspect.Type], Text] = {
+    inspect.StrType: tr("it must be text. Put it in quotes, JSON too: '[]'."),
+    inspect.BoolType: tr("it must be true or false."),
+    inspect.IntType: tr("it must be a whole number."),
+    inspect.VarTupleType: tr("it must be a list, such as [a, b]."),
+    inspect.DictType: tr("it must be a mapping, such as {{key: value}}."),
+    inspect.StructType: tr("it must be a mapping, such as {{key: value}}."),
 }
 
 
-class Mismatch(Exception):
-    def __init__(self, steps: Steps, problem: str) -> None:
+class Mismatch(MessageError):
+    """A value that does not fit the model. `steps` are the keys and indexes that lead to it."""
+
+    def __init__(self, steps: Steps, problem: Text | str) -> None:
         key = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in steps).lstrip(".")
-        super().__init__(f"{key}: {problem}" if key else problem)
+        super().__init__(located(key, problem) if key else problem)
         self.steps = steps
+        self.problem = problem
+
+
+def located(place: object, problem: Paragraph) -> Text:
+    """Puts a file or a key before a problem, as compilers do."""
+    return tr("{place}: {problem}", place=place, problem=problem)
 
 
 def typed(raw: Any, model: type[T]) -> T:
-    """Converts `raw`, reading choices in any case. Raises Mismatch."""
+    """Converts `raw`, ignoring the case of choices. Raises Mismatch."""
     # Not strict, because files are read with every scalar as text.
     with suppress(msgspec.ValidationError):
         return msgspec.convert(raw, model, strict=False)
@@ -48,12 +57,12 @@ def typed(raw: Any, model: type[T]) -> T:
             raise Mismatch(tuple(steps), f"{message}.")
         steps.append(name or int(index))
         raw, expected = raw[steps[-1]], _member(expected, name)
-    raise _explain(tuple(steps), raw, _plain(expected), message)
+    raise _explain(tuple(steps), raw, _without_none(expected), message)
 
 
 def _with_choices_as_listed(raw: Any, expected: inspect.Type) -> Any:
     """A copy with `warning` in place of `WARNING`, wherever the model lists the choices."""
-    expected = _plain(expected)
+    expected = _without_none(expected)
     if isinstance(expected, inspect.LiteralType) and isinstance(raw, str):
         return next((choice for choice in expected.values if str(choice).lower() == raw.strip().lower()), raw)
     if isinstance(expected, inspect.StructType) and isinstance(raw, dict):
@@ -67,42 +76,74 @@ def _with_choices_as_listed(raw: Any, expected: inspect.Type) -> Any:
 
 
 def _explain(steps: Steps, raw: Any, expected: inspect.Type, message: str) -> Mismatch:
+    """Words why `raw` is not of the `expected` type. `message` is msgspec's own, and the last resort."""
     if steps == ("format",):
-        return Mismatch(steps, f"this release reads format {FORMAT}, not {raw}. Upgrade the provider.")
+        return Mismatch(steps, unknown_format(FORMAT, raw))
     if raw is None or raw == "":
-        return Mismatch(steps, "it is empty. Give it a value.")
+        return Mismatch(steps, tr("it is empty. Give it a value."))
     if isinstance(expected, inspect.LiteralType):
-        allowed = [str(value) for value in expected.values]
-        return Mismatch(steps, f'"{raw}" is not one of {", ".join(allowed)}.{_nearest(str(raw), allowed)}')
+        return Mismatch(steps, _unknown_choice(str(raw), [str(value) for value in expected.values]))
     if isinstance(expected, inspect.StructType) and isinstance(raw, dict):
         keys = [field.name for field in expected.fields]
         for key in raw:
             if key not in keys:
-                remedy = _nearest(str(key), keys) or f" The keys here are {', '.join(keys)}."
-                return Mismatch((*steps, str(key)), f"there is no such key.{remedy}")
+                return Mismatch((*steps, str(key)), _unknown_key(str(key), keys))
         for field in expected.fields:
             if field.required and field.name not in raw:
-                return Mismatch((*steps, field.name), "it is missing. Add it.")
+                return Mismatch((*steps, field.name), tr("it is missing. Add it."))
     if isinstance(expected, inspect.IntType | inspect.FloatType) and expected.ge is not None:
-        number = "a whole number" if isinstance(expected, inspect.IntType) else "a number"
-        bounds = (
-            f"of at least {expected.ge:.0f}" if expected.le is None else f"from {expected.ge:.0f} to {expected.le:.0f}"
-        )
-        return Mismatch(steps, f"it must be {number} {bounds}.")
+        return Mismatch(steps, _out_of_range(expected))
     return Mismatch(steps, _EXPECTED.get(type(expected), f"{message}."))
 
 
+def unknown_format(supported: int, written: object) -> Text:
+    return tr(
+        "this release reads format {supported}, not {written}. Upgrade the provider.",
+        supported=supported,
+        written=written,
+    )
+
+
+def _unknown_choice(written: str, choices: list[str]) -> Text:
+    listed = ", ".join(choices)
+    if nearest := _nearest(written, choices):
+        return tr(
+            '"{value}" is not one of {choices}. Did you mean {nearest}?', value=written, choices=listed, nearest=nearest
+        )
+    return tr('"{value}" is not one of {choices}.', value=written, choices=listed)
+
+
+def _unknown_key(written: str, keys: list[str]) -> Text:
+    if nearest := _nearest(written, keys):
+        return tr("there is no such key. Did you mean {nearest}?", nearest=nearest)
+    return tr("there is no such key. The keys here are {keys}.", keys=", ".join(keys))
+
+
+def _out_of_range(expected: inspect.IntType | inspect.FloatType) -> Text:
+    is_whole = isinstance(expected, inspect.IntType)
+    least = f"{expected.ge:.0f}"
+    if expected.le is None:
+        if is_whole:
+            return tr("it must be a whole number of at least {least}.", least=least)
+        return tr("it must be a number of at least {least}.", least=least)
+    most = f"{expected.le:.0f}"
+    if is_whole:
+        return tr("it must be a whole number from {least} to {most}.", least=least, most=most)
+    return tr("it must be a number from {least} to {most}.", least=least, most=most)
+
+
 def _member(container: inspect.Type, name: str) -> inspect.Type:
-    container = _plain(container)
+    container = _without_none(container)
     if isinstance(container, inspect.StructType):
         return next(field.type for field in container.fields if field.name == name)
     return container.item_type if isinstance(container, inspect.VarTupleType) else inspect.AnyType()
 
 
-def _plain(expected: inspect.Type) -> inspect.Type:
-    """The main type of `X | None`."""
+def _without_none(expected: inspect.Type) -> inspect.Type:
+    """The type `X` of `X | None`."""
     return expected.types[0] if isinstance(expected, inspect.UnionType) else expected
 
 
-def _nearest(written: str, choices: list[str]) -> str:
-    return "".join(f" Did you mean {choice}?" for choice in get_close_matches(written.lower(), choices, n=1))
+def _nearest(written: str, choices: list[str]) -> str | None:
+    matches = get_close_matches(written.lower(), choices, n=1)
+    return matches[0] if matches else None

@@ -28,8 +28,7 @@ def check(
     """Lint catalogue files. Exits with 1 if any has an error."""
     from nubes.catalog.catalog import user_places
     from nubes.catalog.lint.warnings import check_files
-    from nubes.catalog.loading.loader import catalog_files
-    from nubes.catalog.loading.shipped import shipped_files
+    from nubes.catalog.loading.paths import catalog_files, shipped_files
     from nubes.catalog.model import CatalogError
 
     places = paths or user_places()

@@ -53,4 +53,4 @@ def _make_provider() -> Provider:
     try:
         return NubesProvider(load_catalog())
     except CatalogError as error:
-        raise ProviderError(tr("The Nubes catalogue cannot be used"), str(error)) from None
+        raise ProviderError(tr("The Nubes catalogue cannot be used"), error.message) from None

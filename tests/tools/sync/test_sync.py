@@ -4,7 +4,7 @@ import pytest
 
 from nubes.catalog.catalog import Catalog, load_catalog
 from nubes.catalog.loading.loader import read_sources
-from nubes.catalog.loading.shipped import shipped_files
+from nubes.catalog.loading.paths import shipped_files
 
 CACHE = """
 service: {id: 900, name: cache, title: Кэш}

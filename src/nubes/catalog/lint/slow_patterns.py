@@ -40,11 +40,12 @@ def _is_slow(compiled: re.Pattern[str], text: str) -> bool:
 
 
 def _repeated_parts(items: Any, prefix: str) -> Iterator[tuple[str, str]]:
-    """For each repetition: a text that leads up to it, and one round of it."""
+    """Yields, for each repetition, a text that leads up to it, and one round of it."""
     for operator, argument in items:
         for inner in _alternatives(operator.name, argument):
             if operator.name.endswith("REPEAT") and argument[1] > 1:
-                yield from ((prefix, unit) for unit in {_sample(inner, least=0), _sample(inner, least=1)} if unit)
+                units = {_sample(inner, least=0), _sample(inner, least=1)}
+                yield from ((prefix, unit) for unit in units if unit)
             yield from _repeated_parts(inner, prefix)
         prefix += _sample([(operator, argument)], least=0)
 

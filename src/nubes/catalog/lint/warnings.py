@@ -1,21 +1,24 @@
 """What is doubtful in files that load, for `nubes catalog check`."""
 
-import json
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 from nubes.catalog.catalog import Catalog
-from nubes.catalog.constraints import violation
-from nubes.catalog.loading.checks import is_json
+from nubes.catalog.lint.slow_patterns import slow_input
+from nubes.catalog.lint.values import value_problem
+from nubes.catalog.loading.checks import operations_by_key
 from nubes.catalog.loading.files import read_file
 from nubes.catalog.loading.loader import Sources, with_user_sources
-from nubes.catalog.loading.shipped import DATA, shipped_services
+from nubes.catalog.loading.paths import DATA
+from nubes.catalog.loading.shipped import shipped_services
 from nubes.catalog.model import CatalogError, Param, Service
 from nubes.catalog.names import attribute_name
 from nubes.catalog.resource_types import ModifierType, ResourceType, resource_types_of
+from nubes.catalog.typed import located
+from nubes.common.messages import Paragraph, Text, tr
 
 _SECRET_WORD = re.compile(
     r"pass(word|wd|phrase)|secret|token|credential|(^|_)(pass|pwd)(_|$)|(private|api|access)_?key"
@@ -25,8 +28,14 @@ _ABOUT_A_SECRET = re.compile(r"_(name|path|uid|id|version|type|url)$")
 
 @dataclass(frozen=True)
 class Remark:
+    """One line of the report of `nubes catalog check`."""
+
     severity: Literal["error", "warning"]
-    text: str
+    message: Paragraph
+
+    @property
+    def text(self) -> str:
+        return str(self.message)
 
 
 def looks_secret(param: Param) -> bool:
@@ -36,19 +45,20 @@ def looks_secret(param: Param) -> bool:
 
 
 def check_files(files: list[Path]) -> Iterator[Remark]:
-    """Unlike a load, this goes on after a bad file, and after a bad service."""
+    """Yields the remarks on `files`. Unlike a load, this goes on after a bad file, and after a bad service."""
     sources = Sources({}, [])
     for path in files:
         try:
             content = read_file(path)
         except CatalogError as error:
-            yield Remark("error", str(error))
+            yield Remark("error", error.message)
             continue
         if not isinstance(content, Service):
             sources.corrections.append((path, content))
             continue
         if earlier := sources.services.get(content.id):
-            yield Remark("warning", f"{path}: service.id: {earlier[0]} has the id {content.id} too, and is not used.")
+            problem = tr("{file} has the id {id} too, and is not used.", file=earlier[0], id=content.id)
+            yield Remark("warning", located(f"{path}: service.id", problem))
         sources.services[content.id] = (path, content)
     # A fault in corrections for every service would be told once for each.
     yield from dict.fromkeys(_check_sources(sources))
@@ -57,19 +67,20 @@ def check_files(files: list[Path]) -> Iterator[Remark]:
 def _check_sources(sources: Sources) -> Iterator[Remark]:
     services = {service.id: service for service in shipped_services()}
     known = {*services, *sources.services}
-    blamed = {overlay.service: path for path, overlay in sources.corrections}
-    if for_all := blamed.pop(None, None):
-        blamed = dict.fromkeys(services, for_all) | blamed
-    blamed |= {service_id: path for service_id, (path, _) in sources.services.items()}
-    for service_id, path in blamed.items():
+    file_of = {overlay.service: path for path, overlay in sources.corrections}
+    if for_all := file_of.pop(None, None):
+        file_of = dict.fromkeys(services, for_all) | file_of
+    file_of |= {service_id: path for service_id, (path, _) in sources.services.items()}
+    for service_id, path in file_of.items():
         assert service_id is not None
         try:
             service = corrected_with(services, sources, service_id)
         except CatalogError as error:
-            yield Remark("error", str(error))
+            yield Remark("error", error.message)
             continue
         services[service_id] = service
-        yield from (Remark(remark.severity, f"{path}: {remark.text}") for remark in lint(service, known))
+        for remark in lint(service, known):
+            yield Remark(remark.severity, located(path, remark.message))
 
 
 def corrected_with(services: dict[int, Service], sources: Sources, service_id: int) -> Service:
@@ -84,30 +95,56 @@ def corrected_with(services: dict[int, Service], sources: Sources, service_id: i
         Catalog((services | {service_id: service}).values())
     except CatalogError as error:
         paths = [path for path, _ in (*own.services.values(), *own.corrections)] or [DATA]
-        raise CatalogError(f"{paths[0]}: {error}") from None
+        raise CatalogError(located(paths[0], error.message)) from None
     return service
 
 
 def lint(service: Service, known_services: Collection[int]) -> Iterator[Remark]:
+    """Yields the remarks on one service that loads."""
+    slow_patterns = list(_slow_patterns(service))
+    if slow_patterns:
+        # The other checks match values against the patterns, and could stall too.
+        yield from slow_patterns
+        return
     for operation in service.platform_operations:
         for path, param in operation.walk():
-            key = f"operations[{operation.name}].params.{path}"
-            for name, text in (("default", param.default), ("example", param.example)):
-                if text and (problem := value_problem(param, text)):
-                    yield Remark("error", f"{key}.{name}: {problem}")
-            if param.ref is not None and param.ref not in known_services:
-                yield Remark("warning", f"{key}.ref: no service file has the id {param.ref}. Check the number.")
-            if looks_secret(param) and not param.sensitive:
-                yield Remark("warning", f"{key}: it looks like a secret. Set sensitive: true to keep it out of plans.")
-    yield from (
-        Remark("warning", text)
-        for resource_type in resource_types_of(service)
-        for text in _keys_without_effect(resource_type)
-    )
+            yield from _param_remarks(param, f"operations[{operation.name}].params.{path}", known_services)
+    for resource_type in resource_types_of(service):
+        for problem in _keys_without_effect(resource_type):
+            yield Remark("warning", problem)
 
 
-def _keys_without_effect(resource_type: ResourceType) -> Iterator[str]:
-    """These stop no load, since a shipped correction may meet a stand whose form lacks the other value."""
+def _slow_patterns(service: Service) -> Iterator[Remark]:
+    for key, operation in operations_by_key(service):
+        for path, param in operation.walk():
+            text = slow_input(param.regex) if param.regex else None
+            if text is None:
+                continue
+            problem = tr(
+                'it backtracks so badly that a value like "{value}" would stall Terraform. '
+                "Rewrite it so that a text can match in one way only, or take it out.",
+                value=text[:40],
+            )
+            yield Remark("error", located(f"{key}.params.{path}.regex", problem))
+
+
+def _param_remarks(param: Param, key: str, known_services: Collection[int]) -> Iterator[Remark]:
+    for name, text in (("default", param.default), ("example", param.example)):
+        if text and (reason := value_problem(param, text)):
+            yield Remark("error", located(f"{key}.{name}", reason))
+    if param.ref is not None and param.ref not in known_services:
+        problem = tr("no service file has the id {id}. Check the number.", id=param.ref)
+        yield Remark("warning", located(f"{key}.ref", problem))
+    if looks_secret(param) and not param.sensitive:
+        problem = tr("it looks like a secret. Set sensitive: true to keep it out of plans.")
+        yield Remark("warning", located(key, problem))
+
+
+def _keys_without_effect(resource_type: ResourceType) -> Iterator[Text]:
+    """Yields the keys that name a value which is not there.
+
+    They do not stop a load, since a shipped correction may meet a platform whose form lacks that value.
+    """
     if isinstance(resource_type, ModifierType):
         return  # it has only some of its parent's parameters
     for spec in resource_type.attributes.values():
@@ -115,42 +152,15 @@ def _keys_without_effect(resource_type: ResourceType) -> Iterator[str]:
         switches = {field.code for field in fields if field.type == "boolean"}
         codes = {*resource_type.attributes, *(field.code for field in fields)}
         for param in (spec.param, *fields):
-            key = f"{resource_type.type_name}: {spec.path}" + ("" if param is spec.param else f".{param.code}")
-            if param.autoscaled_while and (param is spec.param or param.autoscaled_while not in switches):
-                yield f'{key}.autoscaled_while: "{param.autoscaled_while}" is not a boolean field of the same entry.'
+            is_field = param is not spec.param
+            path = f"{spec.path}.{param.code}" if is_field else spec.path
+            key = f"{resource_type.type_name}: {path}"
+            if param.autoscaled_while and not (is_field and param.autoscaled_while in switches):
+                problem = tr('"{code}" is not a boolean field of the same entry.', code=param.autoscaled_while)
+                yield located(f"{key}.autoscaled_while", problem)
             if param.dns_zone and not param.dns_name:
-                yield f"{key}.dns_zone: only a DNS name has a zone. Set dns_name: true."
+                yield located(f"{key}.dns_zone", tr("only a DNS name has a zone. Set dns_name: true."))
             for name, code in (("dns_zone", param.dns_zone), ("dns_type", param.dns_type)):
                 if code and code not in codes:
-                    yield f'{key}.{name}: "{code}" is neither a field of the same entry nor a parameter.'
-
-
-def value_problem(param: Param, text: str) -> str | None:
-    """Why `text` would not do as a value of `param`, which may be of a JSON type."""
-    if not param.is_json:
-        return violation(param, text)
-    if not is_json(text):
-        return "it is not valid JSON."
-    value = json.loads(text)
-    if param.type != "json" and not isinstance(value, list if param.is_list else dict):
-        return f"it must be a JSON {'array' if param.is_list else 'object'}."
-    if param.regex and not re.search(param.regex, json.dumps(value, separators=(",", ":"))):
-        return f"it does not match the pattern {param.regex}"
-    entries = value if isinstance(value, list) else [value]
-    return next(filter(None, (_entry_problem(param, entry) for entry in entries)), None)
-
-
-def _entry_problem(param: Param, entry: Any) -> str | None:
-    if not param.fields:
-        return violation(Param(code=param.code, values=param.values), _text(entry))
-    if not isinstance(entry, dict):
-        return "each entry must be a JSON object."
-    for code, value in entry.items():
-        field = param.field(code)
-        if problem := (value_problem(field, _text(value)) if field else "there is no such field."):
-            return f"{code}: {problem}"
-    return None
-
-
-def _text(value: Any) -> str:
-    return value if isinstance(value, str) else json.dumps(value)
+                    problem = tr('"{code}" is neither a field of the same entry nor a parameter.', code=code)
+                    yield located(f"{key}.{name}", problem)

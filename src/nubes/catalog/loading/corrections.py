@@ -9,7 +9,8 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from nubes.catalog.model import CatalogError, Operation, Param, Service, SubresourceInfo
-from nubes.catalog.typed import Mismatch, typed
+from nubes.catalog.typed import Mismatch, located, typed
+from nubes.common.messages import Text, tr
 
 _Target = TypeVar("_Target", bound=Struct)
 
@@ -59,25 +60,25 @@ class Corrections(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True)
 
 
 def apply_corrections(service: Service, overlay: Corrections, source: str, *, must_match: bool) -> Service:
-    """`must_match` is off where the facts may be newer than the corrections, and may have lost their target."""
+    """Applies one file of corrections. With `must_match`, a correction that finds no target is an error."""
     for key, correction in overlay.entries():
         edit = _Edit(correction)
         try:
             service = edit.of_service(service)
         except Mismatch as error:
-            raise CatalogError(f"{source}: {key}.{error}") from None
-        if must_match and (missed := edit.missed()):
-            raise CatalogError(
-                f"{source}: {key}: {missed} matches nothing in service {service.name}. "
-                "Check its param, operations, subresource and where."
-            )
+            raise CatalogError(located(source, Mismatch((key, *error.steps), error.problem).message)) from None
+        if must_match and (problem := edit.missed_targets(service)):
+            raise CatalogError(located(f"{source}: {key}", problem))
+    if not overlay.modifiers:
+        return service
     operations = {operation.modifier or index: operation for index, operation in enumerate(service.operations)}
     for index, modifier in enumerate(overlay.modifiers):
         if modifier.kind != "modifier" or not modifier.modifier:
-            raise CatalogError(f"{source}: modifiers[{index}]: it needs kind: modifier, and its name in modifier.")
+            problem = tr("it needs kind: modifier, and its name in modifier.")
+            raise CatalogError(located(f"{source}: modifiers[{index}]", problem))
         if must_match or (modifier.modifier not in operations and _has_fields(service, modifier)):
             operations[modifier.modifier] = modifier
-    return replace(service, operations=tuple(operations.values())) if overlay.modifiers else service
+    return replace(service, operations=tuple(operations.values()))
 
 
 def _has_fields(service: Service, modifier: Operation) -> bool:
@@ -86,20 +87,32 @@ def _has_fields(service: Service, modifier: Operation) -> bool:
 
 
 class _Edit:
-    """One correction at work on one service."""
+    """Applies one correction to one service, and records which targets it has found."""
 
     def __init__(self, correction: Correction) -> None:
         self._correction = correction
         self._hits: set[str] = set()
 
-    def missed(self) -> str | None:
-        named = [path for path in self._correction.paths if path != "*" and path not in self._hits]
-        return ", ".join(named) or (None if self._hits else "it")
+    def missed_targets(self, service: Service) -> Text | None:
+        """Says what the correction has not found in `service`, if anything."""
+        missed = [path for path in self._correction.paths if path != "*" and path not in self._hits]
+        if missed:
+            return tr(
+                "{paths} matches nothing in service {service}. Check its param, operations, subresource and where.",
+                paths=", ".join(missed),
+                service=service.name,
+            )
+        if not self._hits:
+            return tr(
+                "it matches nothing in service {service}. Check its param, operations, subresource and where.",
+                service=service.name,
+            )
+        return None
 
     def of_service(self, service: Service) -> Service:
         correction = self._correction
         if correction.where and not correction.param:
-            raise Mismatch(("where",), 'it chooses among parameters. Add param, or param: "*" for all.')
+            raise Mismatch(("where",), tr('it chooses among parameters. Add param, or param: "*" for all.'))
         if correction.param or correction.operations:
             return replace(service, operations=tuple(map(self._of_operation, service.operations)))
         name = correction.subresource
@@ -135,11 +148,11 @@ class _Edit:
     def _selects(self, param: Param, path: str) -> bool:
         paths = self._correction.paths
         return ("*" in paths or path in paths) and all(
-            getattr(self._wanted, key) == getattr(param, key) for key in self._correction.where
+            getattr(self._where, key) == getattr(param, key) for key in self._correction.where
         )
 
     @cached_property
-    def _wanted(self) -> Param:
+    def _where(self) -> Param:
         return _with_keys(Param(code=""), self._correction.where, "where")
 
     def _set(self, target: _Target, name: str) -> _Target:
@@ -151,4 +164,4 @@ def _with_keys(target: _Target, keys: dict[str, Any], section: str) -> _Target:
     try:
         return typed(msgspec.to_builtins(target) | keys, type(target))
     except Mismatch as error:
-        raise Mismatch((), f"{section}.{error}") from None
+        raise Mismatch((section, *error.steps), error.problem) from None

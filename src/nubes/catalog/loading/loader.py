@@ -9,13 +9,10 @@ from msgspec.structs import replace
 from nubes.catalog.loading.checks import problems
 from nubes.catalog.loading.corrections import Corrections, apply_corrections
 from nubes.catalog.loading.files import read_file
-from nubes.catalog.loading.shipped import DATA, shipped_files
+from nubes.catalog.loading.paths import DATA, is_shipped
 from nubes.catalog.model import CatalogError, Operation, Service
-from nubes.common.files import unreadable
-
-__all__ = [
-    "Sources", "catalog_files", "corrected_services", "read_sources", "shipped_files", "with_user_sources",
-]  # fmt: skip
+from nubes.catalog.typed import located
+from nubes.common.messages import tr
 
 _Overlay = tuple[Path, Corrections]
 
@@ -28,20 +25,8 @@ class Sources:
     corrections: list[_Overlay]
 
 
-def catalog_files(places: Iterable[Path]) -> list[Path]:
-    files = []
-    for place in places:
-        try:
-            files += sorted(filter(_is_catalog_file, place.iterdir()))
-        except NotADirectoryError:
-            files.append(place)
-        except OSError as error:
-            raise CatalogError(f"{unreadable(place, error)} Check NUBES_CATALOG_PATH.") from None
-    return files
-
-
 def read_sources(files: Iterable[Path]) -> Sources:
-    """A later file with the same service id replaces an earlier one."""
+    """Reads the files. A later file with the same service id replaces an earlier one."""
     sources = Sources({}, [])
     for path in files:
         content = read_file(path)
@@ -66,56 +51,58 @@ def with_user_sources(shipped: Iterable[Service], user: Sources) -> list[Service
         if is_touched and service.id not in user.services:
             path = DATA / "services" / f"{service.id}_{service.name}.yaml"
             services[service.id] = _corrected(path, service, user.corrections)
-    ours = read_sources(_shipped_corrections(user.services)).corrections
+    shipped_corrections = read_sources(_shipped_corrections(user.services)).corrections
     for path, service in user.services.values():
-        services[service.id] = _corrected(path, service, ours + user.corrections)
+        services[service.id] = _corrected(path, service, shipped_corrections + user.corrections)
     return list(services.values())
 
 
 def _shipped_corrections(service_ids: Iterable[int]) -> list[Path]:
     prefixes = tuple(f"{service_id}_" for service_id in service_ids)
-    files = DATA.glob("corrections/*.yaml") if prefixes else ()
-    return [path for path in files if path.name.startswith(("all_", *prefixes))]
+    if not prefixes:
+        return []
+    return [path for path in DATA.glob("corrections/*.yaml") if path.name.startswith(("all_", *prefixes))]
 
 
 def _check_targets(overlays: list[_Overlay], known: set[int]) -> None:
     for path, overlay in overlays:
         if overlay.service is not None and overlay.service not in known:
-            raise CatalogError(f"{path}: service: no service file has the id {overlay.service}.")
+            problem = tr("no service file has the id {id}.", id=overlay.service)
+            raise CatalogError(located(f"{path}: service", problem))
         if overlay.service is None and overlay.modifiers:
-            raise CatalogError(f"{path}: service: it is missing. Give the id of the service that has these modifiers.")
+            problem = tr("it is missing. Give the id of the service that has these modifiers.")
+            raise CatalogError(located(f"{path}: service", problem))
 
 
 def _corrected(path: Path, service: Service, overlays: list[_Overlay]) -> Service:
+    """Applies the corrections to the service in the file at `path`, and checks the result."""
     service = _with_implied_operations(service)
-    blamed = [path]
-    # Ours before the user's, and among each those for every service first, so that the more particular wins.
-    for source, overlay in sorted(overlays, key=lambda entry: (not _is_shipped(entry[0]), entry[1].service or 0)):
+    contributors = [path]
+    for source, overlay in sorted(overlays, key=_precedence):
         if overlay.service not in (None, service.id):
             continue
-        is_current = overlay.service is not None and (_is_shipped(path) or not _is_shipped(source))
-        service = apply_corrections(service, overlay, str(source), must_match=is_current)
-        if is_current or not _is_shipped(source):
-            blamed.append(source)
-    for problem in problems(service):
-        suspects = [file for file in blamed if not _is_shipped(file)] or blamed
-        raise CatalogError(f"{' with '.join(map(str, suspects))}: {problem}")
+        # A shipped correction may have lost its target in a user's newer service file.
+        must_match = overlay.service is not None and (is_shipped(path) or not is_shipped(source))
+        service = apply_corrections(service, overlay, str(source), must_match=must_match)
+        if must_match or not is_shipped(source):
+            contributors.append(source)
+    if problem := next(problems(service), None):
+        suspects = [file for file in contributors if not is_shipped(file)] or contributors
+        raise CatalogError(located(", ".join(map(str, suspects)), problem))
     return service
 
 
+def _precedence(entry: _Overlay) -> tuple[bool, int]:
+    """Sorts shipped corrections before the user's, and those for every service first. The later one wins."""
+    source, overlay = entry
+    return not is_shipped(source), overlay.service or 0
+
+
 def _with_implied_operations(service: Service) -> Service:
-    """A file may list the platform's modify only as a modifier, which then carries its ids."""
+    """Adds the platform's modify, if the file lists it only as a modifier that carries its ids."""
     for modifier in service.operations:
         has_ids = modifier.id is not None or any(param.id is not None for param in modifier.params)
         if modifier.kind == "modifier" and modifier.action == "modify" and has_ids and not service.operation("modify"):
             modify = Operation(id=modifier.id, name="modify", kind="instance", action="modify", params=modifier.params)
             service = replace(service, operations=(*service.operations, modify))
     return service
-
-
-def _is_shipped(path: Path) -> bool:
-    return path.is_relative_to(DATA)
-
-
-def _is_catalog_file(path: Path) -> bool:
-    return path.suffix.lower() in (".yaml", ".yml") and not path.name.startswith(".")

@@ -8,7 +8,8 @@ from pathlib import Path
 from nubes.catalog.catalog import user_places
 from nubes.catalog.lint.warnings import Remark, corrected_with, lint
 from nubes.catalog.loading.files import dump, parse
-from nubes.catalog.loading.loader import Sources, catalog_files, read_sources
+from nubes.catalog.loading.loader import Sources, read_sources
+from nubes.catalog.loading.paths import catalog_files
 from nubes.catalog.model import CatalogError, Service
 from nubes.tools.sync.survey import Baseline
 

@@ -9,7 +9,8 @@ from msgspec.structs import replace
 
 from nubes.api.client import Client
 from nubes.catalog.catalog import Catalog
-from nubes.catalog.loading.loader import Sources, catalog_files, read_sources, shipped_files, with_user_sources
+from nubes.catalog.loading.loader import Sources, read_sources, with_user_sources
+from nubes.catalog.loading.paths import catalog_files, shipped_files
 from nubes.catalog.loading.shipped import shipped_services
 from nubes.catalog.model import Service
 from nubes.catalog.names import TYPE_PREFIX
