@@ -9,12 +9,13 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
+from nubes.common.handshake import PROTOCOL_VERSION
 from nubes.common.messages import tr
 from nubes.plugin.contract import Provider
 from nubes.plugin.grpc_server import GrpcServer
 from nubes.plugin.listener import socket_folder
 from nubes.plugin.log import TerminalFormatter, forward_logs, silence_libraries
-from nubes.plugin.server import PROTOCOL_VERSION, socket_failure
+from nubes.plugin.server import socket_failure
 from nubes.plugin.servicer import Servicer
 
 
