@@ -10,8 +10,8 @@ from nubes.advisor.findings import NotChecked
 from nubes.api.errors import NubesError, StoppedError
 from nubes.api.models import Instance, InstanceSummary, Status
 from nubes.common.json_values import is_uuid
+from nubes.common.messages import Text, tr
 from nubes.common.settings import Settings
-from nubes.common.terminal import one_line
 from nubes.values.basics import name_key
 
 if TYPE_CHECKING:
@@ -53,26 +53,30 @@ class Cloud:
         self._arguments = arguments or Settings({}, {})
         self._turns: defaultdict[Hashable, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._answers: dict[Hashable, Any] = {}
-        self._failures: defaultdict[str, list[NotChecked]] = defaultdict(list)  # since a sensor last succeeded
+        self._failures: defaultdict[Text, list[NotChecked]] = defaultdict(list)  # since a sensor last succeeded
 
     async def listing(self) -> Listing:
         async def ask(client: "Client") -> Listing:
             return Listing(await client.instances.with_deleted())
 
-        return await self._once("The account cannot be listed", None, ask)
+        return await self._once(tr("The account cannot be listed."), None, ask)
 
     async def instance(self, uid: str) -> Instance:
-        failure = "An instance cannot be read"
+        failure = tr("An instance cannot be read.")
         instance = await self._once(failure, uid, lambda client: client.instances.read(uid))
         if instance is None:
-            raise NotChecked(f"{failure}: {uid} is gone.", failure)
+            raise NotChecked(failure, tr("Instance {uid} no longer exists.", uid=uid), skip_reason=failure)
         return instance
 
     async def realms(self, service_id: int) -> list[str]:
-        failure = "The realms on offer cannot be read"
+        failure = tr("The realms on offer cannot be read.")
         realms = await self._once(failure, service_id, lambda client: client.instances.realms(service_id))
         if not realms:
-            raise NotChecked(f"{failure}: the platform names none for service {service_id}.", failure)
+            raise NotChecked(
+                failure,
+                tr("The platform names none for service {service_id}.", service_id=service_id),
+                skip_reason=failure,
+            )
         return realms
 
     async def last_operation_end(self, row: InstanceSummary) -> datetime | None:
@@ -87,15 +91,15 @@ class Cloud:
             except ValueError:
                 return None
 
-        return await self._once("An instance's last operation cannot be read", uid, ask)
+        return await self._once(tr("An instance's last operation cannot be read."), uid, ask)
 
     async def empty_buckets(self, enough: int) -> list[str]:
         """Of the buckets that the S3 keys own. The search ends once it has found `enough`."""
         from nubes.advisor.s3_probe import empty_buckets
 
-        return await self._once("S3 cannot be read", enough, lambda _: empty_buckets(self._arguments, enough))
+        return await self._once(tr("S3 cannot be read."), enough, lambda _: empty_buckets(self._arguments, enough))
 
-    async def _once(self, sensor: str, subject: Hashable, ask: "Callable[[Client], Awaitable[_T]]") -> _T:
+    async def _once(self, sensor: Text, subject: Hashable, ask: "Callable[[Client], Awaitable[_T]]") -> _T:
         """`sensor` is how its failure is worded. That is kept too, or each resource would sit through the retries."""
         key = (sensor, subject)
         if key not in self._answers:
@@ -105,12 +109,12 @@ class Cloud:
             self._turns.pop(key, None)
         answer: _T = self._answers[key]
         if isinstance(answer, NotChecked):
-            raise answer.again()
+            raise answer.copy()
         return answer
 
-    async def _answer(self, sensor: str, ask: "Callable[[Client], Awaitable[_T]]") -> _T | NotChecked:
+    async def _answer(self, sensor: Text, ask: "Callable[[Client], Awaitable[_T]]") -> _T | NotChecked:
         if self._connect is None:
-            return NotChecked("It needs the cloud, and this run is offline.")
+            return NotChecked(tr("It needs the cloud, and this run is offline."))
         failures = self._failures[sensor]
         if len(failures) < _GIVE_UP_AFTER:
             try:
@@ -118,7 +122,7 @@ class Cloud:
             except StoppedError:
                 raise
             except NubesError as error:
-                failures.append(NotChecked(one_line(f"{sensor}: {error.summary}. {error.detail}"), sensor))
+                failures.append(NotChecked(sensor, error.message, skip_reason=sensor))
             else:
                 failures.clear()
                 return answer

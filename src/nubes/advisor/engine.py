@@ -8,12 +8,15 @@ from nubes.advisor.resources import Resource
 from nubes.advisor.rule import Problem, Rule
 from nubes.advisor.snapshot import Snapshot
 from nubes.advisor.usage import for_each
+from nubes.common.messages import Message, tr
 
 Progress: TypeAlias = Callable[[int, int], object]  # done, total
 _Keyed: TypeAlias = tuple[Hashable, Finding]
 
 
 class Engine:
+    """Runs the rules, and reports each problem once."""
+
     def __init__(self, snapshot: Snapshot, rules: Sequence[Rule]) -> None:
         self.snapshot = snapshot
         self._rules = rules
@@ -21,16 +24,17 @@ class Engine:
         self._reported: dict[Hashable, int] = {}
 
     async def review(self, resource: Resource, *, is_shown: bool = True) -> list[Finding]:
-        """One resource of the snapshot. What an earlier call has shown is not reported again."""
+        """Checks one resource of the snapshot. What an earlier call has shown is not reported again."""
         found = await self._check(resource)
         return _not_yet_reported(found, self._reported if is_shown else {})
 
     async def review_plan(self, progress: Progress | None = None) -> list[Finding]:
-        # Changes go first, so that a problem that two resources share is put down to the one that brings it.
+        """Checks every resource of the plan."""
+        # Changes go first, so that a problem that two resources share is reported on the one that causes it.
         return await self._review_all(sorted(self.snapshot.resources, key=lambda one: not one.is_changing), progress)
 
     async def review_account(self, progress: Progress | None = None) -> list[Finding]:
-        """Raises NotChecked when the account cannot be listed."""
+        """Checks every instance of the account. Raises NotChecked when the account cannot be listed."""
         rows = (await self.snapshot.cloud.listing()).by_uid.values()
         known = (row for row in rows if row.service_id in self.snapshot.catalog.instances)
         return await self._review_all([self.snapshot.resource_for(row) for row in known], progress)
@@ -73,7 +77,7 @@ class Engine:
 
 
 def _not_yet_reported(found: Iterable[_Keyed], reported: dict[Hashable, int]) -> list[Finding]:
-    """`reported` has the worst severity so far for each key, and is kept up to date."""
+    """Drops repeats, and puts the worst first. Keeps in `reported` the worst severity so far for each key."""
     findings = []
     for key, finding in found:
         rank = SEVERITIES.index(finding.severity)
@@ -99,8 +103,7 @@ def _finding(rule: Rule, resource: Resource, problem: Problem) -> Finding:
         uncertain=rule.uncertain,
         resource=resource,
         attribute=problem.attribute,
-        title=problem.title,
-        evidence=problem.evidence,
+        message=problem.message,
         chain=chain,
         remedy=problem.remedy,
         fixes=problem.fixes,
@@ -108,6 +111,7 @@ def _finding(rule: Rule, resource: Resource, problem: Problem) -> Finding:
 
 
 def _is_applied(rule: Rule, chain: Sequence[Resource]) -> bool:
+    """Whether the plan changes a value that the rule watches, anywhere in the chain."""
     return any(link.changes(path) for link in chain if link.is_changing for path in _watched(rule, link))
 
 
@@ -117,8 +121,7 @@ def _not_checked(rule: Rule, resource: Resource, reason: NotChecked) -> Finding:
         severity="info",
         confidence=100,
         resource=resource,
-        title="not checked",
-        evidence=str(reason),
+        message=Message(tr("not checked"), reason.message),
         chain=(resource,),
         checked=False,
         skip_reason=reason.skip_reason,

@@ -1,25 +1,23 @@
 """What the rules report."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
-from typing import Any, Literal, TypeAlias
+from typing import Literal, TypeAlias
 
 from nubes.advisor.resources import Resource
+from nubes.common.messages import Message, MessageError, Paragraph, Text
 
 Severity: TypeAlias = Literal["info", "warning", "error"]
 SEVERITIES: tuple[Severity, ...] = ("info", "warning", "error")  # from the mildest
 
 
-class NotChecked(Exception):
-    """A rule lacks a fact that it needs. The text says which, and how to get it."""
+class NotChecked(MessageError):
+    """A rule lacks a fact that it needs. The message says which, and how to get it."""
 
-    def __init__(self, reason: str, skip_reason: str | None = None) -> None:
-        """Reasons with the same `gap`, such as the failures of one sensor, are worth saying only once."""
-        super().__init__(reason)
-        self.skip_reason = skip_reason or reason
-
-    def again(self) -> "NotChecked":
-        """A kept exception would grow its traceback each time that it is raised."""
-        return NotChecked(str(self), self.skip_reason)
+    def __init__(self, reason: Text, *body: "Paragraph | None", skip_reason: Hashable = None) -> None:
+        """Checks with the same `skip_reason`, such as the failures of one kind of read, are reported only once."""
+        super().__init__(reason, *body)
+        self.skip_reason = skip_reason or self.message
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,39 +27,37 @@ class Fix:
     resource: Resource
     attribute: tuple[str, ...]  # in Terraform names: ("cluster_configuration", "disk")
     value: bool | int | str
-    inside: tuple[str | int, ...] = ()  # where the attribute is JSON text, the way to the value: (0, "count")
+    inside: tuple[str | int, ...] = ()  # where the attribute is JSON text, the path to the value: (0, "count")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Finding:
+    """A problem that a rule found in one resource, or a check that was skipped."""
+
     rule: str
     severity: Severity
     confidence: int  # percent
     uncertain: bool = False  # it rests on a doubtful fact about the platform
     resource: Resource
     attribute: tuple[str, ...] = ()  # of `resource`
-    title: str
-    evidence: str  # may have several lines
+    message: Message  # the summary is the title, and the detail is the evidence
     chain: tuple[Resource, ...] = ()  # from `resource` to the cause
-    remedy: str = ""
+    remedy: Text | None = None
     fixes: tuple[Fix, ...] = ()  # the remedy as edits, where it is certain
     checked: bool = True  # False for "not checked", whose evidence is the reason
-    skip_reason: str = ""  # of a "not checked": see NotChecked
+    skip_reason: Hashable = None  # see NotChecked
 
-    @property
-    def summary(self) -> str:
-        return f"{self.resource.label}: {self.title}"
-
-    @property
-    def tags(self) -> str:
-        return f"[CONFIDENCE: {self.confidence}%]" + (" [UNCERTAINTY]" if self.uncertain else "")
-
-    @property
-    def detail(self) -> str:
-        facts: dict[str, Any] = {
+    def as_diagnostic(self) -> Message:
+        """Returns the message for `terraform plan`, with the chain, the fix, the rule and the severity as facts."""
+        facts = {
             "chain": " -> ".join(link.label for link in self.chain or (self.resource,)),
             "fix": self.remedy,
             "rule": self.rule,
-            "severity": f"{self.severity} {self.tags}",
+            "severity": f"{self.severity} {confidence_tags(self.confidence, uncertain=self.uncertain)}",
         }
-        return "\n".join([self.evidence, "", *(f"  {key}: {text}" for key, text in facts.items() if text)])
+        return self.message.extended(facts={key: value for key, value in facts.items() if value})
+
+
+def confidence_tags(confidence: int, *, uncertain: bool = False) -> str:
+    """Returns the tags that say how far a finding can be trusted. They are not translated."""
+    return f"[CONFIDENCE: {confidence}%]" + (" [UNCERTAINTY]" if uncertain else "")

@@ -18,12 +18,14 @@ Attributes: TypeAlias = Mapping[str, Any]
 
 @dataclass(eq=False, kw_only=True)
 class Resource:
+    """A resource of a plan, or an instance that only the cloud knows. The latter has the change type "remote"."""
+
     resource_type: ResourceType
     change_type: ChangeType
     # As Terraform holds them, with UNKNOWN. They can hold secrets. For a destroy they are the prior state.
     attributes: Attributes = field(repr=False)
     prior: Attributes | None = field(default=None, repr=False)
-    # The paths of the leaves that the configuration sets. None when that cannot be told.
+    # The paths of the attributes that the configuration sets. None when that cannot be told.
     written: frozenset[str] | None = None
     address: str | None = None
     # For a top-level attribute, the resources that its expression refers to.
@@ -43,7 +45,10 @@ class Resource:
         address: str | None = None,
         replacing: bool = False,
     ) -> Self:
-        """`prior` is None for a create, and `planned` is None for a destroy."""
+        """Makes the resource for a planned change.
+
+        `prior` is None for a create, and `planned` is None for a destroy.
+        """
         change_type: ChangeType
         if planned is None:
             change_type = "destroy"
@@ -96,7 +101,7 @@ class Resource:
 
     @property
     def name(self) -> str | None:
-        """An instance's display name, once it is known."""
+        """The display name of an instance, once it is known."""
         name = self.attributes.get("resource_name")
         return name if self.is_instance and isinstance(name, str) else None
 
@@ -107,7 +112,7 @@ class Resource:
 
     @property
     def label(self) -> str:
-        """How to call it in a message: its address, or else its type and name."""
+        """The name that messages use for it: its address, or else its type and display name."""
         if self.address:
             return one_line(self.address)
         if not isinstance(self.resource_type, ChildType):
@@ -125,16 +130,18 @@ class Resource:
         return " ".join([*words, f"on {quoted(parent)}"] if isinstance(parent, str) else words)
 
     def sets(self, path: str) -> bool:
-        """Whether the configuration gives this leaf a value."""
+        """Whether the configuration gives this attribute a value."""
         if self.written is not None:
             return path in self.written
         return self.values.get(path, UNKNOWN) is not UNKNOWN
 
     def changes(self, path: str) -> bool:
+        """Whether the plan creates or destroys the resource, or updates this value."""
         return self.is_changing and (
             self.change_type != "update" or self.values.get(path) != self.prior_values.get(path)
         )
 
 
 def written_in(resource_type: ResourceType, config: Attributes) -> frozenset[str]:
+    """Returns the paths of the attributes that the configuration sets."""
     return frozenset(path for path, spec in resource_type.attributes.items() if get_attribute(config, spec) is not None)

@@ -8,6 +8,7 @@ from nubes.advisor.findings import Fix, Severity
 from nubes.advisor.resources import ChangeType, Resource
 from nubes.advisor.snapshot import Snapshot
 from nubes.catalog.resource_types import ResourceType
+from nubes.common.messages import Message, Text
 
 NEW: tuple[ChangeType, ...] = ("create", "replace")
 PLANNED: tuple[ChangeType, ...] = (*NEW, "update", "unchanged")
@@ -19,9 +20,8 @@ ANY: tuple[ChangeType, ...] = (*STAYING, "destroy")
 class Problem:
     """What a rule saw. The engine adds the rest of a finding."""
 
-    title: str
-    evidence: str
-    remedy: str = ""
+    message: Message  # the summary is the title, and the body is the evidence
+    remedy: Text
     attribute: tuple[str, ...] = ()
     chain: tuple[Resource | None, ...] = ()  # what follows the resource itself; None and repeats are left out
     fixes: tuple[Fix, ...] = ()
@@ -35,15 +35,17 @@ Check: TypeAlias = Callable[[Snapshot, Resource], AsyncIterator[Problem]]
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Rule:
+    """A check, with the resource types and the changes that it applies to."""
+
     id: str
     severity: Severity  # the worst that it reports
     confidence: int
     uncertain: bool = False
-    about: str
+    about: Text | str
     on: Callable[[ResourceType], bool]
     change_types: tuple[ChangeType, ...] = STAYING
-    watches: tuple[str, ...] = ()  # the leaves that an update must change to wake it; none means any
-    # A built-in error foretells a failed apply, so it is a warning where nothing is applied. A policy stays an error.
+    watches: tuple[str, ...] = ()  # an update is checked only if it changes one of these paths; empty means any
+    # A built-in error predicts a failed apply, so it is a warning where nothing is applied. A policy stays an error.
     is_policy: bool = False
     check: Check
 
@@ -52,13 +54,14 @@ def rule(
     id: str,
     severity: Severity,
     confidence: int,
-    about: str,
+    about: Text | str,
     *,
     on: Callable[[ResourceType], bool],
     change_types: tuple[ChangeType, ...] = STAYING,
     watches: tuple[str, ...] = (),
     uncertain: bool = False,
 ) -> Callable[[Check], Rule]:
+    """Makes a rule from an async generator of problems."""
     return lambda check: Rule(
         id=id,
         severity=severity,

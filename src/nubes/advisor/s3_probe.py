@@ -5,6 +5,7 @@ import os
 from typing import Any
 
 from nubes.api.errors import NubesError
+from nubes.common.messages import tr
 from nubes.common.settings import Settings
 
 _SETTINGS = ("s3_endpoint", "s3_access_key", "s3_secret_key")
@@ -15,13 +16,16 @@ _BACKUP_PREFIX = "technicals3backup-"
 
 
 async def empty_buckets(arguments: Settings, enough: int) -> list[str]:
-    """Raises NubesError."""
+    """Returns the names of empty buckets, and stops once it has `enough`. Raises NubesError."""
     if missing := [name for name in _SETTINGS if not arguments.text(name)]:
-        raise NubesError("only S3 knows which buckets are empty", f"Set {', '.join(missing)} in the provider block.")
+        raise NubesError(
+            tr("Only S3 knows which buckets are empty."),
+            tr("Set {arguments} in the provider block.", arguments=", ".join(missing)),
+        )
     try:
         from botocore.exceptions import BotoCoreError, ClientError
     except ImportError:
-        raise NubesError("there is no S3 client", "Install terraform-provider-nubes[s3].") from None
+        raise NubesError(tr("There is no S3 client."), tr("Install terraform-provider-nubes[s3].")) from None
     try:
         s3 = await asyncio.to_thread(_connect, *(str(arguments.text(name)) for name in _SETTINGS))
         try:
@@ -29,7 +33,7 @@ async def empty_buckets(arguments: Settings, enough: int) -> list[str]:
         finally:
             s3.close()
     except (BotoCoreError, ClientError, ValueError) as error:
-        raise NubesError(str(error).rstrip("."), f"Check {', '.join(_SETTINGS)}.") from None
+        raise NubesError(str(error), tr("Check s3_endpoint, s3_access_key and s3_secret_key.")) from None
 
 
 async def _search(s3: Any, enough: int) -> list[str]:

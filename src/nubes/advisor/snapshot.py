@@ -12,6 +12,7 @@ from nubes.api.models import InstanceSummary, Status
 from nubes.catalog.catalog import Catalog
 from nubes.catalog.resource_types import AttributeSpec, ChildType, ModifierType
 from nubes.common.json_values import as_text, is_empty, is_uuid
+from nubes.common.messages import Text, tr
 from nubes.common.sentinels import MASK, UNKNOWN, is_known
 from nubes.common.terminal import one_line
 from nubes.engine.plan.deletion_policy import deletion_policy_of
@@ -19,7 +20,7 @@ from nubes.values.attributes import from_params, get_attribute
 from nubes.values.basics import Values, name_key
 from nubes.values.codec import default_of, parse
 
-_ASK_ADVISE = "Run `nubes advise` on the saved plan: it has the whole graph."
+ASK_ADVISE = tr("Run `nubes advise` on the saved plan: it has the whole graph.")
 
 
 class Setting(NamedTuple):
@@ -29,19 +30,28 @@ class Setting(NamedTuple):
     owner: Resource
     spec: AttributeSpec
 
-    def __str__(self) -> str:
-        shown = "not set" if self.value is None else one_line(as_text(self.value))
-        return f"{self.spec.name} is {shown} on {self.owner.label}"
+    def describe(self) -> Text:
+        if self.value is None:
+            return tr("{attribute} is not set on {resource}.", attribute=self.spec.name, resource=self.owner.label)
+        return tr(
+            "{attribute} is {value} on {resource}.",
+            attribute=self.spec.name,
+            value=one_line(as_text(self.value)),
+            resource=self.owner.label,
+        )
 
     @property
     def is_editable(self) -> bool:
         return self.owner.change_type not in ("remote", "destroy")
 
     def fix(self, value: bool | int | str, *inside: str | int) -> tuple[Fix, ...]:
+        """Returns the edit that sets the value, or nothing if the plan has no block to edit."""
         return (Fix(self.owner, self.spec.attribute, value, inside),) if self.is_editable else ()
 
 
 class Snapshot:
+    """Answers the rules' questions about the plan and the cloud together."""
+
     def __init__(self, catalog: Catalog, cloud: Cloud, resources: Iterable[Resource] = (), *, complete: bool) -> None:
         """`complete` says that no more resources will come, so that one that is not here is not in the plan."""
         self.catalog = catalog
@@ -62,13 +72,13 @@ class Snapshot:
             self._attach(resource)
 
     def add(self, resource: Resource) -> None:
-        """For a plan that comes one by one, each resource after those that it refers to."""
+        """Adds a resource while Terraform plans. Each comes after those that it refers to."""
         self.resources.append(resource)
         self._index(resource)
         self._attach(resource)
 
     def concerns(self, resource: Resource, *paths: str) -> bool:
-        """While Terraform plans, an update answers only for the values that it changes."""
+        """Whether to check these paths. While Terraform plans, an update is checked only for what it changes."""
         return self.complete or resource.change_type != "update" or any(map(resource.changes, paths))
 
     # Which instance is which.
@@ -80,14 +90,14 @@ class Snapshot:
         return self._new.get(service_id, [])
 
     async def existing_with_name(self, resource: Resource) -> InstanceSummary | None:
-        """The instance that already has the name of one that the plan creates."""
+        """Returns the instance that already has the name of one that the plan creates."""
         if not resource.is_new or resource.name is None:
             return None
         rows = (await self.cloud.listing()).named(resource.resource_type.service.id, resource.name)
         return rows[0] if len(rows) == 1 else None
 
     async def existing_uid(self, instance: Resource) -> str | None:
-        """None for an instance that the cloud does not have yet, so that nothing there can refer to it."""
+        """Returns the instance's UUID, or None if the cloud does not have it yet."""
         if not instance.is_new:
             return instance.uid
         try:
@@ -99,13 +109,13 @@ class Snapshot:
         return existing.uid if existing else None
 
     async def instance_key(self, instance: Resource) -> Hashable:
-        """The same for a planned resource and for the live instance behind it."""
+        """Returns a key that is the same for a planned resource and for the instance that it manages."""
         with suppress(NotChecked):
             return await self.existing_uid(instance) or instance
         return instance
 
     async def before_apply(self, instance: Resource) -> Resource | None:
-        """Before the apply. None for an instance that the apply makes."""
+        """Returns the instance as it is now, or None if the apply creates it."""
         if instance.change_type == "create":
             existing = await self.existing_with_name(instance)
             return (
@@ -118,31 +128,31 @@ class Snapshot:
         return None if instance.is_new else instance
 
     def resource_for(self, row: InstanceSummary) -> Resource:
-        """The planned resource that manages or adopts this instance, or else the instance as it is."""
+        """Returns the planned resource that manages or adopts this instance, or else the instance as it is."""
         service_id = row.service_id or 0
-        takers = [resource for resource in self.planned_namesakes(service_id, row.name) if resource.is_new]
-        if planned := next(iter(takers), self._by_uid.get(row.uid)):
+        adopters = [resource for resource in self.planned_namesakes(service_id, row.name) if resource.is_new]
+        if planned := next(iter(adopters), self._by_uid.get(row.uid)):
             return planned
         if row.uid not in self._remote:
             self._remote[row.uid] = Resource.from_listing(self.catalog.instances[service_id], row)
         return self._remote[row.uid]
 
     def status(self, instance: Resource) -> Status:
-        """After the apply."""
+        """Returns the status that the instance has after the apply."""
         if instance.row:
             return instance.row.status
         if instance.change_type == "destroy":
             policy = deletion_policy_of(instance.resource_type, instance.attributes)
             if policy.action != "keep":
                 return Status.DELETED if policy.action == "delete" else Status.SUSPENDED
-        current = instance.prior if instance.prior and not instance.is_new else {}
-        said = (instance.attributes.get("desired_state"), instance.attributes.get("status"), current.get("status"))
-        return next((Status(text) for text in said if text in list(Status)), Status.RUNNING)
+        prior = instance.prior if instance.prior and not instance.is_new else {}
+        statuses = (instance.attributes.get("desired_state"), instance.attributes.get("status"), prior.get("status"))
+        return next((Status(text) for text in statuses if text in list(Status)), Status.RUNNING)
 
     # References.
 
     async def find(self, service_id: int, target: str) -> list[Resource]:
-        """Everything that a UUID or a display name can mean."""
+        """Returns every instance that a UUID or a display name can mean."""
         if is_uuid(target):
             uid = target.strip().lower()
             if uid in self._by_uid:
@@ -156,11 +166,11 @@ class Snapshot:
             # Apply passes over a draft in the same way.
             rows = [row for row in rows if row.status is not Status.NOT_CREATED] or rows
         if service_id not in self.catalog.instances:
-            raise NotChecked(f"The catalogue has no service {service_id}.")
+            raise NotChecked(tr("The catalogue has no service {service_id}.", service_id=service_id))
         return [self.resource_for(row) for row in rows]
 
     async def follow(self, resource: Resource, path: str) -> Resource | None:
-        """The target of a reference. None where it is not set or matches nothing, which has a rule of its own."""
+        """Returns the target of a reference. None if it is not set or matches nothing, which another rule reports."""
         spec = self._spec(resource, path)
         assert spec.param.ref is not None, f"{path} is no reference"
         if resource.values.get(path) is UNKNOWN and (resource.written is None or resource.sets(path)):
@@ -168,6 +178,7 @@ class Snapshot:
         return await self._only(spec.param.ref, (await self.own_setting(resource, path)).value)
 
     async def parent(self, child: Resource) -> Resource | None:
+        """Returns the instance that a subresource, a modifier or an operation belongs to."""
         assert isinstance(child.resource_type, ChildType)
         target = child.attributes.get(child.resource_type.parent_attribute)
         if target is UNKNOWN:
@@ -178,20 +189,20 @@ class Snapshot:
         return resource if resource.is_instance else await self.parent(resource)
 
     def candidates(self, resource: Resource, service_id: int) -> list[Resource]:
-        """At most two of the new instances that an unknown value of `resource` can come from."""
+        """Returns at most two of the new instances that an unknown value of `resource` can come from."""
         seen = self._candidates.get(resource, {}).get(service_id, 0)
         return self.new_instances(service_id)[: min(seen, 2)]
 
     async def children(self, instance: Resource, resource_type: ChildType) -> list[Resource]:
-        """The planned resources of one type on an instance."""
+        """Returns the planned resources of one type on an instance."""
         if instance.is_new and self._children.get((resource_type.type_name, UNKNOWN)):
-            raise self._ambiguity("several new instances could be")
+            raise self._ambiguous_reference()
         handles = {instance, await self.instance_key(instance), name_key(instance.name or "")}
         found = [child for handle in handles for child in self._children.get((resource_type.type_name, handle), ())]
         return sorted(found, key=lambda child: child.label) if len(found) > 1 else found
 
     async def modifiers(self, instance: Resource, path: str) -> list[Resource]:
-        """Those that set this field of an instance, or undo it as they are destroyed."""
+        """Returns the modifiers that set this field of an instance, or undo it as they are destroyed."""
         found = []
         for resource_type in self._modifier_types(instance.resource_type.service.id):
             if path in resource_type.attributes:
@@ -201,7 +212,7 @@ class Snapshot:
     # Values.
 
     async def setting(self, resource: Resource, path: str) -> Setting:
-        """What a field will be, given the modifiers of the plan."""
+        """Returns what a field will be after the apply, the plan's modifiers included."""
         modifiers = await self.modifiers(resource, path) if resource.is_instance else []
         for modifier in sorted(modifiers, key=lambda one: one.change_type == "destroy"):
             if modifier.change_type != "destroy":
@@ -217,23 +228,36 @@ class Snapshot:
         return (await self.setting(resource, path)).value
 
     async def own_setting(self, resource: Resource, path: str) -> Setting:
+        """Returns what the resource itself gives a field. Raises NotChecked if that is unknown or hidden."""
         spec = self._spec(resource, path)
         value = resource.values.get(path)
         if resource.change_type == "remote":
             value = (await self.remote_values(resource)).get(path)
         elif not is_known(value) and (resource.sets(path) or (resource.written is None and not resource.adopts)):
-            raise NotChecked(f"{spec.name} of {resource.resource_type.type_name} is unknown until apply.")
+            raise NotChecked(
+                tr(
+                    "{attribute} of {type} is unknown until apply.",
+                    attribute=spec.name,
+                    type=resource.resource_type.type_name,
+                )
+            )
         elif value is UNKNOWN and not resource.is_new:
             value = resource.prior_values.get(path)
         elif value in (None, UNKNOWN) and resource.is_new:
             adopted = await self.remote_values(resource) if resource.adopts and resource.is_instance else {}
             value = adopted.get(path) if adopted else default_of(spec.param)
         if value == MASK or (resource.change_type == "remote" and spec.param.unreadable):
-            raise NotChecked(f"The platform hides {spec.name} of {resource.resource_type.type_name}.")
+            raise NotChecked(
+                tr(
+                    "The platform hides {attribute} of {type}.",
+                    attribute=spec.name,
+                    type=resource.resource_type.type_name,
+                )
+            )
         return Setting(value, resource, spec)
 
     async def remote_values(self, instance: Resource) -> Values:
-        """As the cloud has them now. Empty for an instance that is not there yet."""
+        """Returns the values that the cloud has now. They are empty for an instance that is not there yet."""
         uid = await self.existing_uid(instance)
         if uid is None:
             return {}
@@ -243,7 +267,9 @@ class Snapshot:
 
     def _spec(self, resource: Resource, path: str) -> AttributeSpec:
         if path not in resource.resource_type.attributes:
-            raise NotChecked(f"The catalogue has no {path} in {resource.resource_type.type_name}.")
+            raise NotChecked(
+                tr("The catalogue has no {path} in {type}.", path=path, type=resource.resource_type.type_name)
+            )
         return resource.resource_type.attributes[path]
 
     async def _only(self, service_id: int, target: Any) -> Resource | None:
@@ -256,21 +282,26 @@ class Snapshot:
         found = found or self.candidates(resource, service_id)
         if len(found) == 1:
             return found[0]
-        raise self._ambiguity("several new instances could be" if found else "no new instance of this plan can be")
+        if found:
+            raise self._ambiguous_reference()
+        raise self._not_checked(
+            tr("A reference is unknown until apply, and no new instance of this plan can be its target.")
+        )
 
-    def _ambiguity(self, reason: str) -> NotChecked:
-        way_out = "" if self.complete else f" {_ASK_ADVISE}"
-        return NotChecked(f"A reference is unknown until apply, and {reason} its target.{way_out}")
+    def _ambiguous_reference(self) -> NotChecked:
+        return self._not_checked(
+            tr("A reference is unknown until apply, and several new instances could be its target.")
+        )
+
+    def _not_checked(self, reason: Text) -> NotChecked:
+        return NotChecked(reason, None if self.complete else ASK_ADVISE)
 
     def _modifier_types(self, service_id: int) -> list[ModifierType]:
         if (ModifierType, service_id) not in self.memos:
-            resource_types = (
+            self.memos[ModifierType, service_id] = [
                 resource_type
                 for resource_type in self.catalog.resource_types.values()
-                if isinstance(resource_type, ModifierType)
-            )
-            self.memos[ModifierType, service_id] = [
-                resource_type for resource_type in resource_types if resource_type.service.id == service_id
+                if isinstance(resource_type, ModifierType) and resource_type.service.id == service_id
             ]
         found: list[ModifierType] = self.memos[ModifierType, service_id]
         return found
@@ -291,6 +322,7 @@ class Snapshot:
             self._by_uid[resource.uid] = resource
 
     def _attach(self, resource: Resource) -> None:
+        """Links a child to its parent, and notes what its unknown references can mean."""
         resource_type = resource.resource_type
         parent = (
             resource.attributes.get(resource_type.parent_attribute) if isinstance(resource_type, ChildType) else None
@@ -317,6 +349,7 @@ def _has_unknown_input(resource: Resource) -> bool:
 
 
 def _decides(modifier: Resource, path: str) -> bool:
+    """Whether a modifier sets a field, or resets it when it is destroyed."""
     if modifier.change_type != "destroy":
         return modifier.sets(path) or (modifier.written is None and modifier.resource_type.attributes[path].required)
     assert isinstance(modifier.resource_type, ModifierType)

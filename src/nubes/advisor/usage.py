@@ -12,6 +12,7 @@ from nubes.advisor.resources import Resource
 from nubes.advisor.snapshot import Snapshot
 from nubes.api.models import Status
 from nubes.catalog.resource_types import ModifierType
+from nubes.common.messages import Text, trn
 
 _T = TypeVar("_T")
 _R = TypeVar("_R")
@@ -25,19 +26,25 @@ Measure: TypeAlias = Callable[[Snapshot, Resource], Awaitable[Usage]]
 
 @dataclass
 class Group:
+    """The instances that share something, such as a vDC, and the sums of what they use."""
+
     members: dict[Hashable, Resource] = field(default_factory=dict)  # by instance_key
     totals: Counter[str] = field(default_factory=Counter)
 
     def first(self, without: Hashable = None) -> list[Resource]:
         return list(islice((member for key, member in self.members.items() if key != without), _NAMED))
 
-    def named(self) -> str:
+    def names(self) -> Text | str:
+        """Lists the first few members, and counts the rest."""
+        labels = ", ".join(member.label for member in self.first())
         rest = len(self.members) - _NAMED
-        return ", ".join(member.label for member in self.first()) + (f" and {rest} more" if rest > 0 else "")
+        if rest <= 0:
+            return labels
+        return trn("{names} and {count} more", "{names} and {count} more", rest, names=labels)
 
 
 class UsageIndex:
-    """Measures each instance of some services once, and again when the plan brings news of it."""
+    """Measures each instance of some services once, and again when the plan changes it."""
 
     def __init__(
         self, snapshot: Snapshot, measure: Measure, service_ids: Collection[int], *, with_cloud: bool, at_peak: bool
@@ -54,21 +61,25 @@ class UsageIndex:
         self.groups: defaultdict[Hashable, Group] = defaultdict(Group)
 
     def require_complete(self) -> None:
-        """A total that is over a limit holds with gaps too. One that is under it does not."""
+        """Raises NotChecked if an instance could not be measured.
+
+        Call it before saying that a total is within its limit.
+        """
         if self._skipped:
-            raise next(iter(self._skipped.values())).again()
+            raise next(iter(self._skipped.values())).copy()
 
     async def refresh(self) -> None:
+        """Measures what the plan has added since the last call."""
         async with self._lock:
-            news = self._snapshot.resources[self._position :]
-            self._position += len(news)
-            due = [resource for resource in news if resource.resource_type.service.id in self._service_ids]
+            added = self._snapshot.resources[self._position :]
+            self._position += len(added)
+            due = [resource for resource in added if resource.resource_type.service.id in self._service_ids]
             if self._must_read_cloud:
                 self._must_read_cloud = False
                 due = await self._unmanaged() + due
             for entry in await for_each(due, self._measured):
                 if entry:
-                    self._enter(*entry)
+                    self._record(*entry)
 
     async def _unmanaged(self) -> list[Resource]:
         try:
@@ -92,27 +103,24 @@ class UsageIndex:
                 instance = parent
             instance_key = await self._snapshot.instance_key(instance)
             is_gone = self._snapshot.status(instance) is Status.DELETED
-            amounts_by_group = {} if is_gone else await self._measure(self._snapshot, instance)
+            usage = {} if is_gone else await self._measure(self._snapshot, instance)
             if self._at_peak and instance.change_type in ("update", "destroy"):
                 before = await _measured_now(self._snapshot, instance, self._measure)
-                amounts_by_group = {
-                    key: Counter(amounts_by_group.get(key)) | Counter(before.get(key))
-                    for key in (*amounts_by_group, *before)
-                }
-            return instance_key, instance, amounts_by_group
+                usage = {key: Counter(usage.get(key)) | Counter(before.get(key)) for key in (*usage, *before)}
+            return instance_key, instance, usage
         except NotChecked as reason:
             return instance_key or resource, instance, reason
 
-    def _enter(self, instance_key: Hashable, instance: Resource, amounts_by_group: Usage | NotChecked) -> None:
+    def _record(self, instance_key: Hashable, instance: Resource, usage: Usage | NotChecked) -> None:
         self._skipped.pop(instance_key, None)
         for key, amounts in self._usage.pop(instance_key, {}).items():
             del self.groups[key].members[instance_key]
             self.groups[key].totals.subtract(amounts)
-        if isinstance(amounts_by_group, NotChecked):
-            self._skipped[instance_key] = amounts_by_group
+        if isinstance(usage, NotChecked):
+            self._skipped[instance_key] = usage
             return
-        self._usage[instance_key] = amounts_by_group
-        for key, amounts in amounts_by_group.items():
+        self._usage[instance_key] = usage
+        for key, amounts in usage.items():
             self.groups[key].members[instance_key] = instance
             self.groups[key].totals.update(amounts)
 
@@ -120,10 +128,12 @@ class UsageIndex:
 async def usage_index(
     snapshot: Snapshot, measure: Measure, service_ids: Collection[int], *, with_cloud: bool = True, adding: bool = False
 ) -> UsageIndex:
-    """With `live` false, only the plan is counted. `measure` is the key to the ledger: pass the same one.
+    """Returns the up-to-date index for `measure`, which is also its cache key.
 
-    For a resource that is `adding` to a total while Terraform plans, what others give up still counts. Terraform
-    plans and applies them in any order, and the verdict must be the same in each.
+    Without `with_cloud`, only the plan is counted.
+
+    For a resource that is `adding` to a total while Terraform plans, what others give up still counts. Terraform plans
+    and applies them in any order, and the verdict must be the same in each.
     """
     at_peak = adding and not snapshot.complete
     key = (measure, with_cloud, at_peak)
@@ -137,14 +147,14 @@ async def usage_index(
 async def users_of(
     snapshot: Snapshot, target: Resource, measure: Measure, service_ids: Collection[int], *, adding: bool = False
 ) -> tuple[Group, UsageIndex]:
-    """For a measure whose groups are identities. Nothing in the cloud can use what is not there yet."""
+    """Returns the instances that use `target`, for a measure whose groups are instance keys."""
     with_cloud = bool(service_ids) and await snapshot.existing_uid(target) is not None
     usage = await usage_index(snapshot, measure, service_ids, with_cloud=with_cloud, adding=adding)
     return usage.groups[await snapshot.instance_key(target)], usage
 
 
 async def takes_no_more(snapshot: Snapshot, instance: Resource, measure: Measure) -> bool:
-    """Whether this is a change that raises no total. It may be the very one that mends an excess."""
+    """Whether this is a change that raises no total. It may be the one that fixes an excess."""
     if not instance.is_changing or not await snapshot.existing_uid(instance):
         return False
     before, after = await _measured_now(snapshot, instance, measure), await measure(snapshot, instance)

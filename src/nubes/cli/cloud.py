@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING, TypeVar
 
 from nubes.cli.console import fail, progress, warn
+from nubes.common.messages import Text
 
 if TYPE_CHECKING:
     from nubes.api.account import Account
@@ -25,7 +26,7 @@ def catalog_in_force() -> "Catalog":
         fail(str(error))
 
 
-def with_client(work: Callable[["Client"], Awaitable[_T]], way_out: str = "") -> _T:
+def with_client(work: Callable[["Client"], Awaitable[_T]], remedy: Text | None = None) -> _T:
     """Run `work` on a client. Any failure of the platform or the settings ends the command with exit code 2."""
     import asyncio
 
@@ -40,7 +41,7 @@ def with_client(work: Callable[["Client"], Awaitable[_T]], way_out: str = "") ->
     try:
         return asyncio.run(run())
     except NubesError as error:
-        fail(f"{error}\n{way_out}".strip())
+        fail(error.message.extended(remedies=[remedy] if remedy else []))
 
 
 async def read_with_progress(

@@ -10,9 +10,11 @@ from rich.console import Console
 from nubes.advisor.findings import Fix
 from nubes.advisor.plan_file.contents import Plan
 from nubes.advisor.reports.document import edit_of
-from nubes.advisor.reports.wording import counted, edit_text
-from nubes.cli.console import fail, safe
+from nubes.advisor.reports.wording import edit_text
+from nubes.cli.console import fail, safe, say
+from nubes.common.messages import Message, Text, tr, trn
 from nubes.common.secrets import Redactor
+from nubes.common.terminal import one_line
 from nubes.hcl.editing import NotEditableError
 from nubes.hcl.sources import Sources
 from nubes.tools.fix.rewrites import Fixer, Rewrite
@@ -22,60 +24,75 @@ _STYLES = {"+": "green", "-": "red", "@": "cyan"}
 
 @dataclass(frozen=True)
 class FixPrompt:
+    """Offers the edits for one plan, and makes those that the user accepts."""
+
     plan: Plan
     folder: Path
     console: Console
-    unasked: bool
+    assume_yes: bool
 
-    def of_rules(self, fixes: Sequence[Fix]) -> None:
+    def offer_rule_fixes(self, fixes: Sequence[Fix]) -> None:
         if not fixes:
-            self._say("\nThe rules have no edit to offer.")
-        elif rewrites := self._show("Edits from the rules:", fixes):
-            self._settle(rewrites, agreed=self.unasked or self._ask("Make these edits?"))
+            self._say("")
+            self._say(tr("The rules have no edit to offer."))
+        elif rewrites := self._show(tr("Edits from the rules:"), fixes):
+            self._save(rewrites, agreed=self.assume_yes or self._ask(tr("Make these edits?")))
 
-    def of_model(self, fixes: Sequence[Fix]) -> None:
-        if not fixes or not (rewrites := self._show("Edits that the model proposes:", fixes)):
+    def offer_model_fixes(self, fixes: Sequence[Fix]) -> None:
+        if not fixes or not (rewrites := self._show(tr("Edits that the model proposes:"), fixes)):
             return
-        if self.unasked or not sys.stdin.isatty():
-            self._say("Not made: a model's edit needs a person's yes. Run --fix in a terminal, without --yes.")
+        if self.assume_yes or not sys.stdin.isatty():
+            self._say(tr("Not made: a model's edit needs a person's yes. Run --fix in a terminal, without --yes."))
         else:
-            self._settle(rewrites, agreed=self._ask("Make the model's edits?"))
+            self._save(rewrites, agreed=self._ask(tr("Make the model's edits?")))
 
-    def _show(self, heading: str, fixes: Sequence[Fix]) -> list[Rewrite]:
-        # The files are read anew, since the rules' edits may have changed them.
+    def _show(self, heading: Text, fixes: Sequence[Fix]) -> list[Rewrite]:
+        # The files are read again, since the rules' edits may have changed them.
         fixer = Fixer(self.plan, Sources(self.folder))
         proposal = fixer.propose(fixes)
-        self._say(f"\n{heading}", "bold")
+        self._say("")
+        self._say(heading, "bold")
         # A password may be written in an edit, or on a line next to it.
         redactor = Redactor()
         redactor.add(list(self.plan.secrets.values()))
         for fix, reason in proposal.by_hand:
-            self._say(f"By hand: {redactor.redact(edit_text(edit_of(fix, fixer.locate)))}\n  Not changed: {reason}.")
+            edit = redactor.redact(str(edit_text(edit_of(fix, fixer.locate))))
+            self._say(tr("By hand: {edit}", edit=edit))
+            say(tr("Not changed: {reason}", reason=one_line(str(reason))), indent=2, to=self.console)
         if not proposal.by_hand and not proposal.rewrites:
-            self._say("The files have these edits already. Make a new plan.")
+            self._say(tr("The files have these edits already. Make a new plan."))
         for rewrite in proposal.rewrites:
             for line in redactor.redact("\n".join(rewrite.diff())).split("\n"):
-                self._say(line, _STYLES.get(line[:1]))
+                self.console.print(safe(line), style=_STYLES.get(line[:1]))
         return proposal.rewrites
 
-    def _ask(self, question: str) -> bool:
+    def _ask(self, question: Text) -> bool:
         self.console.print(f"{question} [y/N] ", end="")
         answer = sys.stdin.readline()
         if not sys.stdin.isatty():
-            self._say("" if answer else "\nNo answer came. With --yes, nothing is asked.")
+            self._say("")
+            if not answer:
+                self._say(tr("No answer came. With --yes, nothing is asked."))
         return answer.strip().lower() in ("y", "yes")
 
-    def _settle(self, rewrites: Sequence[Rewrite], *, agreed: bool) -> None:
+    def _save(self, rewrites: Sequence[Rewrite], *, agreed: bool) -> None:
         if not agreed:
-            self._say("Nothing was changed.")
+            self._say(tr("Nothing was changed."))
             return
         for rewrite in rewrites:
             try:
                 rewrite.save()
             except (OSError, NotEditableError) as error:
-                fail(f"{rewrite.file} was left as it is: {error}.")
-            self._say(f"Edited {rewrite.file}", "green")
-        self._say(f"Changed {counted(len(rewrites), 'file')}. The plan is now out of date: make a new one.")
+                cause = error.message if isinstance(error, NotEditableError) else str(error)
+                fail(Message(tr("{file} was left as it is.", file=rewrite.file), cause))
+            self._say(tr("Edited {file}", file=rewrite.file), "green")
+        self._say(
+            trn(
+                "Changed {count} file. The plan is now out of date: make a new one.",
+                "Changed {count} files. The plan is now out of date: make a new one.",
+                len(rewrites),
+            )
+        )
 
-    def _say(self, text: str, style: str | None = None) -> None:
-        self.console.print(safe(text), style=style)
+    def _say(self, text: Text | str, style: str | None = None) -> None:
+        say(text, style=style, to=self.console)

@@ -6,6 +6,7 @@ import typer
 
 from nubes.cli.cloud import catalog_in_force, read_with_progress, with_client
 from nubes.cli.console import fail
+from nubes.common.messages import tr
 
 
 def inventory(
@@ -19,7 +20,7 @@ def inventory(
     from nubes.tools.inventory.document import build_inventory, json_schema
 
     if as_json + mermaid + schema > 1:
-        fail("--json, --mermaid and --schema exclude each other. Give one of them.")
+        fail(tr("--json, --mermaid and --schema exclude each other. Give one of them."))
     if schema:
         print(json_text(json_schema()))
         return
@@ -28,4 +29,5 @@ def inventory(
     if as_json:
         print(json_text(document))
     else:
-        print("\n".join((inventory_views.mermaid if mermaid else inventory_views.tree)(document)))
+        lines = inventory_views.mermaid(document) if mermaid else inventory_views.tree(document)
+        print("\n".join(map(str, lines)))

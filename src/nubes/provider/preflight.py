@@ -1,11 +1,12 @@
 """Findings and the account's summary during `terraform plan`. A plan with no change loads no rule and asks nothing."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from typing import TYPE_CHECKING
 
 from nubes.api.errors import StoppedError
 from nubes.catalog.resource_types import ResourceType
+from nubes.common.messages import Message, Paragraph, tr
 from nubes.plugin.diagnostics import Diagnostics
 from nubes.plugin.schema import Object
 from nubes.provider.session import Session
@@ -20,6 +21,8 @@ _log = logging.getLogger(__name__)
 
 
 class Preflight:
+    """Runs the advisor's rules on each planned resource, and reports what they find as diagnostics."""
+
     def __init__(self, session: Session) -> None:
         self._session = session
         self._mode = "warn"
@@ -27,10 +30,10 @@ class Preflight:
         self._rules: list[Rule] | None = None
         self._engine: Engine | None = None
         self._unchanged: list[Resource] = []
-        self._reported_skips: set[str] = set()
+        self._reported_skips: set[Hashable] = set()
 
     def configure(self) -> None:
-        """Raises SettingsError."""
+        """Reads the settings of the checks. Raises SettingsError."""
         arguments = self._session.arguments
         self._mode = arguments.preflight
         self._summary_is_due = arguments.cloud_summary
@@ -50,6 +53,7 @@ class Preflight:
         replacing: bool = False,
         tainted: bool = False,
     ) -> None:
+        """Adds a planned resource to the snapshot, and checks it if it changes."""
         # During apply Terraform plans again, and then only the resources that change. Nothing tells such a call from
         # a plan's until the first apply call, so no rule may be silent only because it saw an unrelated resource.
         if self._mode == "off" or self._session.apply_tracker.has_started or (prior is None and planned is None):
@@ -81,8 +85,10 @@ class Preflight:
         except Exception as error:
             # Any plan error blocks destroy as well, and a fault in a check must not.
             _log.exception("a check failed")
-            detail = f"A check failed with {error!r}. This is a bug in the provider: please report it."
-            diagnostics.warning(f"{resource.label}: not checked", detail)
+            cause = tr(
+                "A check failed with {error}. This is a bug in the provider: please report it.", error=repr(error)
+            )
+            diagnostics.add_warning(Message(tr("not checked"), cause), subject=resource.label)
 
     def _load_rules(self) -> "list[Rule]":
         from nubes.advisor.rule_selection import chosen_rules
@@ -108,31 +114,41 @@ class Preflight:
             return
         self._summary_is_due = False
         try:
-            text = summarize(self._session.catalog, await engine.snapshot.cloud.listing())
+            listing = await engine.snapshot.cloud.listing()
+            body = summarize(self._session.catalog, listing.by_uid.values())
         except NotChecked as reason:
             if reason.skip_reason in self._reported_skips:
                 return
             self._reported_skips.add(reason.skip_reason)
-            text = f"This is not checked, nor is any rule that needs the listing. {reason}"
-        way_out = "To turn this summary off, set cloud_summary = false."
-        diagnostics.warning("What is already in the Nubes account", f"{text}\n\n{way_out}")
+            body = [tr("This is not checked, nor is any rule that needs the listing."), reason.message]
+        remedy = tr("To turn this summary off, set cloud_summary = false.")
+        diagnostics.add_warning(Message(tr("What is already in the Nubes account"), *body, remedies=[remedy]))
 
     def _report(self, findings: "Iterable[Finding]", diagnostics: Diagnostics) -> None:
         for finding in findings:
+            message, subject = finding.as_diagnostic(), finding.resource.label
             if self._mode == "strict" and finding.severity == "error":
-                way_out = 'preflight = "strict" makes this an error. To go on, add the rule to ignore_findings.'
-                diagnostics.error(finding.summary, f"{finding.detail}\n\n{way_out}", finding.attribute)
+                remedy = tr('preflight = "strict" makes this an error. To go on, add the rule to ignore_findings.')
+                diagnostics.add_error(message.extended(remedies=[remedy]), subject=subject, path=finding.attribute)
             else:
-                diagnostics.warning(finding.summary, finding.detail, finding.attribute)
+                diagnostics.add_warning(message, subject=subject, path=finding.attribute)
 
     def _report_skipped(self, findings: "Iterable[Finding]", diagnostics: Diagnostics) -> None:
-        """In one warning, since Terraform shows only the first of those that share a summary."""
-        by_reason: dict[str, list[Finding]] = {}
+        """Reports the skipped checks in one warning, since Terraform shows only the first with a given summary."""
+        by_reason: dict[Hashable, list[Finding]] = {}
         for finding in findings:
             if finding.skip_reason not in self._reported_skips:
                 by_reason.setdefault(finding.skip_reason, []).append(finding)
         self._reported_skips.update(by_reason)
-        if groups := list(by_reason.values()):
-            parts = [f"{same[0].evidence}\n  rule: {', '.join(one.rule for one in same)}" for same in groups]
-            note = "  severity: info\n\nOther rules and resources of this plan may lack the same. It is said only here."
-            diagnostics.warning(groups[0][0].summary, "\n".join([*parts, note]))
+        groups = list(by_reason.values())
+        if not groups:
+            return
+        body: list[Paragraph] = []
+        for group in groups:
+            body += [*group[0].message.body, f"  rule: {', '.join(finding.rule for finding in group)}"]
+        body.append(
+            tr("Other rules and resources of this plan may be skipped for the same reason. It is said only here.")
+        )
+        first = groups[0][0]
+        message = Message(first.message.headline, *body, facts={"severity": "info"})
+        diagnostics.add_warning(message, subject=first.resource.label)

@@ -86,6 +86,10 @@ def test_a_modifier_that_moves_to_another_parent_has_no_rival(world):
     world.add("nubes_s3_quota.main", s3_uid=Ref("nubes_s3.new"))
     world.bucket(s3_user_uid=Ref("nubes_s3.new"), depends_on=["nubes_s3_quota.main"])
 
+    # An unknown parent deletes nothing, so the move takes a second apply.
+    first = world.apply()
+    assert [error.summary.partition(" ")[0] for error in first.errors] == ["nubes_s3_quota"]
+    assert findings(first.diagnostics) == []
     assert findings(world.applied().diagnostics) == []
 
 

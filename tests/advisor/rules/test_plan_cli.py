@@ -131,14 +131,16 @@ def test_the_summary_and_the_modes(cloud, terraform):
     assert terraform.plan(env={"NUBES_CLOUD_SUMMARY": "false"}).diagnostics == []
 
     (summary,) = terraform.plan().diagnostics
-    assert summary.detail.splitlines()[:7] == [
+    assert summary.detail.splitlines()[:9] == [
         "Before this run, the account has 3 instances:",
-        "  nubes_redis: 1 suspended, 1 not created",
-        "  nubes_s3: 1 running",
+        "  - nubes_redis: 1 suspended, 1 not created",
+        "  - nubes_s3: 1 running",
+        "",
         "Suspended:",
-        '  nubes_redis "old cache"',
+        '  - nubes_redis "old cache"',
+        "",
         "Drafts, which block their names:",
-        '  nubes_redis "half-made"',
+        '  - nubes_redis "half-made"',
     ]
 
     terraform.apply(converges=False)

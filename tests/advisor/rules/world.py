@@ -86,12 +86,12 @@ class World(StandIn):
             network = EmulatorTransport(self.emulator, asyncio.sleep)
             async with Client(Connection.from_settings(arguments), clock=self.clock, network=network) as client:
                 snapshot = Snapshot(self.catalog, Cloud(lambda: client, arguments), complete=True)
-                rules = chosen_rules(self.catalog, arguments.path("rules_path"))
+                rules = chosen_rules(self.catalog, arguments.rules_path)
                 return await Engine(snapshot, rules).review_account()
 
         found = self.clock.run(review())
-        assert [one.evidence for one in found if not one.checked] == []
-        return [Said(one.rule, one.severity, f"{one.summary}\n{one.detail}") for one in found]
+        assert [one.message.detail for one in found if not one.checked] == []
+        return [Said(one.rule, one.severity, f"{one.resource.label}: {one.as_diagnostic()}") for one in found]
 
     def reads(self):
         """The names of the instances that were read, once for each request."""

@@ -46,7 +46,7 @@ def test_every_other_byte_is_kept(nubes, stand, saved):
 
 def test_a_file_that_is_elsewhere_is_not_guessed(nubes, stand):
     (stand / "main.tf").unlink()
-    assert "no .tf file here declares it" in nubes("advise", "plan.json", "--fix", "--yes")
+    assert "No .tf file here declares it" in nubes("advise", "plan.json", "--fix", "--yes")
 
 
 def test_one_run_mends_a_stand_that_is_broken_in_five_ways(terraform, nubes, cloud):

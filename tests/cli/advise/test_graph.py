@@ -161,7 +161,7 @@ def test_a_block_that_makes_several_is_left_alone_unless_all_need_the_edit(nubes
     with_one_cluster = "count = 1".join(text.rsplit("count = 2", 1))
     folder = bring(record({"main.tf": with_one_cluster}))
     result = nubes("advise", "plan.json", "--fix", "--yes", *OTHER_RULES)
-    assert "its block makes 2 resources, and they do not all need this value" in result
+    assert "Its block makes 2 resources, and they do not all need this value" in result
     assert "= false" in (folder / "main.tf").read_text()
 
 

@@ -30,6 +30,18 @@ PLAN = """
 SECRETS = ("planned9Token", "live9Token", "k8s-example-2")
 
 
+def test_a_token_given_as_the_folder_is_not_shown_but_a_mistyped_folder_is(nubes):
+    token = "eyJhbGciOiJIUzI1NiJ9.c2VjcmV0"
+
+    hidden = nubes("advise", "plan.json", "--offline", "--dir", token, ok=False)
+    mistyped = nubes("advise", "plan.json", "--offline", "--dir", "stnad", ok=False)
+
+    assert (hidden.code, mistyped.code) == (2, 2)
+    assert "may be a secret" in hidden
+    assert "eyJ" not in hidden
+    assert "stnad is not a folder" in mistyped
+
+
 def test_reports_and_the_prompt_hide_secrets_and_nothing_else(terraform, cloud, nubes):
     cloud.control.seed("s3", "backups")
     source = {"gitPath": "https://git.example.com/old.git?private_token=live9Token"}

@@ -1,4 +1,4 @@
-"""Reads the model's answer as what it is: text from a stranger."""
+"""Reads and checks the model's answer, which is not trusted."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -13,6 +13,7 @@ from nubes.advisor.resources import Resource
 from nubes.advisor.rules.services import magnitude
 from nubes.catalog.resource_types import AttributeSpec, Role, SubresourceType
 from nubes.common.json_values import decode_json, lookup
+from nubes.common.messages import MessageError, tr
 from nubes.common.terminal import one_line, quoted
 from nubes.values.codec import parse, to_terraform
 from nubes.values.equality import satisfies
@@ -33,8 +34,8 @@ class _Piece(msgspec.Struct):
     edit: _ProposedEdit | None = None
 
 
-class _RefusedError(Exception):
-    pass
+class _RefusedError(MessageError):
+    """An edit of the model that is not offered to the user."""
 
 
 @dataclass
@@ -45,7 +46,7 @@ class Answer:
 
 
 def read_answer(text: str, prompt: Prompt, locate: Locate) -> Answer:
-    """Raises ModelError if it is not the JSON that was asked for."""
+    """Returns the usable advice and edits. Raises ModelError if the answer is not the JSON that was asked for."""
     answer = Answer()
     seen: set[tuple[str, str]] = set()
     for raw in _pieces(text):
@@ -66,7 +67,7 @@ def _pieces(text: str) -> list[Any]:
     except ValueError:
         pieces = None
     if not isinstance(pieces, list):
-        raise ModelError("The answer is not the JSON that was asked for. Try another model.")
+        raise ModelError(tr("The answer is not the JSON that was asked for. Try another model."))
     return pieces
 
 
@@ -98,34 +99,41 @@ def _add(answer: Answer, piece: _Piece, resource: Resource, locate: Locate) -> N
 
 
 def _checked(edit: _ProposedEdit, resource: Resource) -> Fix:
-    """Only parameters can be edited, so the flags that guard against deletion are out of a model's reach."""
+    """Turns a proposed edit into a fix. Only parameters can be edited, so a model cannot change deletion flags."""
     if resource.change_type in ("remote", "destroy"):
-        raise _RefusedError("the plan has no block to edit for this resource.")
+        raise _RefusedError(tr("the plan has no block to edit for this resource."))
     spec = next((spec for spec in resource.resource_type.attributes.values() if spec.name == edit.attribute), None)
     if spec is None:
-        raise _RefusedError(f"{resource.resource_type.type_name} has no parameter {quoted(edit.attribute)}.")
+        raise _RefusedError(
+            tr(
+                "{type} has no parameter {attribute}.",
+                type=resource.resource_type.type_name,
+                attribute=quoted(edit.attribute),
+            )
+        )
     value = parse(spec.param, edit.value)
-    if objection := _objection(resource, spec, value):
-        raise _RefusedError(f"{spec.name}: {objection}")
+    _check_value(resource, spec, value)
     return Fix(resource, spec.attribute, to_terraform(spec.param, value))
 
 
-def _objection(resource: Resource, spec: AttributeSpec, value: Any) -> str | None:
+def _check_value(resource: Resource, spec: AttributeSpec, value: Any) -> None:
+    """Raises _RefusedError unless the attribute can be set to `value`."""
     resource_type, prior = resource.resource_type, resource.prior_values.get(spec.path)
     role: Role = "create" if resource.is_new and "create" in spec.by_role else "modify"
     replaces = isinstance(resource_type, SubresourceType) and resource_type.forces_replacement(spec)
     if spec.sensitive or spec.param.ref is not None:
-        return "a model may not set a secret or a reference."
+        raise _RefusedError(
+            tr("{attribute} is a secret or a reference, which a model may not set.", attribute=spec.name)
+        )
     if role not in spec.by_role or (not resource.is_new and (spec.create_only or replaces)):
-        return "it cannot change once the resource exists."
+        raise _RefusedError(tr("{attribute} cannot change once the resource exists.", attribute=spec.name))
     if found := problems(spec, value, role):
-        return found[0].text
+        raise _RefusedError(tr("{attribute}: {problem}", attribute=spec.name, problem=found[0].text))
     if to_terraform(spec.param, value) is None:
-        return f"it must be of the type {spec.param.type}."
+        raise _RefusedError(tr("{attribute} must be of the type {type}.", attribute=spec.name, type=spec.param.type))
     if missing := next(missing_fields(spec.param, value, spec.name), None):
-        return f"{missing[0]} is missing."
+        raise _RefusedError(tr("{attribute} is missing.", attribute=missing[0]))
     if satisfies(spec.param, value, resource.values.get(spec.path)):
-        return "it has that value already."
+        raise _RefusedError(tr("{attribute} has that value already.", attribute=spec.name))
     if spec.param.grow_only and () < magnitude(value) < magnitude(prior):
-        return "it can only grow."
-    return None
+        raise _RefusedError(tr("{attribute} can only grow.", attribute=spec.name))

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 from nubes.advisor.ai.prompt import INSTRUCTIONS, MOST_ADVICE, Prompt
 from nubes.api.errors import SettingsError
 from nubes.api.replies import platform_text
+from nubes.common.messages import MessageError, tr
 from nubes.common.network import is_loopback
 from nubes.common.secrets import Redactor
 from nubes.common.settings import Settings, variable_of
@@ -30,8 +31,8 @@ _STEERING: dict[str, Any] = {
 }
 
 
-class ModelError(Exception):
-    """The text names the cause and the remedy."""
+class ModelError(MessageError):
+    """The model gave no usable answer."""
 
 
 @dataclass(frozen=True)
@@ -43,42 +44,50 @@ class Model:
 
     @classmethod
     def from_environment(cls) -> Self:
-        """There is no default host: the user chooses who sees the account."""
+        """Reads the NUBES_AI_* variables. There is no default host: the user chooses who sees the account."""
         settings = Settings()
         try:
             base_url, name, timeout = settings.ai_base_url, settings.ai_model, settings.ai_timeout
         except SettingsError as error:
-            raise ModelError(f"{variable_of(error.argument)}: {error.detail}") from None
+            raise ModelError(
+                tr("{variable} is not usable.", variable=variable_of(error.argument)),
+                *error.message.body,
+                remedies=error.message.remedies,
+            ) from None
         if not base_url or not name:
             raise ModelError(
-                "Set NUBES_AI_BASE_URL to an OpenAI-compatible server, as in http://127.0.0.1:8080/v1, "
-                "and NUBES_AI_MODEL to one of its models."
+                tr(
+                    "Set NUBES_AI_BASE_URL to an OpenAI-compatible server, as in http://127.0.0.1:8080/v1, and "
+                    "NUBES_AI_MODEL to one of its models."
+                )
             )
         return cls(base_url, name, timeout, settings.ai_api_key)
 
     def ask(self, prompt: Prompt) -> str:
-        """Raises ModelError, whatever goes wrong."""
+        """Returns the model's answer. Raises ModelError, whatever goes wrong."""
         try:
             import openai
         except ImportError:
-            raise ModelError("The openai package is missing. Install this package with its extra: [ai].") from None
+            raise ModelError(tr("The openai package is missing. Install this package with its extra: [ai].")) from None
         try:
             choice = self._complete(prompt).choices[0]
             answer, is_cut = choice.message.content, choice.finish_reason == "length"
         except openai.APITimeoutError:
-            raise ModelError(f"No answer came within {self.timeout:g}s. Raise NUBES_AI_TIMEOUT.") from None
+            raise ModelError(
+                tr("No answer came within {seconds}s. Raise NUBES_AI_TIMEOUT.", seconds=format(self.timeout, "g"))
+            ) from None
         except openai.APIConnectionError:
-            raise ModelError("The model's server cannot be reached. Check NUBES_AI_BASE_URL.") from None
+            raise ModelError(tr("The model's server cannot be reached. Check NUBES_AI_BASE_URL.")) from None
         # The client does not check the shape of a reply, so a strange one can raise anything.
         except Exception as error:
             redactor = Redactor()
             redactor.add(self.api_key)
             raise ModelError(
-                f"The model's server gave no answer: {platform_text(str(error), redactor)[:500]}. "
-                "Check NUBES_AI_BASE_URL, NUBES_AI_MODEL and NUBES_AI_API_KEY."
+                tr("The model's server gave no answer: {reply}.", reply=platform_text(str(error), redactor)[:500]),
+                remedies=[tr("Check NUBES_AI_BASE_URL, NUBES_AI_MODEL and NUBES_AI_API_KEY.")],
             ) from None
         if is_cut:
-            raise ModelError("The answer was cut short. Let the server write longer answers, or try another model.")
+            raise ModelError(tr("The answer was cut short. Let the server write longer answers, or try another model."))
         return answer if isinstance(answer, str) else ""
 
     def _complete(self, prompt: Prompt) -> Any:

@@ -47,17 +47,17 @@ class Prompt:
         return f"--- system ---\n{INSTRUCTIONS}\n\n--- user ---\n{self.data}"
 
 
-def worth_showing(findings: Iterable[Finding], plan: Plan | None, live: Iterable[Resource]) -> list[Resource]:
-    """All of them, the most telling first: those in findings, then changes, then the rest."""
+def worth_showing(findings: Iterable[Finding], plan: Plan | None, remote: Iterable[Resource]) -> list[Resource]:
+    """Orders the resources for the model: those in findings, then changes, then the rest."""
     named = (link for finding in findings if finding.checked for link in (finding.resource, *finding.chain))
     planned = sorted(plan.resources if plan else (), key=lambda resource: not resource.is_changing)
-    return list(dict.fromkeys([*named, *planned, *live]))
+    return list(dict.fromkeys([*named, *planned, *remote]))
 
 
 def build_prompt(
     resources: Sequence[Resource], instances: Mapping[str, Instance], report: Report, plan: Plan
 ) -> Prompt:
-    """`instances` has the live ones among the first MOST_RESOURCES of `resources`."""
+    """Builds the prompt. `instances` has the details of the existing ones among the first MOST_RESOURCES."""
     shown = resources[:MOST_RESOURCES]
     redactor = _redactor(resources, instances, plan)
     names = {resource.uid: resource.label for resource in resources if resource.uid}
@@ -88,7 +88,7 @@ def _redactor(resources: Iterable[Resource], instances: Mapping[str, Instance], 
 
 
 def _subjects(entries: Sequence[Mapping[str, Any]], shown: Sequence[Resource]) -> dict[str, Resource]:
-    """Models also call a resource by its display name. That will do where it fits only one."""
+    """Maps each name that a model may use to its resource. A display name counts if it fits only one."""
     pairs = [
         (called, resource)
         for entry, resource in zip(entries, shown, strict=True)
@@ -125,7 +125,7 @@ class _Cleaner:
     names: Mapping[str, str]  # by UUID: a name tells the model more
 
     def clean(self, value: Any, is_parameter: bool = False) -> Any:
-        """Mask and shorten. People wrote the values under "params"; the keys and all else are our own words."""
+        """Masks and shortens a value. People wrote the values under "params"; all else is our own words."""
         if isinstance(value, dict):
             cleaned = (
                 (self.clean(key), self.clean(member, is_parameter or key == "params"))
@@ -149,5 +149,5 @@ def _listed(name: str, items: Iterable[Any]) -> str:
 
 def _json(value: Any) -> str:
     text = json.dumps(value, ensure_ascii=False, separators=(",", ":"))
-    # Servers take <|im_end|> and its kin for the end of a message, even in the middle of one.
+    # Servers take <|im_end|> and the like for the end of a message, even in the middle of one.
     return "".join(char if char.isprintable() else json.dumps(char)[1:-1] for char in text).replace("<", "\\u003c")

@@ -12,6 +12,7 @@ from nubes.advisor.resources import Resource
 from nubes.catalog.catalog import Catalog
 from nubes.catalog.names import TYPE_PREFIX
 from nubes.catalog.resource_types import AttributeSpec, ResourceType
+from nubes.common.messages import Text, tr
 from nubes.common.sentinels import UNKNOWN
 from nubes.values.attributes import get_attribute
 
@@ -28,17 +29,20 @@ class Block(NamedTuple):
 
 @dataclass
 class Plan:
+    """This provider's resources in a plan, and what the plan says about them."""
+
     resources: list[Resource] = field(default_factory=list)
     blocks: dict[Resource, Block] = field(default_factory=dict)
     secrets: dict[Resource, list[Any]] = field(default_factory=dict)  # what Terraform would not print
-    hidden: dict[Resource, set[str]] = field(default_factory=dict)  # the paths of the leaves that hold those
+    hidden: dict[Resource, set[str]] = field(default_factory=dict)  # the paths of the attributes that hold those
     marked: dict[Resource, list[Any]] = field(default_factory=dict)  # the secrets that a rule may quote
     complete: bool = True  # False if the configuration has resources that the plan leaves out
     provider_arguments: dict[str, Any] = field(default_factory=dict)  # UNKNOWN unless written as a constant
-    notes: list[str] = field(default_factory=list)  # on what limits the review
+    notes: list[Text] = field(default_factory=list)  # on what limits the review
 
 
 def read_plan(document: PlanDocument, catalog: Catalog, local_references: LocalReferences = lambda *_: None) -> Plan:
+    """Builds the resources of a plan, and links each to those that its expressions refer to."""
     graph, plan = Graph(document, local_references), Plan()
     changes: dict[Resource, ResourceChange] = {}
     for change in filter(_is_reviewed, document.resource_changes):
@@ -56,7 +60,9 @@ def read_plan(document: PlanDocument, catalog: Catalog, local_references: LocalR
     by_address = {change.address: resource for resource, change in changes.items()}
     for resource, change in changes.items():
         configured = graph.configured(change) if resource.change_type != "destroy" else None
-        for name, expression in configured.arguments().items() if configured else ():
+        if configured is None:
+            continue
+        for name, expression in configured.arguments().items():
             targets = graph.targets(change, expression.references) if expression.references else []
             if linked := [by_address[address] for address in targets if address in by_address]:
                 resource.links[name] = linked
@@ -68,7 +74,7 @@ def read_plan(document: PlanDocument, catalog: Catalog, local_references: LocalR
 
 
 def _is_reviewed(change: ResourceChange) -> bool:
-    """Not the leftover of a failed replacement, nor what a `removed` block only forgets."""
+    """Whether a change is reviewed. A deposed object is not, nor one that a `removed` block only forgets."""
     is_ours = change.mode == "managed" and change.type.startswith(TYPE_PREFIX)
     return is_ours and not change.deposed and change.change.actions != ["forget"]
 
@@ -106,7 +112,7 @@ def _is_written(spec: AttributeSpec, after: Mapping[str, Any], block: Configured
 
 
 def _leaves_out(document: PlanDocument, plan: Plan) -> bool:
-    """OpenTofu does not say that a plan was made with -target, but then a plain block has no change."""
+    """Whether the plan was made with -target. OpenTofu does not say so, but then a plain block has no change."""
     changed = {(calls_of(module_path(one.module_address)), one.type, one.name) for one in document.resource_changes}
     destroying = plan.resources and all(resource.change_type == "destroy" for resource in plan.resources)
     return not destroying and any(block not in changed for block in _plain_blocks(document.configuration.root_module))
@@ -126,13 +132,13 @@ def _provider_arguments(document: PlanDocument) -> dict[str, Any]:
     return {name: expression.constant_value for name, expression in block.arguments().items()}
 
 
-def _notes(document: PlanDocument, plan: Plan, graph: Graph) -> Iterator[str]:
+def _notes(document: PlanDocument, plan: Plan, graph: Graph) -> Iterator[Text]:
     if document.errored:
-        yield "The plan ended with an error, so it lacks the resources that Terraform did not get to."
+        yield tr("The plan ended with an error, so it lacks the resources that Terraform did not get to.")
     elif not plan.complete:
-        yield "The plan covers only a part of the configuration, as with -target."
+        yield tr("The plan covers only a part of the configuration, as with -target.")
     if not plan.resources:
-        yield "The plan has no resource of this provider."
+        yield tr("The plan has no resource of this provider.")
     used = (graph.configured(change) for change in document.resource_changes if _is_reviewed(change))
     if len({block.provider_config_key for block in used if block}) > 1:
-        yield "The plan uses several provider blocks. All of its resources are reviewed as if in one account."
+        yield tr("The plan uses several provider blocks. All of its resources are reviewed as if in one account.")

@@ -7,15 +7,16 @@ import msgspec
 from msgspec import Struct
 
 from nubes.common.limits import PLAN_DEPTH
+from nubes.common.messages import MessageError, Text, tr
 from nubes.common.sentinels import UNKNOWN
 
-HOW_TO_MAKE = "Run `terraform plan -out=tfplan`, and give tfplan or the output of `terraform show -json tfplan`."
+HOW_TO_MAKE = tr("Run `terraform plan -out=tfplan`, and give tfplan or the output of `terraform show -json tfplan`.")
 # A saved plan is a zip archive.
 SAVED_PLAN_START = b"PK\x03\x04"
 
 
-class PlanError(Exception):
-    """The text names the cause and the remedy."""
+class PlanError(MessageError):
+    """A plan that cannot be read."""
 
 
 class Change(Struct, frozen=True):
@@ -45,7 +46,7 @@ class Expression(Struct, frozen=True):
 
 
 class Body(Struct, frozen=True, kw_only=True):
-    """Of a resource, a module call or a provider block."""
+    """The arguments of a resource, a module call or a provider block."""
 
     expressions: dict[str, Any] = {}  # other providers' nested blocks have another shape
     count_expression: Expression | None = None
@@ -103,33 +104,51 @@ class PlanDocument(Struct, frozen=True):
     errored: bool = False
 
 
-def decode_plan(content: bytes, name: str) -> PlanDocument:
-    """Raises PlanError. `name` is how to call the file."""
+def decode_plan(content: bytes, name: Text | str) -> PlanDocument:
+    """Parses the JSON of a plan. `name` is what messages call the file. Raises PlanError."""
     if content.startswith(SAVED_PLAN_START):
-        raise PlanError(f"{name} is a saved plan, which Terraform cannot read from a pipe. Give the name of its file.")
-    too_deep = PlanError(f"{name} is nested more than {PLAN_DEPTH} levels deep, the limit for a plan. {HOW_TO_MAKE}")
+        raise PlanError(
+            tr("{name} is a saved plan, which Terraform cannot read from a pipe. Give the name of its file.", name=name)
+        )
+    too_deep = _plan_error(
+        tr("{name} is nested more than {limit} levels deep, the limit for a plan.", name=name, limit=PLAN_DEPTH)
+    )
     try:
         # From bytes, json.loads takes UTF-8, UTF-16 and UTF-32, with a byte-order mark or without.
         raw = json.loads(content)
     except RecursionError:
         raise too_deep from None
     except ValueError as error:
-        cause = "it is empty" if not content.strip() else f"it is not one JSON document ({error})"
-        if b'"@level"' in content[:200].replace(b"\0", b""):
-            cause = "it is the log that `terraform plan -json` prints"
-        raise PlanError(f"{name} is not a plan: {cause}. {HOW_TO_MAKE}") from None
+        if not content.strip():
+            cause = tr("{name} is not a plan: it is empty.", name=name)
+        elif b'"@level"' in content[:200].replace(b"\0", b""):
+            cause = tr("{name} is not a plan: it is the log that `terraform plan -json` prints.", name=name)
+        else:
+            cause = tr("{name} is not a plan: it is not one JSON document ({error}).", name=name, error=str(error))
+        raise _plan_error(cause) from None
     if _is_too_deep(raw):
         raise too_deep
     keys = set(raw) if isinstance(raw, dict) else set()
     if "format_version" not in keys or not keys & {"planned_values", "resource_changes"}:
-        is_state = keys & {"values", "lineage"}
-        raise PlanError(f"{name} is {'a state' if is_state else 'JSON'}, but not a plan. {HOW_TO_MAKE}")
+        if keys & {"values", "lineage"}:
+            raise _plan_error(tr("{name} is a state, but not a plan.", name=name))
+        raise _plan_error(tr("{name} is JSON, but not a plan.", name=name))
     if str(raw["format_version"]).partition(".")[0] != "1":
-        raise PlanError(f"{name} has the plan format {raw['format_version']}, and only 1.x is known. Upgrade nubes.")
+        raise PlanError(
+            tr(
+                "{name} has the plan format {format_version}, and only 1.x is known. Upgrade nubes.",
+                name=name,
+                format_version=raw["format_version"],
+            )
+        )
     try:
         return msgspec.convert(raw, PlanDocument)
     except msgspec.ValidationError as error:
-        raise PlanError(f"{name} is a damaged plan: {error}. {HOW_TO_MAKE}") from None
+        raise _plan_error(tr("{name} is a damaged plan: {error}.", name=name, error=str(error))) from None
+
+
+def _plan_error(cause: Text) -> PlanError:
+    return PlanError(cause, remedies=[HOW_TO_MAKE])
 
 
 def _is_too_deep(raw: Any) -> bool:

@@ -13,6 +13,7 @@ from pathlib import Path
 from nubes.advisor.plan_file.document import HOW_TO_MAKE, SAVED_PLAN_START, PlanDocument, PlanError, decode_plan
 from nubes.common.files import LimitError, UnreadableError, check_size, read_bytes, read_stream
 from nubes.common.limits import PLAN
+from nubes.common.messages import tr
 
 STDIN = Path("-")
 
@@ -25,11 +26,11 @@ def load_plan(file: Path, folder: Path) -> PlanDocument:
         content = read_bytes(file, PLAN)
         if content.startswith(SAVED_PLAN_START) and file.is_file():
             _check_unpacked_size(content, file)
-            content = _shown(file, folder)
+            content = _show_as_json(file, folder)
     except UnreadableError as error:
-        raise PlanError(f"{error} {HOW_TO_MAKE}") from None
+        raise PlanError(error.message, remedies=[HOW_TO_MAKE]) from None
     except LimitError as error:
-        raise PlanError(str(error)) from None
+        raise PlanError(error.message) from None
     return decode_plan(content, str(file))
 
 
@@ -39,18 +40,25 @@ def _check_unpacked_size(content: bytes, file: Path) -> None:
         check_size(sum(member.file_size for member in archive.infolist()), f"{file}, unpacked", PLAN)
 
 
-def _shown(file: Path, folder: Path) -> bytes:
-    """Terraform and OpenTofu each refuse the other's plans, so both get a try."""
+def _show_as_json(file: Path, folder: Path) -> bytes:
+    """Turns a saved plan into JSON. Terraform and OpenTofu each refuse the other's plans, so both are tried."""
     complaints = []
     for program in filter(None, map(shutil.which, ("terraform", "tofu"))):
         done = _run_show(Path(program), file, folder)
         if done.returncode == 0:
             return done.stdout
-        complaints.append(f"{Path(program).name} said: {done.stderr.decode(errors='replace').strip()}")
+        output = done.stderr.decode(errors="replace").strip()
+        complaints.append(tr("{program} said: {output}", program=Path(program).name, output=output))
     raise PlanError(
-        f"{file} looks like a saved plan, but could not be turned into JSON in the folder {folder}.\n\n"
-        + "\n\n".join(complaints or ["Neither terraform nor tofu is on PATH."])
-        + "\n\nName the initialised folder with --dir, or give the output of `terraform show -json` in its place."
+        tr(
+            "{file} looks like a saved plan, but could not be turned into JSON in the folder {folder}.",
+            file=file,
+            folder=folder,
+        ),
+        *(complaints or [tr("Neither terraform nor tofu is on PATH.")]),
+        remedies=[
+            tr("Name the initialised folder with --dir, or give the output of `terraform show -json` in its place.")
+        ],
     )
 
 

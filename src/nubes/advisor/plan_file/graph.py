@@ -1,8 +1,8 @@
 """Follows an attribute's references to resource instances: through variables, outputs, locals, count and for_each.
 
 The plan's JSON lists what an expression names, but not what it does with them. So where an index is computed, the
-instance with the asker's own key is taken, if the expression names `each.key` or `count.index` and every key of the
-asker's block has such a twin. Otherwise all instances are returned, and the rules treat that as "cannot tell".
+instance with the referrer's own key is taken, if the expression names `each.key` or `count.index` and the target has
+every key of the referrer's block. Otherwise all instances are returned, and the rules treat that as "cannot tell".
 """
 
 from collections import defaultdict
@@ -17,7 +17,7 @@ LocalReferences: TypeAlias = Callable[[tuple[str, ...], str], list[str] | None]
 
 _Steps: TypeAlias = tuple[Step, ...]
 _OWN_KEY = ((Step("each"), Step("key")), (Step("count"), Step("index")))
-# Past this many candidates a reference tells the rules nothing, and listing them for each asker would be quadratic.
+# Past this many candidates a reference tells the rules nothing, and listing them each time would be quadratic.
 _MOST_CANDIDATES = 20
 
 
@@ -30,6 +30,8 @@ class _Referrer(NamedTuple):
 
 
 class Graph:
+    """The references between the resources of a plan."""
+
     def __init__(self, plan: PlanDocument, local_references: LocalReferences = lambda *_: None) -> None:
         self._local_references = local_references
         self._modules = dict(modules_of(plan.configuration.root_module))
@@ -53,7 +55,7 @@ class Graph:
         return block if isinstance(block, ConfiguredResource) else None
 
     def targets(self, change: ResourceChange, references: Sequence[str]) -> list[str]:
-        """The addresses of the managed resources that one of this resource's expressions refers to."""
+        """Returns the addresses of the managed resources that one of this resource's expressions refers to."""
         referrer = _Referrer(module_path(change.module_address), f"{change.type}.{change.name}", change.index)
         return list(dict.fromkeys(self._follow(referrer, references)))
 
@@ -107,7 +109,7 @@ class Graph:
         yield from self._follow(referrer, [one for one in references if not one.startswith("each.")], by_own_key=True)
 
     def _named_value(self, module: ModulePath, steps: _Steps) -> list[str]:
-        """A variable, a local value or an output. With no name, all outputs."""
+        """Returns the targets of a variable, a local value or an output. With no name, those of all outputs."""
         memo = (module, tuple(Step(step.name) for step in steps[:2]))
         if memo not in self._named:
             self._named[memo] = []  # the text may have changed since the plan, and have a cycle now
@@ -136,7 +138,10 @@ def modules_of(module: Module, calls: tuple[str, ...] = ()) -> Iterator[tuple[tu
 
 
 def _fullest(references: Sequence[_Steps]) -> list[_Steps]:
-    """Terraform lists `a.b[0].id`, then `a.b[0]`, then `a.b`. Only the first says which instance is meant."""
+    """Drops the references that only repeat the start of another.
+
+    Terraform lists `a.b[0].id`, then `a.b[0]`, then `a.b`. Only the first says which instance is meant.
+    """
     shorter: set[_Steps] = set()
     for steps in references:
         for length in range(2, len(steps) + 1):

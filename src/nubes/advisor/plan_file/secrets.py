@@ -10,11 +10,12 @@ from nubes.values.secret_params import secrets_in
 
 
 def hidden_paths(resource_type: ResourceType, marks: Any) -> set[str]:
+    """Returns the paths of the attributes that Terraform marks as sensitive."""
     return {path for path, spec in resource_type.attributes.items() if _is_marked(marks, spec.attribute)}
 
 
 def marked_values(resource: Resource, change: Change) -> list[Any]:
-    """The values of ordinary parameters that the configuration made sensitive."""
+    """Returns the values of ordinary parameters that the configuration made sensitive."""
     resource_type = resource.resource_type
     sides = ((resource.values, change.after_sensitive), (resource.prior_values, change.before_sensitive))
     return [
@@ -26,7 +27,7 @@ def marked_values(resource: Resource, change: Change) -> list[Any]:
 
 
 def secrets_of(resource: Resource, change: Change) -> list[Any]:
-    """What a redactor must learn before anything quotes this resource."""
+    """Returns what a redactor must learn before anything quotes this resource."""
     return [
         *marked_values(resource, change),
         *secrets_in(resource.resource_type, resource.values),

@@ -26,7 +26,7 @@ Locate: TypeAlias = Callable[[Resource, Sequence[str]], Location | None]
 
 class Edit(Struct, frozen=True, kw_only=True):
     resource: str
-    attribute: str  # with the way into its JSON, if any: vip_configure[0].count
+    attribute: str  # with the path into its JSON, if any: vip_configure[0].count
     value: bool | int | str
     location: Location | None
 
@@ -82,13 +82,14 @@ class Report(Struct, frozen=True, kw_only=True):
 
 
 def build_report(findings: Iterable[Finding], plan: Plan | None, reviewed: int, locate: Locate) -> Report:
+    """Renders the findings to text, masks their secrets, and finds their places in the configuration."""
     reported = [_reported(finding, plan or Plan(), locate) for finding in findings]
     counted = Counter(finding.severity if finding.checked else "not_checked" for finding in reported)
     return Report(
         subject="plan" if plan else "account",
         reviewed=reviewed,
         counts=Counts(**{name: counted[name] for name in Counts.__struct_fields__}),
-        notes=plan.notes if plan else [],
+        notes=[str(note) for note in plan.notes] if plan else [],
         findings=reported,
     )
 
@@ -116,16 +117,16 @@ def _reported(finding: Finding, plan: Plan, locate: Locate) -> ReportedFinding:
         id=finding.resource.uid,
         attribute=".".join(finding.attribute) or None,
         location=locate(finding.resource, finding.attribute),
-        title=mask(finding.title),
-        evidence=mask(finding.evidence),
+        title=mask(finding.message.summary),
+        evidence=mask(finding.message.detail),
         chain=[link.label for link in finding.chain or (finding.resource,)],
-        remedy=mask(finding.remedy),
+        remedy=mask(str(finding.remedy or "")),
         edits=[_masked_edit(edit, mask) for edit in edits],
     )
 
 
 def _masking(resources: Iterable[Resource], plan: Plan) -> Callable[[str], str]:
-    """Masks the texts of a finding about these resources."""
+    """Returns a function that masks the texts of a finding about these resources."""
     # Rules quote ordinary parameters, so one from a sensitive variable is masked even if it is a plain word.
     secrets, marked = Redactor(), Redactor()
     for resource in resources:
@@ -138,7 +139,7 @@ def _masking(resources: Iterable[Resource], plan: Plan) -> Callable[[str], str]:
 
 
 def _masked_edit(edit: Edit, mask: Callable[[str], str]) -> Edit:
-    """An edit can copy a value from another resource."""
+    """Masks the value of an edit, which may be copied from another resource."""
     if isinstance(edit.value, bool) or (shown := mask(str(edit.value))) == str(edit.value):
         return edit
     return replace(edit, value=shown)

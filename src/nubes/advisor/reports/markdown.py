@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from nubes.advisor.reports import wording
 from nubes.advisor.reports.document import Location, ModelAdvice, Report, ReportedFinding
+from nubes.common.messages import tr, trn
 
 # GitHub refuses a comment of over 65,536 characters.
 _LONGEST = 60_000
@@ -16,7 +17,8 @@ _LIST_MARK = re.compile(r"^(\d*)([-+=.)])")
 
 
 def as_markdown(report: Report) -> str:
-    head = ["## Nubes advice", f"**{wording.verdict(report)}**", *(f"> {_prose(note)}" for note in report.notes)]
+    title = tr("Nubes advice")
+    head = [f"## {title}", f"**{wording.verdict(report)}**", *(f"> {_prose(note)}" for note in report.notes)]
     tail = list(_model_sections(report.ai)) if report.ai else []
     sections = [*(_finding(finding) for finding in report.findings if finding.checked), *_unchecked(report)]
     room = _LONGEST - sum(len(part) + 2 for part in (*head, *tail))
@@ -24,14 +26,19 @@ def as_markdown(report: Report) -> str:
     for section in sections:
         room -= len(section) + 2
         if room < 0:
-            shown.append(f"**{len(sections) - len(shown)} more did not fit.** `--format text` shows them all.")
+            rest = trn(
+                "**{count} more did not fit.** `--format text` shows them all.",
+                "**{count} more did not fit.** `--format text` shows them all.",
+                len(sections) - len(shown),
+            )
+            shown.append(str(rest))
             break
         shown.append(section)
     return "\n\n".join([*head, *shown, *tail])
 
 
 def _finding(finding: ReportedFinding) -> str:
-    heading = f"### {finding.severity.capitalize()}: {_prose(finding.title)}"
+    heading = f"### {wording.SEVERITY_LABELS[finding.severity]}: {_prose(finding.title)}"
     facts = [*_facts(wording.facts(finding)), f"- **Rule:** {_code(finding.rule)} {_prose(wording.tags(finding))}"]
     evidence = "\\\n".join(_prose(line) for line in finding.evidence.splitlines() if line.strip())
     return "\n\n".join([heading, _where(finding.resource, finding.location), evidence, "\n".join(facts)])
@@ -39,20 +46,21 @@ def _finding(finding: ReportedFinding) -> str:
 
 def _unchecked(report: Report) -> Iterator[str]:
     for reason, rules in wording.unchecked_by_reason(report).items():
-        yield f"**Not checked:** {', '.join(map(_code, rules))}. {_prose(reason)}"
+        yield str(tr("**Not checked:** {rules}. {reason}", rules=", ".join(map(_code, rules)), reason=_prose(reason)))
 
 
 def _model_sections(ai: ModelAdvice) -> Iterator[str]:
-    yield "### From a language model"
+    heading = tr("From a language model")
+    yield f"### {heading}"
     if ai.error:
-        yield "The model gave no advice. The log of the run says why."
+        yield str(tr("The model gave no advice. The log of the run says why."))
         return
-    yield _prose(wording.model_heading(ai))
+    yield _prose(str(wording.model_heading(ai)))
     for suggestion in ai.advice:
         where = _where(suggestion.resource, suggestion.location)
         lead = f"{where} {_prose(f'[CONFIDENCE: {suggestion.confidence}%] {suggestion.text}')}"
         yield "\n".join([lead, *_facts(wording.suggestion_facts(suggestion))])
-    yield from wording.model_remarks(ai)
+    yield from map(str, wording.model_remarks(ai))
 
 
 def _facts(facts: Iterable[tuple[str, str]]) -> list[str]:
@@ -60,16 +68,20 @@ def _facts(facts: Iterable[tuple[str, str]]) -> list[str]:
 
 
 def _where(resource: str, location: Location | None) -> str:
-    return _code(resource) + (f" at {_code(str(location))}" if location else "")
+    if location is None:
+        return _code(resource)
+    return str(tr("{resource} at {location}", resource=_code(resource), location=_code(str(location))))
 
 
 def _prose(text: str) -> str:
+    """Escapes a text, so that Markdown shows it as it is, on one line."""
     short = text if len(text) <= _LONGEST_LINE else f"{text[:_LONGEST_LINE]}…"
     words = (_code(word) if _LINKED_WORD.search(word) else _SYNTAX.sub(r"\\\g<0>", word) for word in short.split())
     return _LIST_MARK.sub(r"\1\\\2", " ".join(words))
 
 
 def _code(text: str) -> str:
+    """Puts a text in a code span that it cannot close."""
     text = " ".join(text.split())
     fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
     return f"{fence} {text} {fence}" if "`" in text else f"`{text}`"

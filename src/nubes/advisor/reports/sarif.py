@@ -10,19 +10,23 @@ from nubes import __version__
 from nubes.advisor.reports import wording
 from nubes.advisor.reports.document import Location, ModelAdvice, Report, ReportedFinding
 from nubes.advisor.rule import Rule
+from nubes.common.messages import tr
 
 _LEVELS = {"error": "error", "warning": "warning", "info": "note"}
 _MODEL_RULE = "model/advice"
 
 
 def as_sarif(report: Report, rules: Sequence[Rule]) -> dict[str, Any]:
-    described = [_rule(rule.id, rule.about, _LEVELS[rule.severity]) for rule in rules]
+    described = [_rule(rule.id, str(rule.about), _LEVELS[rule.severity]) for rule in rules]
     results = [_result(finding) for finding in report.findings if finding.checked]
     # These are about the run. As results, each would stay open as an alert that no edit can close.
     notices = [*report.notes]
-    notices += [f"Not checked: {', '.join(ids)}. {why}" for why, ids in wording.unchecked_by_reason(report).items()]
+    for reason, ids in wording.unchecked_by_reason(report).items():
+        notices.append(str(tr("Not checked: {rules}. {reason}", rules=", ".join(ids), reason=reason)))
     if report.ai:
-        described.append(_rule(_MODEL_RULE, "Advice from a language model, which no rule has checked.", "note"))
+        described.append(
+            _rule(_MODEL_RULE, str(tr("Advice from a language model, which no rule has checked.")), "note")
+        )
         results += _model_results(report.ai)
         notices += [report.ai.error] if report.ai.error else []
     invocation = {
@@ -44,7 +48,7 @@ def _rule(rule_id: str, about: str, level: str) -> dict[str, Any]:
 def _result(finding: ReportedFinding) -> dict[str, Any]:
     lines = [f"{finding.resource}: {finding.title} {wording.tags(finding)}", finding.evidence]
     lines += [f"{key}: {text}" for key, text in wording.facts(finding)]
-    identity = "\0".join([finding.rule, finding.resource, finding.attribute or ""])
+    fingerprint = "\0".join([finding.rule, finding.resource, finding.attribute or ""])
     return {
         "ruleId": finding.rule,
         "level": _LEVELS[finding.severity],
@@ -54,7 +58,7 @@ def _result(finding: ReportedFinding) -> dict[str, Any]:
             {"id": number, "message": _message(wording.assignment(edit))} | _location(edit.resource, edit.location)
             for number, edit in enumerate(finding.edits, 1)
         ],
-        "partialFingerprints": {"nubesFinding/v1": hashlib.sha256(identity.encode()).hexdigest()},
+        "partialFingerprints": {"nubesFinding/v1": hashlib.sha256(fingerprint.encode()).hexdigest()},
         "properties": {"confidence": finding.confidence, "uncertain": finding.uncertain, "chain": finding.chain},
     }
 

@@ -1,42 +1,64 @@
 """The phrases that the formats share."""
 
 import json
+from typing import Final
 
+from nubes.advisor.findings import confidence_tags
 from nubes.advisor.reports.document import Edit, ModelAdvice, Report, ReportedFinding, Suggestion
+from nubes.common.messages import Text, tr, trn
+
+SEVERITY_LABELS: Final = {"error": tr("Error"), "warning": tr("Warning"), "info": tr("Info")}
+MODEL_LABEL: Final = tr("Model")
 
 
-def verdict(report: Report) -> str:
+def verdict(report: Report) -> Text:
+    """Returns the last line of a report: how much was reviewed, and what was found."""
     counts = report.counts
-    figures = [counted(counts.error, "error"), counted(counts.warning, "warning"), f"{counts.info} info"]
-    found = ", ".join(figures) if counts.error + counts.warning + counts.info else "no findings"
-    noun = "planned resource" if report.subject == "plan" else "instance"
-    unchecked = f"; {counts.not_checked} not checked" if counts.not_checked else ""
-    return f"Reviewed {counted(report.reviewed, noun)}: {found}{unchecked}."
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
+    found: Text | str = tr("no findings")
+    if counts.error or counts.warning or counts.info:
+        errors = trn("{count} error", "{count} errors", counts.error)
+        warnings = trn("{count} warning", "{count} warnings", counts.warning)
+        found = tr("{errors}, {warnings}, {info} info", errors=errors, warnings=warnings, info=counts.info)
+    if counts.not_checked:
+        found = tr("{counts}; {skipped} not checked", counts=found, skipped=counts.not_checked)
+    if report.subject == "plan":
+        return trn(
+            "Reviewed {count} planned resource: {counts}.",
+            "Reviewed {count} planned resources: {counts}.",
+            report.reviewed,
+            counts=found,
+        )
+    return trn(
+        "Reviewed {count} instance: {counts}.", "Reviewed {count} instances: {counts}.", report.reviewed, counts=found
+    )
 
 
 def tags(finding: ReportedFinding) -> str:
-    return f"[CONFIDENCE: {finding.confidence}%]" + (" [UNCERTAINTY]" if finding.uncertain else "")
+    return confidence_tags(finding.confidence, uncertain=finding.uncertain)
 
 
 def assignment(edit: Edit) -> str:
     return f"{edit.attribute} = {json.dumps(edit.value, ensure_ascii=False)}"
 
 
-def edit_text(edit: Edit) -> str:
-    return f"{assignment(edit)} in {edit.resource}" + (f" ({edit.location})" if edit.location else "")
+def edit_text(edit: Edit) -> Text:
+    if edit.location:
+        return tr(
+            "{assignment} in {resource} ({location})",
+            assignment=assignment(edit),
+            resource=edit.resource,
+            location=edit.location,
+        )
+    return tr("{assignment} in {resource}", assignment=assignment(edit), resource=edit.resource)
 
 
 def facts(finding: ReportedFinding) -> list[tuple[str, str]]:
     pairs = [("chain", " -> ".join(finding.chain) if len(finding.chain) > 1 else ""), ("fix", finding.remedy)]
-    return [(key, text) for key, text in pairs if text] + [("edit", edit_text(edit)) for edit in finding.edits]
+    return [(key, text) for key, text in pairs if text] + [("edit", str(edit_text(edit))) for edit in finding.edits]
 
 
 def unchecked_by_reason(report: Report) -> dict[str, list[str]]:
-    """Offline, many rules have the same reason."""
+    """Groups the ids of the skipped rules by their reason. Offline, many rules have the same one."""
     rules: dict[str, dict[str, None]] = {}
     for finding in report.findings:
         if not finding.checked:
@@ -44,18 +66,24 @@ def unchecked_by_reason(report: Report) -> dict[str, list[str]]:
     return {reason: sorted(ids) for reason, ids in rules.items()}
 
 
-def model_heading(ai: ModelAdvice) -> str:
-    return f"Advice from the model {ai.model}. No rule has checked it, and it may be wrong."
+def model_heading(ai: ModelAdvice) -> Text:
+    return tr("Advice from the model {model}. No rule has checked it, and it may be wrong.", model=ai.model)
 
 
-def model_remarks(ai: ModelAdvice) -> list[str]:
-    remarks = [] if ai.advice else ["The model gave no advice that can be shown."]
+def model_remarks(ai: ModelAdvice) -> list[Text]:
+    remarks = [] if ai.advice else [tr("The model gave no advice that can be shown.")]
     if ai.dropped:
-        remarks.append(f"Dropped {counted(ai.dropped, 'piece')} of advice: malformed, or about no known resource.")
+        remarks.append(
+            trn(
+                "Dropped {count} piece of advice: malformed, or about no known resource.",
+                "Dropped {count} pieces of advice: malformed, or about no known resource.",
+                ai.dropped,
+            )
+        )
     return remarks
 
 
 def suggestion_facts(suggestion: Suggestion) -> list[tuple[str, str]]:
     if suggestion.edit:
-        return [("proposed edit", edit_text(suggestion.edit))]
+        return [("proposed edit", str(edit_text(suggestion.edit)))]
     return [("proposed edit refused", suggestion.edit_refused)] if suggestion.edit_refused else []

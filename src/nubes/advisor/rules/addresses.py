@@ -12,6 +12,7 @@ from nubes.advisor.rules.topology import ancestors
 from nubes.advisor.snapshot import Setting, Snapshot
 from nubes.advisor.usage import Usage, users_of
 from nubes.common.json_values import as_text
+from nubes.common.messages import Message, Paragraph, bullets, tr, trn
 from nubes.common.terminal import quoted
 
 ALLOCATION, SPACE = "vIPConfigure", "ipSpaceName"
@@ -20,22 +21,31 @@ _CLUSTER_TAKES = 2  # the API and the ingress, from any IP space
 _USERS = (EDGE, VM, CLUSTER)
 # Totals that stand beside those of the IP spaces, whose names have no blanks.
 _ALL, _NEW_CLUSTERS = "all spaces", "new clusters"
-_HOW_COUNTED = (
-    f"The estimate counts 1 for SNAT, 1 for a VM with an external address and {_CLUSTER_TAKES} for a cluster."
+_HOW_COUNTED = tr(
+    "The estimate counts 1 for SNAT, 1 for a VM with an external address and {per_cluster} for a cluster.",
+    per_cluster=_CLUSTER_TAKES,
 )
 
 
 @dataclass
 class Allocation:
+    """The external addresses that an organization has."""
+
     counts: Counter[str] = field(default_factory=Counter)  # by IP space
     places: dict[str, tuple[Setting, int]] = field(default_factory=dict)  # where the configuration writes each count
     owners: list[Resource] = field(default_factory=list)
 
-    def __str__(self) -> str:
-        return ", ".join(f"{count} in {quoted(space)}" for space, count in self.counts.items() if count) or "none"
+    def describe(self, org: Resource) -> list[Paragraph]:
+        counts = +self.counts
+        if not counts:
+            return [tr("{org} has no external addresses.", org=org.label)]
+        by_space = (
+            tr("{addresses} in {space}", addresses=count, space=quoted(space)) for space, count in counts.items()
+        )
+        return [tr("{org} has these external addresses:", org=org.label), bullets(by_space)]
 
     def severity(self, snapshot: Snapshot) -> Severity:
-        """Until the resource that allocates has been seen, it may yet come."""
+        """Returns the severity of a shortage. It is a warning while a resource that allocates may still come."""
         return "error" if snapshot.complete or self.owners else "warning"
 
     def fix(self, space: str | None, more: int) -> tuple[Fix, ...]:
@@ -51,7 +61,7 @@ class Allocation:
 async def allocation_of(
     snapshot: Snapshot, org: Resource, enough: Callable[[Counter[str]], bool] | None = None
 ) -> Allocation:
-    """After the apply. The organization is not read if the plan's own entries are `enough`."""
+    """Returns the allocation after the apply. The organization is not read if the plan's entries are `enough`."""
     allocation = Allocation()
     modifiers = await snapshot.modifiers(org, ALLOCATION)
     for modifier in sorted(modifiers, key=lambda one: one.change_type != "destroy"):
@@ -80,6 +90,7 @@ def _apply_setting(allocation: Allocation, setting: Setting) -> None:
 
 
 async def _use(snapshot: Snapshot, instance: Resource) -> Usage:
+    """Measures the addresses that an instance takes, grouped by organization."""
     if instance.resource_type.service.id == CLUSTER:
         amounts = {_ALL: _CLUSTER_TAKES, _NEW_CLUSTERS: int(instance.is_new)}
     elif space := ip_space(await snapshot.value(instance, SPACE)):
@@ -96,14 +107,14 @@ async def _use_after_destroy(snapshot: Snapshot, instance: Resource) -> Usage:
 
 
 async def _most_in_use(snapshot: Snapshot) -> int:
-    """From the listing alone, as if everything had an address in one organization."""
+    """Returns an upper bound from the listing alone, as if everything had an address in one organization."""
     listing = await snapshot.cloud.listing()
     counts = {service: len(listing.of(service)) + len(snapshot.new_instances(service)) for service in _USERS}
     return counts[EDGE] + counts[VM] + _CLUSTER_TAKES * counts[CLUSTER]
 
 
 async def _takes_address(snapshot: Snapshot, resource: Resource) -> str | None:
-    """The IP space that this very resource names."""
+    """Returns the IP space that this resource itself names."""
     if SPACE not in resource.resource_type.attributes or not (resource.change_type == "remote" or resource.sets(SPACE)):
         return None
     return ip_space((await snapshot.own_setting(resource, SPACE)).value)
@@ -113,12 +124,16 @@ async def _takes_address(snapshot: Snapshot, resource: Resource) -> str | None:
     "ip-space-not-allocated",
     "error",
     85,
-    "SNAT or a VM names an IP space where the organization has no address.",
+    tr("SNAT or a VM names an IP space where the organization has no address."),
     on=instances_and_modifiers(EDGE, VM),
     watches=(SPACE, ALLOCATION),
 )
 async def ip_space_not_allocated(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
-    if not (space := await _takes_address(snapshot, resource)) or not (user := await snapshot.instance_of(resource)):
+    space = await _takes_address(snapshot, resource)
+    if not space:
+        return
+    user = await snapshot.instance_of(resource)
+    if user is None:
         return
     if not (chain := await ancestors(snapshot, user, ORG)):
         return
@@ -127,10 +142,11 @@ async def ip_space_not_allocated(snapshot: Snapshot, resource: Resource) -> Asyn
         return
     setting, allocated = await snapshot.own_setting(resource, SPACE), list(+allocation.counts)
     yield Problem(
-        f"the IP space {quoted(space)} is not allocated",
-        f"The external addresses of {chain[-1].label}: {allocation}.",
-        "Name an IP space that is allocated, or allocate this one with a nubes_vc_org_ip_allocation "
-        "that is in this resource's depends_on.",
+        Message(tr("the IP space {space} is not allocated", space=quoted(space)), *allocation.describe(chain[-1])),
+        tr(
+            "Name an IP space that is allocated, or allocate this one with a nubes_vc_org_ip_allocation that is "
+            "in this resource's depends_on."
+        ),
         setting.spec.attribute,
         (*chain, *allocation.owners),
         allocation.fix(space, 1) or (setting.fix(allocated[0]) if len(allocated) == 1 and allocation.owners else ()),
@@ -143,7 +159,7 @@ async def ip_space_not_allocated(snapshot: Snapshot, resource: Resource) -> Asyn
     "addresses-below-use",
     "error",
     75,
-    "An IP count is below the addresses that instances use.",
+    tr("An IP count is below the addresses that instances use."),
     on=instances_and_modifiers(ORG, *_USERS),
     change_types=ANY,
     watches=(SPACE, ALLOCATION),
@@ -151,13 +167,17 @@ async def ip_space_not_allocated(snapshot: Snapshot, resource: Resource) -> Asyn
 )
 async def addresses_below_use(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
     allocates = resource.resource_type.service.id == ORG
-    if not await (_lowers if allocates else _takes_more)(snapshot, resource):
+    may_exceed = await _lowers(snapshot, resource) if allocates else await _takes_more(snapshot, resource)
+    if not may_exceed:
         return
     instance = await snapshot.instance_of(resource)
-    if not (chain := await ancestors(snapshot, instance, ORG) if instance else ()):
+    if instance is None:
+        return
+    chain = await ancestors(snapshot, instance, ORG)
+    if not chain:
         return
     allocation = await allocation_of(snapshot, chain[-1])
-    # With no address at all, another rule has the better words.
+    # With no address at all, another rule reports it.
     if not allocates and min((+allocation.counts).values(), default=10**9) >= await _most_in_use(snapshot):
         return
     users, usage = await users_of(snapshot, chain[-1], _use, _USERS, adding=not allocates)
@@ -170,17 +190,36 @@ async def addresses_below_use(snapshot: Snapshot, resource: Resource) -> AsyncIt
         return
     if users.totals[_NEW_CLUSTERS] and total < CLUSTER_NEEDS and used <= CLUSTER_NEEDS:
         return  # cluster-needs-addresses says it
-    remedy = f"Raise the count in vip_configure to {used} or more, or free addresses in an earlier apply."
+    remedy = tr("Raise the count in vip_configure to {used} or more, or free addresses in an earlier apply.", used=used)
     severity = allocation.severity(snapshot)
     if resource.change_type == "destroy":
-        remedy = "Set keep_on_destroy = true on it and apply that first, or delete what holds the addresses."
+        remedy = tr("Set keep_on_destroy = true on it and apply that first, or delete what holds the addresses.")
     if allocates and not snapshot.complete:
         # What has not been seen may be deleted by this same plan, and Terraform does that first.
         seen, _ = await users_of(snapshot, chain[-1], _use_after_destroy, _USERS)
         severity = "error" if seen.totals[space or _ALL] > has else "warning"
+    if space:
+        title = trn(
+            "{count} external address is allocated in {space}, and about {used} are in use",
+            "{count} external addresses are allocated in {space}, and about {used} are in use",
+            has,
+            space=quoted(space),
+            used=used,
+        )
+    else:
+        title = trn(
+            "{count} external address is allocated, and about {used} are in use",
+            "{count} external addresses are allocated, and about {used} are in use",
+            has,
+            used=used,
+        )
+    evidence = tr(
+        "Addresses of {org} are held by {instances}, even while suspended.",
+        org=chain[-1].label,
+        instances=users.names(),
+    )
     yield Problem(
-        f"{has} external addresses are allocated{f' in {quoted(space)}' if space else ''}, and about {used} are in use",
-        f"Addresses of {chain[-1].label} are held by {users.named()}, even while suspended.\n{_HOW_COUNTED}",
+        Message(title, evidence, _HOW_COUNTED),
         remedy,
         resource.resource_type.attributes[ALLOCATION].attribute if allocates else (),
         (*chain, *allocation.owners),
@@ -191,7 +230,7 @@ async def addresses_below_use(snapshot: Snapshot, resource: Resource) -> AsyncIt
 
 
 async def _lowers(snapshot: Snapshot, resource: Resource) -> bool:
-    """Whether an organization or its allocation is worth the reads that the estimate takes."""
+    """Whether an organization's allocation may go down. If not, the reads for the estimate are saved."""
     if resource.is_instance and resource.change_type == "destroy":
         return False
     if not resource.is_changing:
@@ -218,7 +257,7 @@ async def _takes_more(snapshot: Snapshot, resource: Resource) -> bool:
     "addresses-unused",
     "info",
     65,
-    "More external addresses are allocated than instances use.",
+    tr("More external addresses are allocated than instances use."),
     on=instances_and_modifiers(ORG),
     uncertain=True,
 )
@@ -233,10 +272,21 @@ async def addresses_unused(snapshot: Snapshot, resource: Resource) -> AsyncItera
     if (spare := total - users.totals[_ALL]) > 0:
         usage.require_complete()
         yield Problem(
-            f"{spare} of {total} external addresses seem unused",
-            f"Allocated: {allocation}. In use by: {users.named() or 'nothing'}.\n{_HOW_COUNTED} "
-            "It cannot see addresses taken in Cloud Director or by services inside a cluster.",
-            "Check in the personal cabinet, then lower the count in vip_configure.",
+            Message(
+                trn(
+                    "{count} of {total} external addresses seems unused",
+                    "{count} of {total} external addresses seem unused",
+                    spare,
+                    total=total,
+                ),
+                *allocation.describe(org),
+                tr("They are in use by {instances}.", instances=users.names())
+                if users.members
+                else tr("No instance uses them."),
+                _HOW_COUNTED,
+                tr("It cannot see addresses taken in Cloud Director or by services inside a cluster."),
+            ),
+            tr("Check in the personal cabinet, then lower the count in vip_configure."),
             chain=(org,),
             about=await snapshot.instance_key(org),
         )

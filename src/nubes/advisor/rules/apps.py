@@ -11,6 +11,7 @@ from nubes.advisor.rules.services import DATABASES, NEXTCLOUD, instances, networ
 from nubes.advisor.snapshot import Setting, Snapshot
 from nubes.catalog.resource_types import InstanceType, ResourceType, SubresourceType
 from nubes.common.json_values import UUID, as_text
+from nubes.common.messages import Message, Text, tr
 from nubes.common.sentinels import UNKNOWN
 from nubes.common.terminal import quoted
 from nubes.engine.plan.subresource_lookup import items_of
@@ -22,8 +23,10 @@ _GUESS = 60
 
 
 class Use(NamedTuple):
+    """A database that an app uses, and how that is known."""
+
     database: Resource
-    evidence: str
+    evidence: Text
     confidence: int | None = None
 
 
@@ -38,30 +41,62 @@ def _is_app(resource_type: ResourceType) -> bool:
 
 
 async def _databases_of(snapshot: Snapshot, app: Resource) -> list[Use]:
-    """Some apps name their database by a reference. The others get its host in their environment."""
+    """Returns the databases that an app names, by a reference or by a host in its environment."""
     uses = []
     for path in _database_paths(app.resource_type):
         if database := await snapshot.follow(app, path):
-            uses.append(Use(database, f"{app.resource_type.attributes[path].name} refers to {database.label}."))
-    return uses + (
-        await databases_in_environment(snapshot, app, guess=True) if ENVIRONMENT in app.resource_type.attributes else []
-    )
+            uses.append(
+                Use(
+                    database,
+                    tr(
+                        "{attribute} refers to {database}.",
+                        attribute=app.resource_type.attributes[path].name,
+                        database=database.label,
+                    ),
+                )
+            )
+    if ENVIRONMENT in app.resource_type.attributes:
+        uses += await databases_in_environment(snapshot, app, guess=True)
+    return uses
 
 
 async def databases_in_environment(snapshot: Snapshot, app: Resource, *, guess: bool) -> list[Use]:
-    """With `guess`, an unknown environment is taken to name the plan's only new database."""
+    """Returns the databases that an app's environment names.
+
+    With `guess`, an unknown one names the plan's only new database.
+    """
     name = app.resource_type.attributes[ENVIRONMENT].name
     linked = [
         await snapshot.instance_of(one) for one in app.links.get(name, ()) if one.resource_type.service.id in DATABASES
     ]
     if any(linked):
-        return [Use(one, f"{name} is built from {one.label}.") for one in dict.fromkeys(linked) if one]
+        return [
+            Use(one, tr("{attribute} is built from {database}.", attribute=name, database=one.label))
+            for one in dict.fromkeys(linked)
+            if one
+        ]
     if app.values.get(ENVIRONMENT) is UNKNOWN and app.sets(ENVIRONMENT):
         new = [] if snapshot.complete else [one for id in DATABASES for one in snapshot.candidates(app, id)]
         if not guess or len(new) > 1:
-            way_out = "It names no database directly." if snapshot.complete else "Run `nubes advise` on the saved plan."
-            raise NotChecked(f"{name} is unknown until apply. {way_out}")
-        return [Use(one, f"{name} is unknown until apply, and probably names {one.label}.", _GUESS) for one in new]
+            if snapshot.complete:
+                raise NotChecked(
+                    tr("{attribute} is unknown until apply. It names no database directly.", attribute=name)
+                )
+            raise NotChecked(
+                tr("{attribute} is unknown until apply. Run `nubes advise` on the saved plan.", attribute=name)
+            )
+        return [
+            Use(
+                one,
+                tr(
+                    "{attribute} is unknown until apply, and probably names {database}.",
+                    attribute=name,
+                    database=one.label,
+                ),
+                _GUESS,
+            )
+            for one in new
+        ]
     if app.change_type != "remote" and app.values.get(ENVIRONMENT) is UNKNOWN:
         return []
     # [UNCERTAINTY] A database's host name holds its namespace, which seems to be the UUID of the instance.
@@ -69,11 +104,13 @@ async def databases_in_environment(snapshot: Snapshot, app: Resource, *, guess: 
     uids = dict.fromkeys(uid.lower() for uid in UUID.findall(text))
     rows = [(await snapshot.cloud.listing()).by_uid.get(uid) for uid in uids]
     found = [snapshot.resource_for(row) for row in rows if row and row.service_id in DATABASES]
-    return [Use(one, f"{name} holds the id of {one.label}.") for one in found]
+    return [
+        Use(one, tr("{attribute} holds the id of {database}.", attribute=name, database=one.label)) for one in found
+    ]
 
 
 async def _in_other_realms(snapshot: Snapshot, app: Resource) -> AsyncIterator[tuple[Use, Setting, Setting]]:
-    """The databases in another realm than the app, each with the app's realm and its own."""
+    """Yields the databases in another realm than the app, each with the app's realm and its own."""
     if not snapshot.concerns(app, ENVIRONMENT, *_database_paths(app.resource_type)):
         return
     for use in await _databases_of(snapshot, app):
@@ -87,22 +124,39 @@ def _is_placed_app(resource_type: ResourceType) -> bool:
     return _is_app(resource_type) and realm_path(resource_type) is not None
 
 
-@rule("app-realm-differs", "error", 85, "An app and its database are in different realms.", on=_is_placed_app)
+@rule("app-realm-differs", "error", 85, tr("An app and its database are in different realms."), on=_is_placed_app)
 async def app_realm_differs(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
     is_required = resource.resource_type.service.id == NEXTCLOUD
     async for use, here, there in _in_other_realms(snapshot, resource):
-        effect = "Nextcloud needs it in its own realm." if is_required else "Every query crosses realms, which is slow."
+        effect = (
+            tr("Nextcloud needs it in its own realm.")
+            if is_required
+            else tr("Every query crosses realms, which is slow.")
+        )
         # A realm is fixed at create, so only what is not there yet can move.
         can_move = [one for one in (here, there) if one.owner.is_new and not await snapshot.existing_uid(one.owner)]
-        remedy = "A realm cannot change: make the app anew in the realm of its database."
+        remedy = tr("A realm cannot change: create the app again in the realm of its database.")
         fixes: tuple[Fix, ...] = ()
         if can_move:
             realm = as_text((there if can_move[0] is here else here).value)
-            remedy = f"Set {can_move[0].spec.name} = {quoted(realm)} on {can_move[0].owner.label}."
+            remedy = tr(
+                "Set {attribute} = {realm} on {resource}.",
+                attribute=can_move[0].spec.name,
+                realm=quoted(realm),
+                resource=can_move[0].owner.label,
+            )
             fixes = can_move[0].fix(realm) if len(await _databases_of(snapshot, resource)) == 1 else ()
         yield Problem(
-            f"it is in another realm than {use.database.label}",
-            f"{use.evidence} That is in {quoted(there.value)}, and the app is in {quoted(here.value)}. {effect}",
+            Message(
+                tr("it is in another realm than {database}", database=use.database.label),
+                use.evidence,
+                tr(
+                    "The database is in {database_realm}, and the app is in {app_realm}.",
+                    database_realm=quoted(there.value),
+                    app_realm=quoted(here.value),
+                ),
+                effect,
+            ),
             remedy,
             here.spec.attribute,
             (use.database,),
@@ -116,7 +170,7 @@ async def app_realm_differs(snapshot: Snapshot, resource: Resource) -> AsyncIter
     "app-blocked-by-access-list",
     "warning",
     60,
-    "An app in another realm has no way in to its database.",
+    tr("An app in another realm cannot connect to its database."),
     on=lambda resource_type: _is_placed_app(resource_type) and resource_type.service.id != NEXTCLOUD,
     uncertain=True,
 )
@@ -126,36 +180,58 @@ async def app_blocked_by_access_list(snapshot: Snapshot, resource: Resource) -> 
         allowed = [networks(access_list.value) for access_list in lists]
         if any(not entries or any(entry is None or entry.prefixlen == 0 for entry in entries) for entries in allowed):
             continue
-        outside = f"{use.evidence} From another realm, the app needs that database's external address"
-        if not lists:
-            evidence, remedy = f"{outside}, and it has none.", "Put both in one realm."
+        if lists:
+            evidence = [tr("From another realm, the app needs that database's external address."), lists[0].describe()]
+            remedy = tr(
+                "Put both in one realm, or add the outbound address of the app's realm to {attribute}.",
+                attribute=lists[0].spec.name,
+            )
         else:
-            evidence = f"{outside}, and {lists[0]}."
-            remedy = f"Put both in one realm, or see that {lists[0].spec.name} has the outbound address of the app's."
+            evidence = [tr("From another realm, the app needs that database's external address, and it has none.")]
+            remedy = tr("Put both in one realm.")
         # The platform does not publish a realm's outbound address, so a public entry may well be it.
         may_pass = any(entry and not entry.is_private for entries in allowed for entry in entries)
-        title = f"it {'may not' if may_pass else 'cannot'} reach {use.database.label}"
-        yield Problem(title, evidence, remedy, chain=(use.database,), severity="info" if may_pass else None)
+        if may_pass:
+            title = tr("it may not reach {database}", database=use.database.label)
+        else:
+            title = tr("it cannot reach {database}", database=use.database.label)
+        yield Problem(
+            Message(title, use.evidence, *evidence),
+            remedy,
+            chain=(use.database,),
+            severity="info" if may_pass else None,
+        )
 
 
 @rule(
     "nextcloud-database-unfit",
     "error",
     90,
-    "Nextcloud's PostgreSQL requires SSL, or has a `nextcloud` already.",
+    tr("Nextcloud's PostgreSQL requires SSL, or has a `nextcloud` already."),
     on=instances(NEXTCLOUD),
     change_types=NEW,
 )
 async def nextcloud_database_unfit(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
-    if await snapshot.existing_uid(resource) or not (
-        postgres := await snapshot.follow(resource, _POSTGRES_OF_NEXTCLOUD)
-    ):
+    if await snapshot.existing_uid(resource):
+        return
+    postgres = await snapshot.follow(resource, _POSTGRES_OF_NEXTCLOUD)
+    if postgres is None:
         return
     if (ssl := await snapshot.setting(postgres, "postgresConfiguration.sslRequired")).value is True:
         yield Problem(
-            "its PostgreSQL must not require SSL",
-            f"{ssl}, and Nextcloud connects without SSL.",
-            f"Set {ssl.spec.name} = false on {postgres.label}, or give Nextcloud a PostgreSQL of its own.",
+            Message(
+                tr("its PostgreSQL must not require SSL"),
+                tr(
+                    "{attribute} is true on {postgres}, and Nextcloud connects without SSL.",
+                    attribute=ssl.spec.name,
+                    postgres=postgres.label,
+                ),
+            ),
+            tr(
+                "Set {attribute} = false on {postgres}, or give Nextcloud a PostgreSQL of its own.",
+                attribute=ssl.spec.name,
+                postgres=postgres.label,
+            ),
             chain=(postgres,),
             fixes=ssl.fix(False),
         )
@@ -171,9 +247,15 @@ async def nextcloud_database_unfit(snapshot: Snapshot, resource: Resource) -> As
         is_there = any(item.get(path) == "nextcloud" for item in with_cloud)
         if any(one.change_type != "destroy" for one in planned) if planned else is_there:
             yield Problem(
-                f'its PostgreSQL has a {resource_type.name} named "nextcloud"',
-                f"The create makes that {resource_type.name} itself in {postgres.label}, and fails if it is there.",
-                f"Remove the {resource_type.name}, or give Nextcloud a PostgreSQL of its own.",
+                Message(
+                    tr('its PostgreSQL has a {type} named "nextcloud"', type=type_name),
+                    tr(
+                        "The create makes that {type} itself in {postgres}, and fails if it is there.",
+                        type=type_name,
+                        postgres=postgres.label,
+                    ),
+                ),
+                tr("Remove the {type}, or give Nextcloud a PostgreSQL of its own.", type=type_name),
                 chain=(postgres, *planned),
             )
 

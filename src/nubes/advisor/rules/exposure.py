@@ -1,4 +1,4 @@
-"""Who can get at data, and whether it has a backup."""
+"""Who can reach data, and whether it has a backup."""
 
 from collections.abc import AsyncIterator, Sequence
 from fnmatch import fnmatchcase
@@ -9,6 +9,7 @@ from nubes.advisor.rules.services import BUCKET, CLUSTER, DATABASES, MANAGEMENT_
 from nubes.advisor.snapshot import Setting, Snapshot
 from nubes.catalog.resource_types import InstanceType
 from nubes.common.json_values import as_text, is_empty
+from nubes.common.messages import Message, Text, tr
 from nubes.common.sentinels import UNKNOWN
 from nubes.common.terminal import quoted
 
@@ -24,39 +25,45 @@ _BACKUP_STORE = "backupConfiguration.s3Uid"
 
 
 async def exposed_endpoints(snapshot: Snapshot, instance: Resource) -> list[Setting]:
-    """The access lists that are in force: those of the external addresses that the instance has."""
+    """Returns the access list of each external address that the instance has."""
     found = []
     for switch, guard in _ACCESS_LISTS.items():
         if switch in instance.resource_type.attributes:
             value = await snapshot.value(instance, switch)
-            if value if isinstance(value, bool) else ip_space(value):
+            is_exposed = value if isinstance(value, bool) else ip_space(value) is not None
+            if is_exposed:
                 found.append(await snapshot.setting(instance, guard))
     return found
 
 
-async def _open_doors(snapshot: Snapshot, resource: Resource, what: str, way_out: str = "") -> AsyncIterator[Problem]:
+async def _open_to_world(snapshot: Snapshot, resource: Resource, title: Text, remedy: Text) -> AsyncIterator[Problem]:
+    """Yields a problem for each access list that admits every address."""
     for access_list in await exposed_endpoints(snapshot, resource):
-        allowed = networks(access_list.value)
-        if not allowed or any(network and network.prefixlen == 0 for network in allowed):
-            reason = "has an entry for every address" if allowed else "is empty, which admits everyone"
-            yield Problem(
-                f"{what} is open to the world",
-                f"It has an external address, and {access_list.spec.name} {reason}.",
-                f'List your own networks there, as in jsonencode(["203.0.113.0/24"]){way_out}.',
-                access_list.spec.attribute,
+        allowed, spec = networks(access_list.value), access_list.spec
+        if not allowed:
+            evidence = tr(
+                "It has an external address, and {attribute} is empty, which admits everyone.", attribute=spec.name
             )
+        elif any(network and network.prefixlen == 0 for network in allowed):
+            evidence = tr(
+                "It has an external address, and {attribute} has an entry for every address.", attribute=spec.name
+            )
+        else:
+            continue
+        yield Problem(Message(title, evidence), remedy, spec.attribute)
 
 
 @rule(
     "database-open-to-world",
     "warning",
     90,
-    "A database has an external address that admits everyone.",
+    tr("A database has an external address that admits everyone."),
     on=instances(*DATABASES),
     watches=_ACCESS_PATHS,
 )
 async def database_open_to_world(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
-    async for problem in _open_doors(snapshot, resource, "the database", ", or do without the external address"):
+    remedy = tr('List your own networks there, as in jsonencode(["203.0.113.0/24"]), or remove the external address.')
+    async for problem in _open_to_world(snapshot, resource, tr("the database is open to the world"), remedy):
         yield problem
 
 
@@ -64,12 +71,13 @@ async def database_open_to_world(snapshot: Snapshot, resource: Resource) -> Asyn
     "cluster-api-open-to-world",
     "warning",
     90,
-    "A cluster's Kubernetes API admits everyone.",
+    tr("A cluster's Kubernetes API admits everyone."),
     on=instances(CLUSTER, MANAGEMENT_CLUSTER),
     watches=_ACCESS_PATHS,
 )
 async def cluster_api_open_to_world(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
-    async for problem in _open_doors(snapshot, resource, "the Kubernetes API"):
+    remedy = tr('List your own networks there, as in jsonencode(["203.0.113.0/24"]).')
+    async for problem in _open_to_world(snapshot, resource, tr("the Kubernetes API is open to the world"), remedy):
         yield problem
 
 
@@ -77,7 +85,7 @@ async def cluster_api_open_to_world(snapshot: Snapshot, resource: Resource) -> A
     "database-without-backups",
     "warning",
     85,
-    "A database names no S3 account for its backups.",
+    tr("A database names no S3 account for its backups."),
     on=lambda resource_type: isinstance(resource_type, InstanceType) and _BACKUP_STORE in resource_type.attributes,
     watches=(_BACKUP_STORE,),
 )
@@ -87,21 +95,23 @@ async def database_without_backups(snapshot: Snapshot, resource: Resource) -> As
         return
     if is_empty((store := await snapshot.setting(resource, _BACKUP_STORE)).value):
         yield Problem(
-            "the database has no backups",
-            f"{store.spec.name} is not set, and the platform has nowhere to keep a backup.",
-            f"Set {store.spec.name} to the name or the id of a nubes_s3.",
+            Message(
+                tr("the database has no backups"),
+                tr("{attribute} is not set, and the platform has nowhere to keep a backup.", attribute=store.spec.name),
+            ),
+            tr("Set {attribute} to the name or the id of a nubes_s3.", attribute=store.spec.name),
             store.spec.attribute,
         )
 
 
 def public_bucket_unreadable(patterns: Sequence[str]) -> Rule:
-    """Only the team knows which buckets are public: `patterns` is public_buckets of its rule files."""
+    """Makes the rule for public buckets. `patterns` is public_buckets of the team's rule files."""
 
     @rule(
         "public-bucket-unreadable",
         "error",
         90,
-        "A bucket that the team calls public lacks read_all.",
+        tr("A bucket that the team calls public lacks read_all."),
         on=instances(BUCKET) if patterns else lambda _: False,
         watches=("bucketName", "readAll"),
     )
@@ -112,9 +122,16 @@ def public_bucket_unreadable(patterns: Sequence[str]) -> Rule:
             return
         is_fixed = await snapshot.existing_uid(resource) is not None
         yield Problem(
-            "a public bucket cannot be read anonymously",
-            f"{quoted(name)} matches {quoted(pattern)} of public_buckets, and {read_all}. A CDN would get 403.",
-            "read_all is fixed at create: make a new bucket with it." if is_fixed else "Set read_all = true.",
+            Message(
+                tr("a public bucket cannot be read anonymously"),
+                tr(
+                    "{bucket} matches {pattern} of public_buckets, so a CDN would get 403.",
+                    bucket=quoted(name),
+                    pattern=quoted(pattern),
+                ),
+                read_all.describe(),
+            ),
+            tr("read_all is fixed at create: make a new bucket with it.") if is_fixed else tr("Set read_all = true."),
             read_all.spec.attribute,
             fixes=() if is_fixed else read_all.fix(True),
         )

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import AsyncIterator
 
+from nubes.advisor.findings import Fix
 from nubes.advisor.resources import Resource
 from nubes.advisor.rule import NEW, Problem, rule
 from nubes.advisor.rules.services import (
@@ -25,6 +26,7 @@ from nubes.advisor.usage import Usage, takes_no_more, users_of
 from nubes.api.models import Status
 from nubes.catalog.resource_types import InstanceType, ResourceType
 from nubes.common.json_values import as_text, is_empty
+from nubes.common.messages import Message, Text, tr, trn
 from nubes.common.sentinels import is_known
 from nubes.common.terminal import one_line, quoted
 
@@ -32,9 +34,9 @@ _QUOTA = "maxBucketsPerUser"
 # Sizing policies are free text, so a node counts as the least that the platform documents.
 _NODE_CPU, _NODE_RAM, _NODE_DISK = 4, 8, 50
 _IMAGE_DISK = re.compile(r"-([0-9]{1,4})G\b")
-_ROOM = {"cpuAllocated": "vCPU", "memAllocated": "GB of RAM", "storageConfig": "GB of storage"}
+_CAPACITY = ("cpuAllocated", "memAllocated", "storageConfig")
 _SIZES = (
-    *_ROOM,
+    *_CAPACITY,
     *("vmCpu", "vmRam", "vmDisk", "workerConfiguration"),
     *("controlPlaneConfiguration.count", "controlPlaneConfiguration.sizingDisk"),
 )
@@ -44,7 +46,7 @@ _SIZES = (
     "realm-not-offered",
     "error",
     70,
-    "The account is not offered the realm for this service.",
+    tr("The account is not offered the realm for this service."),
     on=lambda resource_type: isinstance(resource_type, InstanceType) and bool(realm_path(resource_type)),
     change_types=NEW,
     uncertain=True,
@@ -57,16 +59,27 @@ async def realm_not_offered(snapshot: Snapshot, resource: Resource) -> AsyncIter
         return
     offered = await snapshot.cloud.realms(resource.resource_type.service.id)
     if as_text(realm.value).strip().casefold() not in map(str.casefold, offered):
+        if len(offered) == 1:
+            remedy = tr("Set {attribute} to that realm.", attribute=realm.spec.name)
+        else:
+            remedy = tr("Set {attribute} to one of these.", attribute=realm.spec.name)
         yield Problem(
-            f"the realm {quoted(realm.value)} is not offered to this account",
-            f"For {resource.resource_type.type_name} the account is offered: {one_line(', '.join(offered))}.",
-            f"Set {realm.spec.name} to {'that realm' if len(offered) == 1 else 'one of these'}.",
+            Message(
+                tr("the realm {realm} is not offered to this account", realm=quoted(realm.value)),
+                tr(
+                    "For {type}, the account is offered: {realms}.",
+                    type=resource.resource_type.type_name,
+                    realms=one_line(", ".join(offered)),
+                ),
+            ),
+            remedy,
             realm.spec.attribute,
             fixes=realm.fix(offered[0]) if len(offered) == 1 else (),
         )
 
 
 async def _demand(snapshot: Snapshot, instance: Resource) -> Counter[str]:
+    """Returns the CPU, RAM and storage that a VM or a cluster takes from its vDC."""
     if instance.resource_type.service.id == VM:
         cpu, ram, disk = [number(await snapshot.value(instance, path)) for path in ("vmCpu", "vmRam", "vmDisk")]
         system_disk = _IMAGE_DISK.search(as_text(await snapshot.value(instance, "imageVm")))
@@ -85,28 +98,37 @@ async def _demand(snapshot: Snapshot, instance: Resource) -> Counter[str]:
 
 
 async def _load(snapshot: Snapshot, instance: Resource) -> Usage:
+    """Measures an instance's demand, grouped by vDC."""
     chain = await ancestors(snapshot, instance, VDC)
     return {await snapshot.instance_key(chain[-1]): await _demand(snapshot, instance)} if chain else {}
 
 
-async def _room(snapshot: Snapshot, vdc: Resource, path: str) -> int:
-    """0 where it is not known."""
+async def _capacity(snapshot: Snapshot, vdc: Resource, path: str) -> int:
+    """Returns how much the vDC has of one thing, or 0 if that is not known."""
     room = await snapshot.setting(vdc, path)
     size = room.spec.param.field("size")
-    return sum(number(policy.get("size", size and size.default)) for policy in entries(room.value)) or number(
-        room.value
-    )
+    default_size = size.default if size else None
+    storage = sum(number(policy.get("size", default_size)) for policy in entries(room.value))
+    return storage or number(room.value)
+
+
+def _shortage_title(path: str, has: int, needed: int) -> Text:
+    if path == "cpuAllocated":
+        return tr("the vDC has {has} vCPU, and at least {needed} are needed", has=has, needed=needed)
+    if path == "memAllocated":
+        return tr("the vDC has {has} GB of RAM, and at least {needed} are needed", has=has, needed=needed)
+    return tr("the vDC has {has} GB of storage, and at least {needed} are needed", has=has, needed=needed)
 
 
 async def _gets_tighter(snapshot: Snapshot, resource: Resource) -> bool:
-    """Whether it is worth the reads that the sum takes."""
+    """Whether the vDC may have less room than before. If not, the reads for the sum are saved."""
     if resource.resource_type.service.id != VDC:
         return resource.change_type != "remote" and not await takes_no_more(snapshot, resource, _load)
     if not resource.is_changing:
         return True
     now = await snapshot.before_apply(resource)
     return now is not None and any(
-        [await _room(snapshot, resource, path) < await _room(snapshot, now, path) for path in _ROOM]
+        [await _capacity(snapshot, resource, path) < await _capacity(snapshot, now, path) for path in _CAPACITY]
     )
 
 
@@ -114,38 +136,55 @@ async def _gets_tighter(snapshot: Snapshot, resource: Resource) -> bool:
     "vdc-over-capacity",
     "error",
     75,
-    "VMs and cluster nodes need more than their vDC has.",
+    tr("VMs and cluster nodes need more than their vDC has."),
     on=instances(VDC, VM, CLUSTER),
     watches=_SIZES,
     uncertain=True,
 )
 async def vdc_over_capacity(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
-    if not await _gets_tighter(snapshot, resource) or not (chain := await ancestors(snapshot, resource, VDC)):
+    if not await _gets_tighter(snapshot, resource):
         return
-    is_vdc = resource is chain[-1]
-    users, usage = await users_of(snapshot, chain[-1], _load, (VM, CLUSTER), adding=not is_vdc)
+    chain = await ancestors(snapshot, resource, VDC)
+    if not chain:
+        return
+    vdc = chain[-1]
+    is_vdc = resource is vdc
+    users, usage = await users_of(snapshot, vdc, _load, (VM, CLUSTER), adding=not is_vdc)
     fits = True
-    for path, unit in _ROOM.items():
+    for path in _CAPACITY:
         if not (needed := users.totals[path]):
             continue
-        if not (has := await _room(snapshot, chain[-1], path)) or needed <= has:
+        if not (has := await _capacity(snapshot, vdc, path)) or needed <= has:
             continue
         fits = False
-        room = await snapshot.setting(chain[-1], path)
+        room = await snapshot.setting(vdc, path)
         policies = entries(room.value)
-        # Which storage policy should grow is the user's choice.
-        fixes = room.fix(needed, 0, "size") if len(policies) == 1 else () if policies else room.fix(needed)
+        fixes: tuple[Fix, ...] = ()  # which of several storage policies should grow is the user's choice
+        if not policies:
+            fixes = room.fix(needed)
+        elif len(policies) == 1:
+            fixes = room.fix(needed, 0, "size")
+        evidence = tr(
+            "{vdc} holds {instances}. A cluster node counts as the documented minimum, {cpu} vCPU and {ram} GB of RAM.",
+            vdc=vdc.label,
+            instances=users.names(),
+            cpu=_NODE_CPU,
+            ram=_NODE_RAM,
+        )
         yield Problem(
-            f"the vDC has {has} {unit}, and at least {needed} are needed",
-            f"{chain[-1].label} holds {users.named()}.\n"
-            f"A cluster node counts as the documented minimum, {_NODE_CPU} vCPU and {_NODE_RAM} GB of RAM.",
-            f"Raise {room.spec.name} on {chain[-1].label} to {needed} or more, or make room in an earlier apply.",
+            Message(_shortage_title(path, has, needed), evidence),
+            tr(
+                "Raise {attribute} on {vdc} to {needed} or more, or make room in an earlier apply.",
+                attribute=room.spec.name,
+                vdc=vdc.label,
+                needed=needed,
+            ),
             room.spec.attribute if is_vdc else (),
             chain,
             fixes,
             # A machine that has not been seen may be deleted by this same plan, and Terraform does that first.
             "warning" if is_vdc and not snapshot.complete else None,
-            about=(await snapshot.instance_key(chain[-1]), path),
+            about=(await snapshot.instance_key(vdc), path),
         )
     if fits:
         usage.require_complete()
@@ -155,7 +194,7 @@ async def vdc_over_capacity(snapshot: Snapshot, resource: Resource) -> AsyncIter
     "bucket-quota-exceeded",
     "error",
     90,
-    "An S3 account would have more buckets than its quota.",
+    tr("An S3 account would have more buckets than its quota."),
     on=instances_and_modifiers(S3, BUCKET),
     watches=(_QUOTA, "s3UserUid"),
 )
@@ -166,7 +205,11 @@ async def bucket_quota_exceeded(snapshot: Snapshot, resource: Resource) -> Async
         account = await snapshot.follow(resource, "s3UserUid")
     else:
         return
-    if account is None or not (limit := number((quota := await snapshot.setting(account, _QUOTA)).value)):
+    if account is None:
+        return
+    quota = await snapshot.setting(account, _QUOTA)
+    limit = number(quota.value)
+    if not limit:
         return
     in_cloud = (await snapshot.cloud.listing()).of(BUCKET) if await snapshot.existing_uid(account) else []
     if len(in_cloud) + len(snapshot.new_instances(BUCKET)) <= limit:
@@ -176,9 +219,21 @@ async def bucket_quota_exceeded(snapshot: Snapshot, resource: Resource) -> Async
         usage.require_complete()
         return
     yield Problem(
-        f"{count} buckets exceed the quota of {limit}",
-        f"{quota}. The buckets of {account.label} are {buckets.named()}.",
-        f"Raise {quota.spec.name} to {count} or more, or delete a bucket in an earlier apply.",
+        Message(
+            trn(
+                "{count} bucket exceeds the quota of {limit}",
+                "{count} buckets exceed the quota of {limit}",
+                count,
+                limit=limit,
+            ),
+            quota.describe(),
+            tr("The buckets of {account} are {buckets}.", account=account.label, buckets=buckets.names()),
+        ),
+        tr(
+            "Raise {attribute} to {count} or more, or delete a bucket in an earlier apply.",
+            attribute=quota.spec.name,
+            count=count,
+        ),
         chain=(account, quota.owner),
         fixes=quota.fix(count),
         # A quota that is set below the count fails nothing until the next bucket.
@@ -195,7 +250,7 @@ def _grow_only(resource_type: ResourceType) -> list[str]:
     "value-cannot-shrink",
     "error",
     95,
-    "A disk, a version or a count that can only grow is lowered.",
+    tr("A disk, a version or a count that can only grow is lowered."),
     on=lambda resource_type: bool(_grow_only(resource_type)),
     change_types=("create", "update"),
 )
@@ -213,14 +268,24 @@ async def value_cannot_shrink(snapshot: Snapshot, resource: Resource) -> AsyncIt
             or (switch and await snapshot.value(resource, switch) is True)
         ):
             continue
-        wanted = await snapshot.own_setting(resource, path)
-        if () < magnitude(wanted.value) < magnitude(current[path]):
+        desired = await snapshot.own_setting(resource, path)
+        if () < magnitude(desired.value) < magnitude(current[path]):
             yield Problem(
-                f"{wanted.spec.name} can only grow",
-                f"It is {current[path]} now, and the plan lowers it to {wanted.value}. The platform refuses that.",
-                f"Set {wanted.spec.name} to {current[path]} or more. For a smaller one, make a new resource.",
-                wanted.spec.attribute,
-                fixes=wanted.fix(current[path]),
+                Message(
+                    tr("{attribute} can only grow", attribute=desired.spec.name),
+                    tr(
+                        "It is {current} now, and the plan lowers it to {desired}. The platform refuses that.",
+                        current=current[path],
+                        desired=desired.value,
+                    ),
+                ),
+                tr(
+                    "Set {attribute} to {current} or more. For a smaller one, make a new resource.",
+                    attribute=desired.spec.name,
+                    current=current[path],
+                ),
+                desired.spec.attribute,
+                fixes=desired.fix(current[path]),
             )
 
 

@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 from difflib import get_close_matches
 from itertools import islice
 
-from nubes.advisor.findings import Fix, Severity
+from nubes.advisor.findings import Fix
 from nubes.advisor.resources import Resource
 from nubes.advisor.rule import PLANNED, Problem, rule
 from nubes.advisor.rules.services import instances
@@ -13,6 +13,7 @@ from nubes.advisor.usage import Usage, usage_index
 from nubes.api.models import Status
 from nubes.catalog.resource_types import ChildType, InstanceType, ResourceType, SubresourceType
 from nubes.common.json_values import as_text, is_empty, is_uuid
+from nubes.common.messages import Message, Text, tr, trn
 from nubes.common.sentinels import is_known
 from nubes.common.terminal import quoted
 from nubes.engine.plan.adoption import Decision, decide
@@ -25,7 +26,7 @@ _SUGGESTION_POOL = 200
 
 
 async def _decision(snapshot: Snapshot, resource: Resource) -> Decision | None:
-    """What apply will decide about the name. None where no instance ever had it."""
+    """Returns what apply will decide about the name, or None if no instance ever had it."""
     resource_type, name = resource.resource_type, resource.name
     assert isinstance(resource_type, InstanceType)
     if name is None or resource.reattaching:
@@ -36,18 +37,18 @@ async def _decision(snapshot: Snapshot, resource: Resource) -> Decision | None:
     existing = await snapshot.existing_with_name(resource)
     if existing is None:
         return decide(resource_type, name, rows, adopt=resource.adopts)
-    wanted = {path: value for path, value in resource.values.items() if resource.sets(path) and is_known(value)}
-    named = ((ref.key, listing.named(ref.service_id, ref.target)) for ref in references(resource_type, wanted))
-    wanted = pinned(resource_type, wanted, {key: found[0].uid for key, found in named if len(found) == 1})
+    desired = {path: value for path, value in resource.values.items() if resource.sets(path) and is_known(value)}
+    named = ((ref.key, listing.named(ref.service_id, ref.target)) for ref in references(resource_type, desired))
+    desired = pinned(resource_type, desired, {key: found[0].uid for key, found in named if len(found) == 1})
     holder, wake = await snapshot.cloud.instance(existing.uid), resource.attributes.get("desired_state") != "suspended"
-    return decide(resource_type, name, [holder], adopt=resource.adopts, desired=wanted, wake=wake)
+    return decide(resource_type, name, [holder], adopt=resource.adopts, desired=desired, wake=wake)
 
 
 @rule(
     "name-taken",
     "error",
     95,
-    "The name belongs to an instance that apply may not take over.",
+    tr("The name belongs to an instance that apply may not take over."),
     on=instances(),
     change_types=("create",),
 )
@@ -55,54 +56,60 @@ async def name_taken(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Pr
     decision = await _decision(snapshot, resource)
     if decision and decision.verdict == "error" and decision.cause != "draft":
         namesakes = snapshot.planned_namesakes(resource.resource_type.service.id, resource.name or "")
-        remedy = "Change resource_name, or take the instance over as said above."
+        remedy = tr("Change resource_name, or take the instance over as said above.")
         if leaving := tuple(other for other in namesakes if other.change_type == "destroy"):
             # Even if the holder is deleted, Terraform does not promise to do that first.
-            remedy = "This plan also destroys the holder. If its address was renamed, add a moved block."
-        yield Problem(decision.summary, decision.message, remedy, _NAME, leaving)
+            remedy = tr(
+                "This plan also destroys the instance that has the name. If its address was renamed, add a moved block."
+            )
+        yield Problem(Message(decision.summary, decision.message), remedy, _NAME, leaving)
 
 
 @rule(
     "name-held-by-draft",
     "error",
     90,
-    "A draft, left by a create that never finished, blocks the name.",
+    tr("A draft, left by a create that never finished, blocks the name."),
     on=instances(),
     change_types=("create", "remote"),
 )
 async def name_held_by_draft(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
     if resource.change_type == "remote":
         if snapshot.status(resource) is Status.NOT_CREATED:
-            evidence = (
-                f"Instance {resource.uid} is a draft: its create never ran, or failed. No other can have its name."
+            evidence = tr(
+                "Instance {uid} is a draft: its create never ran, or failed. No other can have its name.",
+                uid=resource.uid,
             )
             yield Problem(
-                "a draft blocks this name", evidence, "Check it in the personal cabinet, and remove it there."
+                Message(tr("a draft blocks this name"), evidence),
+                tr("Check it in the personal cabinet, and remove it there."),
             )
     elif (decision := await _decision(snapshot, resource)) and decision.cause == "draft":
-        remedy = "Remove the draft in the personal cabinet, or change resource_name."
-        yield Problem(decision.summary, decision.message, remedy, _NAME)
+        remedy = tr("Remove the draft in the personal cabinet, or change resource_name.")
+        yield Problem(Message(decision.summary, decision.message), remedy, _NAME)
 
 
 @rule(
     "name-decision",
     "info",
     95,
-    "Apply will adopt or resume an instance, or reuse the name of a deleted one.",
+    tr("Apply will adopt or resume an instance, or reuse the name of a deleted one."),
     on=instances(),
     change_types=("create",),
 )
 async def name_decision(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
     decision = await _decision(snapshot, resource)
     if decision and decision.verdict != "error" and not decision.is_silent:
-        yield Problem(decision.summary, decision.message, "If that is not meant, change resource_name.", _NAME)
+        yield Problem(
+            Message(decision.summary, decision.message), tr("If you do not want that, change resource_name."), _NAME
+        )
 
 
 @rule(
     "name-used-twice",
     "error",
     99,
-    "Two resources of the plan have one name.",
+    tr("Two resources of the plan have one name."),
     on=lambda resource_type: isinstance(resource_type, InstanceType | SubresourceType),
     change_types=("create",),
 )
@@ -122,9 +129,17 @@ async def name_used_twice(snapshot: Snapshot, resource: Resource) -> AsyncIterat
         return
     if other := next((one for one in others if one is not resource and one.change_type != "destroy"), None):
         yield Problem(
-            "the name is used twice in this plan",
-            f"Another resource of this plan, {other.label}, has the same name. Only one of them can be made.",
-            f"Give one of them another {'.'.join(attribute)}. With count or for_each, put the key in it.",
+            Message(
+                tr("the name is used twice in this plan"),
+                tr(
+                    "Another resource of this plan, {other}, has the same name. Only one of them can be made.",
+                    other=other.label,
+                ),
+            ),
+            tr(
+                "Give one of them another {attribute}. With count or for_each, put the key in it.",
+                attribute=".".join(attribute),
+            ),
             attribute,
             (other,),
             about=about,
@@ -136,6 +151,7 @@ def _domain_paths(resource_type: ResourceType) -> list[str]:
 
 
 async def _domains(snapshot: Snapshot, instance: Resource) -> Usage:
+    """Measures the domains of an instance, so that each domain becomes a group."""
     domains = [as_text(await snapshot.value(instance, path)) for path in _domain_paths(instance.resource_type)]
     return {name_key(domain): {} for domain in domains if domain.strip()}
 
@@ -144,7 +160,7 @@ async def _domains(snapshot: Snapshot, instance: Resource) -> Usage:
     "domain-in-use",
     "error",
     85,
-    "Another instance, of any service, has the domain.",
+    tr("Another instance, of any service, has the domain."),
     on=lambda resource_type: isinstance(resource_type, InstanceType) and bool(_domain_paths(resource_type)),
 )
 async def domain_in_use(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
@@ -159,9 +175,14 @@ async def domain_in_use(snapshot: Snapshot, resource: Resource) -> AsyncIterator
         usage, key = await usage_index(snapshot, _domains, services, adding=True), name_key(as_text(domain.value))
         if others := usage.groups[key].first(without=await snapshot.instance_key(resource)):
             yield Problem(
-                f"the domain {quoted(domain.value)} is already in use",
-                f"{others[0].label} has the same domain, and the platform gives a domain to one instance only.",
-                f"Choose another {domain.spec.name}.",
+                Message(
+                    tr("the domain {domain} is already in use", domain=quoted(domain.value)),
+                    tr(
+                        "{other} has the same domain, and the platform gives a domain to one instance only.",
+                        other=others[0].label,
+                    ),
+                ),
+                tr("Choose another {attribute}.", attribute=domain.spec.name),
                 domain.spec.attribute,
                 (others[0],),
                 about=key,
@@ -176,52 +197,79 @@ def _refers(resource_type: ResourceType) -> bool:
 
 
 async def _targets(snapshot: Snapshot, resource: Resource) -> list[tuple[tuple[str, ...], int, str]]:
-    """The attribute, the service and the text of each known reference."""
+    """Returns the attribute, the service and the text of each known reference."""
     resource_type = resource.resource_type
     if resource.change_type == "remote" and snapshot.status(resource) is not Status.RUNNING:
         return []
     values = await snapshot.remote_values(resource) if resource.change_type == "remote" else resource.values
     relevant = (ref for ref in references(resource_type, values) if snapshot.concerns(resource, ref.spec.path))
     found = [(ref.spec.attribute, ref.service_id, ref.target) for ref in relevant]
-    if isinstance(resource_type, ChildType) and isinstance(
-        parent := resource.attributes.get(resource_type.parent_attribute), str
-    ):
-        found.append(((resource_type.parent_attribute,), resource_type.service.id, parent))
+    if isinstance(resource_type, ChildType):
+        parent = resource.attributes.get(resource_type.parent_attribute)
+        if isinstance(parent, str):
+            found.append(((resource_type.parent_attribute,), resource_type.service.id, parent))
     return found
 
 
-@rule("reference-unresolved", "error", 90, "A reference matches no instance, or several.", on=_refers)
+@rule("reference-unresolved", "error", 90, tr("A reference matches no instance, or several."), on=_refers)
 async def reference_unresolved(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
     for attribute, service_id, target in await _targets(snapshot, resource):
-        found, where = await snapshot.find(service_id, target), ".".join(attribute)
+        found, name = await snapshot.find(service_id, target), ".".join(attribute)
         if len(found) == 1:
             continue
         type_name, about = snapshot.catalog.instances[service_id].type_name, (service_id, name_key(target))
         if found:
             uids = ", ".join(one.uid or "" for one in found[:10])
-            evidence = f"{len(found)} instances of {type_name} are named {quoted(target)}: {uids}."
-            remedy = f"Write the UUID of the one that you mean in {where}."
-            yield Problem(f"{where} matches several instances", evidence, remedy, attribute, about=about)
+            evidence = trn(
+                "{count} instance of {type} is named {name}: {uids}.",
+                "{count} instances of {type} are named {name}: {uids}.",
+                len(found),
+                type=type_name,
+                name=quoted(target),
+                uids=uids,
+            )
+            remedy = tr("Write the UUID of the one that you mean in {name}.", name=name)
+            yield Problem(
+                Message(tr("{name} matches several instances", name=name), evidence), remedy, attribute, about=about
+            )
             continue
-        evidence = f"The account has no {type_name} {quoted(target)}."
-        remedy = (
-            f"Correct {where}." if resource.change_type != "remote" else "Check that this instance is still needed."
+        message = Message(
+            tr("{attribute} matches nothing", attribute=name), await _describe_missing(snapshot, service_id, target)
         )
         may_come = not snapshot.complete and not is_uuid(target)
-        if may_come:
-            remedy += " If this configuration makes that instance, refer to its id, so that Terraform makes it first."
-        if not is_uuid(target):
-            pool = [row.name for row in islice((await snapshot.cloud.listing()).of(service_id), _SUGGESTION_POOL)]
-            evidence += "".join(f" The nearest is {quoted(name)}." for name in get_close_matches(target, pool, n=1))
-        severity: Severity | None = "warning" if may_come else None
-        yield Problem(f"{where} matches nothing", evidence, remedy, attribute, severity=severity, about=about)
+        if resource.change_type == "remote":
+            remedy = tr("Check that this instance is still needed.")
+        elif may_come:
+            remedy = tr(
+                "Correct {attribute}. If this configuration makes that instance, refer to its id, so that Terraform "
+                "makes it first.",
+                attribute=name,
+            )
+        else:
+            remedy = tr("Correct {attribute}.", attribute=name)
+        yield Problem(message, remedy, attribute, severity="warning" if may_come else None, about=about)
+
+
+async def _describe_missing(snapshot: Snapshot, service_id: int, target: str) -> Text:
+    """Says that no instance matches `target`, and suggests the nearest name."""
+    type_name = snapshot.catalog.instances[service_id].type_name
+    if not is_uuid(target):
+        pool = [row.name for row in islice((await snapshot.cloud.listing()).of(service_id), _SUGGESTION_POOL)]
+        if nearest := get_close_matches(target, pool, n=1):
+            return tr(
+                "The account has no {type} {name}. The nearest is {nearest}.",
+                type=type_name,
+                name=quoted(target),
+                nearest=quoted(nearest[0]),
+            )
+    return tr("The account has no {type} {name}.", type=type_name, name=quoted(target))
 
 
 @rule(
     "reference-not-running",
     "error",
     75,
-    "A reference leads to an instance that is suspended, a draft or failed.",
+    tr("A reference leads to an instance that is suspended, a draft or failed."),
     on=_refers,
     uncertain=True,
 )
@@ -235,20 +283,26 @@ async def reference_not_running(snapshot: Snapshot, resource: Resource) -> Async
         target, status = found[0], snapshot.status(found[0])
         if status not in (Status.SUSPENDED, Status.NOT_CREATED, Status.FAILED) or target.is_new:
             continue
-        can_wake = status is Status.SUSPENDED and target.change_type in PLANNED
-        remedy = "Check that instance in the personal cabinet."
+        can_resume = status is Status.SUSPENDED and target.change_type in PLANNED
+        remedy = tr("Check that instance in the personal cabinet.")
         if status is Status.SUSPENDED:
-            remedy = 'Resume it: in the personal cabinet, or with desired_state = "running" on its resource.'
+            remedy = tr('Resume it: in the personal cabinet, or with desired_state = "running" on its resource.')
         # By name, a resource that resumes the target need not have come yet.
-        may_wake = status is Status.SUSPENDED and target.change_type == "remote" and not snapshot.complete
+        may_be_resumed = status is Status.SUSPENDED and target.change_type == "remote" and not snapshot.complete
         yield Problem(
-            f"{'.'.join(attribute)} refers to an instance that is {status}",
-            f"{target.label} is {status}, and an operation that needs it is likely to fail.",
+            Message(
+                tr("{attribute} refers to an instance that is {status}", attribute=".".join(attribute), status=status),
+                tr(
+                    "{target} is {status}, and an operation that needs it is likely to fail.",
+                    target=target.label,
+                    status=status,
+                ),
+            ),
             remedy,
             attribute,
             (target,),
-            (Fix(target, ("desired_state",), "running"),) if can_wake else (),
-            severity="warning" if may_wake or target.change_type == "destroy" else None,
+            (Fix(target, ("desired_state",), "running"),) if can_resume else (),
+            severity="warning" if may_be_resumed or target.change_type == "destroy" else None,
             about=await snapshot.instance_key(target),
         )
 

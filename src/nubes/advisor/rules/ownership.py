@@ -1,4 +1,4 @@
-"""Resources that undo each other, and destroys that pull the ground from under others."""
+"""Resources that undo each other, and deletes of instances that others depend on."""
 
 from collections.abc import AsyncIterator
 
@@ -11,6 +11,7 @@ from nubes.advisor.snapshot import Snapshot
 from nubes.api.models import Status
 from nubes.catalog.resource_types import AttributeSpec, ModifierType, ResourceType, SubresourceType
 from nubes.common.json_values import as_text, is_empty
+from nubes.common.messages import Message, tr
 from nubes.common.sentinels import is_known
 from nubes.values.equality import same
 
@@ -26,7 +27,7 @@ def _may_share_fields(resource_type: ResourceType) -> bool:
 
 
 def _overlap(spec: AttributeSpec, one: Resource, other: Resource) -> bool:
-    """Modifiers keep the entries of a keyed list that they do not name."""
+    """Whether two resources write the same part of a field. Modifiers keep list entries that they do not name."""
     key, values = spec.param.list_key, (one.values.get(spec.path), other.values.get(spec.path))
     if not key or one.is_instance or other.is_instance:
         return True
@@ -35,10 +36,11 @@ def _overlap(spec: AttributeSpec, one: Resource, other: Resource) -> bool:
 
 
 def _writes(resource: Resource, path: str) -> bool:
+    """Whether the configuration of a resource that stays sets this field."""
     if resource.change_type not in PLANNED:
         return False
     if resource.written is None and not resource.resource_type.attributes[path].required:
-        raise NotChecked("The plan does not show which attributes the configuration sets.")
+        raise NotChecked(tr("The plan does not show which attributes the configuration sets."))
     return resource.written is None or path in resource.written
 
 
@@ -46,7 +48,7 @@ def _writes(resource: Resource, path: str) -> bool:
     "field-owned-twice",
     "error",
     95,
-    "Two resources set the same field of one instance.",
+    tr("Two resources set the same field of one instance."),
     on=_may_share_fields,
     change_types=("create", "update", "unchanged"),
 )
@@ -60,9 +62,19 @@ async def field_owned_twice(snapshot: Snapshot, resource: Resource) -> AsyncIter
         whole = instance.resource_type.attributes.get(resource_type.collection)
         if whole and _writes(instance, whole.path) and not is_empty(instance.values.get(whole.path)):
             yield Problem(
-                f"{whole.name} has two owners",
-                f"{whole.name} on {instance.label} is the whole set, so each apply of it removes this one.",
-                f"Take {whole.name} out of {instance.label}, or move this item into it.",
+                Message(
+                    tr("{attribute} has two owners", attribute=whole.name),
+                    tr(
+                        "{attribute} on {instance} is the whole set, so each apply of it removes this one.",
+                        attribute=whole.name,
+                        instance=instance.label,
+                    ),
+                ),
+                tr(
+                    "Take {attribute} out of {instance}, or move this item into it.",
+                    attribute=whole.name,
+                    instance=instance.label,
+                ),
                 chain=(instance,),
                 severity="warning",
                 about=await snapshot.instance_key(instance),
@@ -76,13 +88,20 @@ async def field_owned_twice(snapshot: Snapshot, resource: Resource) -> AsyncIter
             continue
         mine, theirs = resource.values.get(path), other.values.get(path)
         differ = is_known(mine) and is_known(theirs) and not same(mine, theirs)
-        effect = (
-            "Their values differ, so each apply undoes the last." if differ else "Once they differ, they will fight."
-        )
+        if differ:
+            evidence = tr(
+                "{other} sets the same field. Their values differ, so each apply undoes the last.", other=other.label
+            )
+        else:
+            evidence = tr(
+                "{other} sets the same field. Once they differ, each apply will undo the last.", other=other.label
+            )
         yield Problem(
-            f"{spec.name} has two owners",
-            f"{other.label} sets the same field. {effect}",
-            f"Take {spec.name} out of one of them. Where it is left out, it keeps its live value.",
+            Message(tr("{attribute} has two owners", attribute=spec.name), evidence),
+            tr(
+                "Take {attribute} out of one of them. Where it is left out, it keeps its current value.",
+                attribute=spec.name,
+            ),
             spec.attribute,
             (other,),
             severity=None if differ else "warning",
@@ -94,7 +113,7 @@ async def field_owned_twice(snapshot: Snapshot, resource: Resource) -> AsyncIter
     "destroy-under-dependants",
     "error",
     90,
-    "An instance is deleted while others refer to it.",
+    tr("An instance is deleted while others refer to it."),
     on=instances(),
     change_types=("destroy",),
 )
@@ -106,17 +125,20 @@ async def destroy_under_dependants(snapshot: Snapshot, resource: Resource) -> As
         usage.require_complete()
         return
     service_id = resource.resource_type.service.id
-    effect = "The platform refuses the delete, or they stop working."
+    effect = tr("The platform refuses the delete, or they stop working.")
     if service_id in _GUARDED:
-        effect = "The platform refuses the delete while they exist, even suspended."
+        effect = tr("The platform refuses the delete while they exist, even suspended.")
     elif service_id == VAPP:
-        effect = "The delete takes them with it."
+        effect = tr("They are deleted together with it.")
     # One that has not been seen may be deleted by this same plan.
     is_certain = snapshot.complete or users.totals["planned"] > 0
     yield Problem(
-        "it is deleted while other instances depend on it",
-        f"After this plan, these still refer to it: {users.named()}. {effect}",
-        "Set keep_on_destroy = true on it and apply that first, or delete those instances before it.",
+        Message(
+            tr("it is deleted while other instances depend on it"),
+            tr("After this plan, these still refer to it: {instances}.", instances=users.names()),
+            effect,
+        ),
+        tr("Set keep_on_destroy = true on it and apply that first, or delete those instances before it."),
         chain=tuple(users.first()),
         severity="error" if is_certain and service_id in _GUARDED else "warning",
     )

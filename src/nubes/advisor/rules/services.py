@@ -17,7 +17,7 @@ DATABASES = (POSTGRES, REDIS, MONGODB, RABBITMQ, MARIADB, KAFKA, CLICKHOUSE)
 
 
 def instances(*service_ids: int) -> Callable[[ResourceType], bool]:
-    """Of every service, if none is named."""
+    """Selects the instance types of these services, or of all services if none is named."""
     return lambda resource_type: (
         isinstance(resource_type, InstanceType) and (not service_ids or resource_type.service.id in service_ids)
     )
@@ -34,13 +34,13 @@ def realm_path(resource_type: ResourceType) -> str | None:
 
 
 def number(value: Any) -> int:
-    """0 for anything else, since the platform's replies are not always of the declared type."""
+    """Reads a whole number. Anything else is 0, since the platform's replies are not always of the declared type."""
     text = as_text(value).strip()
     return int(text) if re.fullmatch(r"[0-9]{1,18}", text) else 0
 
 
 def magnitude(value: Any) -> tuple[int, ...]:
-    """Orders whole numbers and dotted versions alike. Empty for any other value."""
+    """Returns a sort key for a whole number or a dotted version. It is empty for any other value."""
     text = as_text(value).strip()
     if not re.fullmatch(r"[0-9]{1,18}(\.[0-9]{1,18})*", text):
         return ()
@@ -51,17 +51,18 @@ def magnitude(value: Any) -> tuple[int, ...]:
 
 
 def entries(value: Any) -> list[dict[str, Any]]:
+    """Returns the objects in a list value."""
     return [entry for entry in value if isinstance(entry, dict) and entry] if isinstance(value, list) else []
 
 
 def ip_space(value: Any) -> str | None:
-    """The IP space of an external address, or None where there is no such address."""
+    """Returns the IP space of an external address, or None if there is no such address."""
     name = as_text(value).strip()
     return None if name in ("", "no-needed") else name
 
 
 def networks(value: Any) -> list[ipaddress.IPv4Network | ipaddress.IPv6Network | None]:
-    """The entries of an access list, with None for one that is no address."""
+    """Parses an access list. An entry that is not an address gives None."""
 
     def network(entry: Any) -> ipaddress.IPv4Network | ipaddress.IPv6Network | None:
         try:
@@ -69,4 +70,6 @@ def networks(value: Any) -> list[ipaddress.IPv4Network | ipaddress.IPv6Network |
         except ValueError:
             return None
 
-    return [network(entry) for entry in (value if isinstance(value, list) else [value] if value else [])]
+    if isinstance(value, list):
+        return [network(entry) for entry in value]
+    return [network(value)] if value else []

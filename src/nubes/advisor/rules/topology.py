@@ -1,4 +1,4 @@
-"""How the parts of a stand hang together."""
+"""How organizations, vDCs, Edges, vApps, VMs and clusters refer to each other."""
 
 from collections.abc import Hashable
 from functools import cache
@@ -11,28 +11,34 @@ from nubes.catalog.resource_types import ResourceType
 
 VDC_OF_CLUSTER = "startupConfiguration.vdcUid"
 EDGE_OF_CLUSTER = "startupConfiguration.nsxtUid"
-_ABOVE = {VDC: "organizationUid", VDC_GROUP: "vdcUid", EDGE: "vdcUid", VAPP: "vdcUid", VM: "vappUid"}
-_ABOVE[CLUSTER] = VDC_OF_CLUSTER
+_PARENT_PATHS = {
+    VDC: "organizationUid",
+    VDC_GROUP: "vdcUid",
+    EDGE: "vdcUid",
+    VAPP: "vdcUid",
+    VM: "vappUid",
+    CLUSTER: VDC_OF_CLUSTER,
+}
 
 
 async def ancestors(snapshot: Snapshot, instance: Resource, service_id: int) -> tuple[Resource, ...]:
-    """From the instance to its vDC or its organization. Empty where the way is broken."""
+    """Returns the chain from the instance up to its vDC or its organization. It is empty if a link is missing."""
     chain = [instance]
     while (here := chain[-1].resource_type.service.id) != service_id:
-        path = _ABOVE.get(here)
+        path = _PARENT_PATHS.get(here)
         if here == EDGE and await snapshot.value(chain[-1], "vdcType") == "vdcGroup":
             path = "vdcGroupUid"
-        above = await snapshot.follow(chain[-1], path) if path else None
-        if above is None:
+        parent = await snapshot.follow(chain[-1], path) if path else None
+        if parent is None:
             return ()
-        chain.append(above)
+        chain.append(parent)
     return tuple(chain)
 
 
 async def dependants(
     snapshot: Snapshot, target: Resource, *service_ids: int, adding: bool = False
 ) -> tuple[Group, UsageIndex]:
-    """The instances that will refer to `target`: of the given services, or of any."""
+    """Returns the instances that will refer to `target`: of the given services, or of any."""
     target_id = target.resource_type.service.id
     if not service_ids:
         resource_types = snapshot.catalog.instances.items()
@@ -44,7 +50,7 @@ async def dependants(
 
 @cache
 def _referring_to(target_id: int, _service_ids: tuple[int, ...]) -> Measure:
-    """Cached by both arguments, because a measure is the key to its ledger."""
+    """Returns the measure of references to a service. It is cached, because a measure is the key to its index."""
 
     async def measure(snapshot: Snapshot, instance: Resource) -> Usage:
         amounts_by_group: dict[Hashable, dict[str, int]] = {}

@@ -9,6 +9,7 @@ from nubes.advisor.rules.services import BUCKET, EDGE, instances
 from nubes.advisor.rules.topology import dependants
 from nubes.advisor.snapshot import Snapshot
 from nubes.api.models import Status
+from nubes.common.messages import Message, tr, trn
 from nubes.common.terminal import quoted
 
 _EMPTY_BUCKETS = 5
@@ -19,7 +20,7 @@ _FORGOTTEN_DAYS = 7
     "bucket-beside-empty-ones",
     "warning",
     85,
-    "A bucket is added while five or more are empty.",
+    tr("A bucket is added while five or more are empty."),
     on=instances(BUCKET),
     change_types=("create",),
 )
@@ -28,14 +29,20 @@ async def bucket_beside_empty_ones(snapshot: Snapshot, resource: Resource) -> As
         return
     if len(empty := await snapshot.cloud.empty_buckets(_EMPTY_BUCKETS)) >= _EMPTY_BUCKETS:
         yield Problem(
-            f"a new bucket, while at least {len(empty)} are empty",
-            f"S3 lists no object in {', '.join(map(quoted, empty))}.",
-            "Use one of these, or delete those that nobody needs.",
+            Message(
+                trn(
+                    "a new bucket, while at least {count} is empty",
+                    "a new bucket, while at least {count} are empty",
+                    len(empty),
+                ),
+                tr("S3 lists no object in {buckets}.", buckets=", ".join(map(quoted, empty))),
+            ),
+            tr("Use one of these, or delete those that nobody needs."),
             about=BUCKET,
         )
 
 
-@rule("edge-unused", "warning", 75, "No vApp or cluster stands behind an Edge.", on=instances(EDGE))
+@rule("edge-unused", "warning", 75, tr("No vApp or cluster stands behind an Edge."), on=instances(EDGE))
 async def edge_unused(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
     # An Edge is planned before what stands behind it, so only the whole plan can tell.
     if not snapshot.complete or snapshot.status(resource) is not Status.RUNNING:
@@ -44,9 +51,11 @@ async def edge_unused(snapshot: Snapshot, resource: Resource) -> AsyncIterator[P
     if not users.members:
         usage.require_complete()
         yield Problem(
-            "nothing stands behind this Edge",
-            "No vApp or cluster refers to it. An Edge cannot be suspended, and is billed while it exists.",
-            "Delete it, unless machines made in Cloud Director use its network.",
+            Message(
+                tr("nothing stands behind this Edge"),
+                tr("No vApp or cluster refers to it. An Edge cannot be suspended, and is billed while it exists."),
+            ),
+            tr("Delete it, unless machines made in Cloud Director use its network."),
             severity=None if resource.change_type == "remote" else "info",
         )
 
@@ -55,7 +64,7 @@ async def edge_unused(snapshot: Snapshot, resource: Resource) -> AsyncIterator[P
     "suspended-forgotten",
     "warning",
     70,
-    "An instance has been left suspended.",
+    tr("An instance has been left suspended."),
     on=instances(),
     change_types=("remote",),
     uncertain=True,
@@ -68,11 +77,19 @@ async def suspended_forgotten(snapshot: Snapshot, resource: Resource) -> AsyncIt
     if days is not None and days < _FORGOTTEN_DAYS:
         return
     billed = resource.resource_type.service.service.billed_when_frozen
+    if days is None:
+        title = tr("it is suspended")
+    else:
+        title = trn(
+            "it has been suspended for at least {count} day", "it has been suspended for at least {count} days", days
+        )
     yield Problem(
-        "it is suspended" if days is None else f"it has been suspended for at least {days} days",
-        "The platform may remove a suspended instance, with its data, after 14 days."
-        + (f" Until then it bills {billed}." if billed else ""),
-        "Resume it, or import it and destroy it with suspend_on_destroy and keep_on_destroy false.",
+        Message(
+            title,
+            tr("The platform may remove a suspended instance, with its data, after 14 days."),
+            tr("Until then it bills {billed}.", billed=billed) if billed else None,
+        ),
+        tr("Resume it, or import it and destroy it with suspend_on_destroy and keep_on_destroy false."),
         severity="info" if days is None else None,
     )
 

@@ -11,6 +11,7 @@ from nubes.api.errors import SettingsError
 from nubes.catalog.typed import Mismatch, Steps, typed
 from nubes.common.files import FileError
 from nubes.common.limits import RULE_FILE
+from nubes.common.messages import tr
 from nubes.common.yaml_files import YamlFile, read_yaml
 
 FORMAT = 1
@@ -56,23 +57,29 @@ def rule_files(path: Path) -> list[Path]:
         return [path]
     files = sorted(file for file in path.glob("[!.]*") if file.suffix.lower() in (".yaml", ".yml"))
     if not files:
-        raise SettingsError("rules_path", f"{path}: this folder has no .yaml file.")
+        raise SettingsError("rules_path", tr("{path}: this folder has no .yaml file.", path=path))
     return files
 
 
 def read_team_file(path: Path) -> tuple[TeamFile, YamlFile]:
-    """The file's content, and its source for `placed`. Raises SettingsError."""
+    """Returns the file's content, and its source for `with_location`. Raises SettingsError."""
     try:
         source = read_yaml(path, RULE_FILE, free_text=["about"])
     except FileError as error:
-        raise SettingsError("rules_path", str(error)) from None
+        raise SettingsError("rules_path", error.message) from None
     raw = source.data
     if not isinstance(raw, dict):
-        raise SettingsError("rules_path", f"{path}: this is no rule file. Begin it with `format: {FORMAT}`.")
+        raise SettingsError(
+            "rules_path",
+            tr("{path}: this is no rule file. Begin it with `format: {format}`.", path=path, format=FORMAT),
+        )
     try:
         # The version comes first, since a later format may have keys that this one lacks.
         if str(raw.get("format", FORMAT)) != str(FORMAT):
-            raise Mismatch(("format",), f"this release reads format {FORMAT}, not {raw['format']}.")
+            raise Mismatch(
+                ("format",),
+                tr("this release reads format {format}, not {written}.", format=FORMAT, written=raw["format"]),
+            )
         content = typed(raw, TeamFile)
         _refuse_blanks(raw, ())
     except Mismatch as error:
@@ -81,12 +88,17 @@ def read_team_file(path: Path) -> tuple[TeamFile, YamlFile]:
 
 
 def _refuse_blanks(raw: object, steps: Steps) -> None:
-    """A key such as `max:` with its value forgotten would read as no demand at all."""
+    """Refuses a key with no value. A forgotten value, as in `max:`, would otherwise demand nothing."""
     if raw is None:
-        raise Mismatch(steps, "it is empty. Give it a value, or take the key out.")
-    for step, member in raw.items() if isinstance(raw, dict) else enumerate(raw) if isinstance(raw, list) else ():
-        _refuse_blanks(member, (*steps, step))
+        raise Mismatch(steps, tr("it is empty. Give it a value, or take the key out."))
+    if isinstance(raw, dict):
+        for key, member in raw.items():
+            _refuse_blanks(member, (*steps, key))
+    elif isinstance(raw, list):
+        for position, member in enumerate(raw):
+            _refuse_blanks(member, (*steps, position))
 
 
 def with_location(source: YamlFile, error: Mismatch) -> SettingsError:
-    return SettingsError("rules_path", f"{source.place(error.steps)}: {error}")
+    """Turns a mismatch into an error that names the file and the line."""
+    return SettingsError("rules_path", tr("{place}: {problem}", place=source.place(error.steps), problem=error.message))

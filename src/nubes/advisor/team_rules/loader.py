@@ -10,22 +10,24 @@ from nubes.advisor.rules import RULES
 from nubes.advisor.rules.exposure import public_bucket_unreadable
 from nubes.advisor.rules.services import number
 from nubes.advisor.snapshot import Snapshot
-from nubes.advisor.team_rules.conditions import Attribute, CompiledCondition, unknown_name
-from nubes.advisor.team_rules.file import Condition, TeamRule, read_team_file, rule_files, with_location
+from nubes.advisor.team_rules.attributes import Attribute, unknown_name
+from nubes.advisor.team_rules.conditions import CompiledCondition
+from nubes.advisor.team_rules.file import Condition, Limit, TeamRule, read_team_file, rule_files, with_location
 from nubes.advisor.usage import Usage, takes_no_more, usage_index
 from nubes.catalog.catalog import Catalog
 from nubes.catalog.resource_types import InstanceType, ResourceType
 from nubes.catalog.typed import Mismatch, Steps
+from nubes.common.messages import Message, tr
 from nubes.common.terminal import one_line
 
 _ID = re.compile(r"[a-z0-9][a-z0-9_.-]{0,79}")
 
 
 def load_team_rules(path: Path, catalog: Catalog) -> list[Rule]:
-    """From a file, or from each file of a folder. Raises SettingsError."""
+    """Loads the rules of a file, or of each file in a folder. Raises SettingsError."""
     rules: list[Rule] = []
     public_buckets: list[str] = []
-    taken = {rule.id: "a built-in rule" for rule in RULES}
+    taken = {rule.id: tr("a built-in rule has this id. Choose another.") for rule in RULES}
     for file in rule_files(path):
         content, source = read_team_file(file)
         public_buckets += content.public_buckets
@@ -33,10 +35,10 @@ def load_team_rules(path: Path, catalog: Catalog) -> list[Rule]:
             for position, written in enumerate(content.rules):
                 steps = ("rules", position)
                 if not _ID.fullmatch(written.id):
-                    raise Mismatch((*steps, "id"), "use up to 80 lower-case letters, digits, dots and dashes.")
+                    raise Mismatch((*steps, "id"), tr("use up to 80 lower-case letters, digits, dots and dashes."))
                 if written.id in taken:
-                    raise Mismatch((*steps, "id"), f"{taken[written.id]} has this id. Choose another.")
-                taken[written.id] = f"a rule of {file.name}"
+                    raise Mismatch((*steps, "id"), taken[written.id])
+                taken[written.id] = tr("a rule of {file} has this id. Choose another.", file=file.name)
                 rules.append(_Policy(written, catalog, steps).as_rule())
         except Mismatch as error:
             raise with_location(source, error) from None
@@ -44,6 +46,8 @@ def load_team_rules(path: Path, catalog: Catalog) -> list[Rule]:
 
 
 class _Policy:
+    """A team rule, checked against the catalogue."""
+
     def __init__(self, written: TeamRule, catalog: Catalog, steps: Steps) -> None:
         self._written = written
         self._about = one_line(written.about)
@@ -61,20 +65,21 @@ class _Policy:
         self._when, self._require = tests("when", written.when), tests("require", written.require)
         self._summed: dict[str, Attribute] = {}
         if not written.require and not written.limit:
-            raise Mismatch(steps, "this rule demands nothing. Add require or limit.")
-        if written.limit and written.limit.max < 0:
-            raise Mismatch((*steps, "limit", "max"), "it is below 0, so nothing can pass.")
-        for resource_type in self._resource_types if written.limit else ():
+            raise Mismatch(steps, tr("this rule demands nothing. Add require or limit."))
+        if written.limit:
+            self._compile_limit(written.limit, (*steps, "limit"))
+
+    def _compile_limit(self, limit: Limit, steps: Steps) -> None:
+        if limit.max < 0:
+            raise Mismatch((*steps, "max"), tr("it is below 0, so nothing can pass."))
+        for resource_type in self._resource_types:
+            type_name = resource_type.type_name
             if not isinstance(resource_type, InstanceType):
-                raise Mismatch(
-                    (*steps, "limit"), f"only instances can be counted, and {resource_type.type_name} is none."
-                )
-            if name := written.limit and written.limit.sum_of:
-                self._summed[resource_type.type_name] = summed = Attribute.find(
-                    resource_type, name, (*steps, "limit", "sum_of")
-                )
-                if not summed.is_number:
-                    raise Mismatch((*steps, "limit", "sum_of"), f"{name} is no number.")
+                raise Mismatch(steps, tr("only instances can be counted, and {type} is not one.", type=type_name))
+            if limit.sum_of:
+                self._summed[type_name] = Attribute.find(resource_type, limit.sum_of, (*steps, "sum_of"))
+                if not self._summed[type_name].is_number:
+                    raise Mismatch((*steps, "sum_of"), tr("{attribute} is no number.", attribute=limit.sum_of))
 
     def as_rule(self) -> Rule:
         tests = [test for group in (*self._when.values(), *self._require.values()) for test in group]
@@ -83,9 +88,9 @@ class _Policy:
             id=self._written.id,
             severity=self._written.severity,
             confidence=100,
-            about=self._about or f"The team rule {self._written.id}.",
+            about=self._about or tr("The team rule {id}.", id=self._written.id),
             on=lambda resource_type: resource_type.type_name in self._when,
-            # No update changes a name, so a rule on names alone must not wake for any.
+            # No update changes a name, so a rule on names alone must not run for any.
             watches=("resource_name", *summed, *(path for test in tests for path in test.watches)),
             is_policy=True,
             check=self._check,
@@ -100,18 +105,16 @@ class _Policy:
     async def _check(self, snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
         if not await self._selects(snapshot, resource):
             return
-        reason = f"\n{self._about}" if self._about else ""
         for test in self._require[resource.resource_type.type_name]:
             for violation in await test.violations(snapshot, resource):
                 spec = test.attribute.spec if violation.holder is resource else None
                 yield Problem(
-                    one_line(
-                        violation.demand
-                        if violation.holder is resource
-                        else f"{violation.demand} on {violation.holder.label}"
+                    Message(violation.title, violation.evidence, self._about),
+                    tr(
+                        "Change {attribute} on {resource}.",
+                        attribute=test.attribute.name,
+                        resource=violation.holder.label,
                     ),
-                    violation.evidence + reason,
-                    f"Change {test.attribute.name} on {violation.holder.label}.",
                     spec.attribute if spec else (),
                     (violation.holder,),
                     violation.fixes,
@@ -127,11 +130,26 @@ class _Policy:
             if (total := counted.totals["amount"]) <= limit.max:
                 usage.require_complete()
                 return
-            what = f"the sum of {limit.sum_of}" if limit.sum_of else "the number of instances"
+            if limit.sum_of:
+                title = tr(
+                    "the sum of {attribute} comes to {total}, over the team's limit of {limit}",
+                    attribute=limit.sum_of,
+                    total=total,
+                    limit=limit.max,
+                )
+            else:
+                title = tr(
+                    "the number of instances comes to {total}, over the team's limit of {limit}",
+                    total=total,
+                    limit=limit.max,
+                )
             yield Problem(
-                f"{what} comes to {total}, over the team's limit of {limit.max}",
-                f"Counted in the account and the plan: {counted.named()}.{reason}",
-                "Remove or shrink some of them in an earlier apply, or raise the limit.",
+                Message(
+                    title,
+                    tr("Counted in the account and the plan: {instances}.", instances=counted.names()),
+                    self._about,
+                ),
+                tr("Remove or shrink some of them in an earlier apply, or raise the limit."),
                 about="limit",
             )
 
@@ -144,9 +162,9 @@ class _Policy:
 
 def _resource_types(written: TeamRule, catalog: Catalog, steps: Steps) -> list[ResourceType]:
     if not written.resources:
-        raise Mismatch((*steps, "resources"), "it is empty. Name at least one resource type.")
+        raise Mismatch((*steps, "resources"), tr("it is empty. Name at least one resource type."))
     for position, name in enumerate(written.resources):
         if name not in catalog.resource_types:
-            problem = f'there is no resource type "{name}".'
+            problem = tr('there is no resource type "{name}".', name=name)
             raise unknown_name((*steps, "resources", position), problem, name, catalog.resource_types)
     return [catalog.resource_types[name] for name in written.resources]

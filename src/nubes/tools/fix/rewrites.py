@@ -15,6 +15,7 @@ from nubes.advisor.plan_file.contents import Block, Plan
 from nubes.advisor.reports.document import Location
 from nubes.advisor.resources import Resource
 from nubes.common.json_values import as_text
+from nubes.common.messages import Message, tr, trn
 from nubes.hcl.editing import ComputedError, NotEditableError, set_attribute
 from nubes.hcl.sources import Sources, Written
 from nubes.values.codec import parse
@@ -23,6 +24,8 @@ from nubes.values.equality import same
 
 @dataclass(frozen=True)
 class Rewrite:
+    """The old and the new content of one file."""
+
     file: Path
     old: bytes
     new: bytes
@@ -33,12 +36,12 @@ class Rewrite:
         return difflib.unified_diff(old.split("\n"), new.split("\n"), name, name, n=2, lineterm="")
 
     def save(self) -> None:
-        """All of it or nothing. Raises OSError, and NotEditableError if the file has changed since it was read."""
+        """Writes the file atomically. Raises OSError, and NotEditableError if it has changed since it was read."""
         target = self.file.resolve()
         if target.read_bytes() != self.old:
-            raise NotEditableError("it changed while the diff was shown. Run the command again")
+            raise NotEditableError(tr("The file changed while the diff was shown. Run the command again."))
         if not os.access(target, os.W_OK):
-            raise NotEditableError("it is read-only")
+            raise NotEditableError(tr("The file is read-only."))
         with tempfile.TemporaryDirectory(dir=target.parent, prefix=".nubes-") as folder:
             draft = Path(folder) / target.name
             draft.write_bytes(self.new)
@@ -48,11 +51,15 @@ class Rewrite:
 
 @dataclass
 class Proposal:
+    """The edits that can be made, and those that a person must make."""
+
     rewrites: list[Rewrite] = field(default_factory=list)
-    by_hand: list[tuple[Fix, str]] = field(default_factory=list)  # with the reason, and where to edit
+    by_hand: list[tuple[Fix, Message]] = field(default_factory=list)  # with the reason, and where to edit
 
 
 class Fixer:
+    """Finds a plan's resources in the .tf files, and works out the edits."""
+
     def __init__(self, plan: Plan, sources: Sources) -> None:
         self._plan = plan
         self._sources = sources
@@ -72,7 +79,9 @@ class Fixer:
             written = self._written(group[0].resource, attribute)
             try:
                 if written is None:
-                    raise NotEditableError("no .tf file here declares it. Name the configuration's folder with --dir")
+                    raise NotEditableError(
+                        tr("No .tf file here declares it. Name the configuration's folder with --dir.")
+                    )
                 # A value that comes from a variable is the more useful thing to hear, so the edit is tried first.
                 edited = _edited(texts.get(written, written.block.text or b""), written, group)
                 self._check_ownership(block, written, attribute)
@@ -90,23 +99,33 @@ class Fixer:
         return self._sources.find(block.calls, header, next(iter(attribute), None)) if block else None
 
     def _check_ownership(self, block: Block, written: Written, attribute: Sequence[str]) -> None:
+        """Refuses an edit inside a module."""
         if not block.calls:
             return
-        module, place = f'it is in the module "{block.calls[-1]}"', written.place(attribute)
+        module, place = block.calls[-1], written.place(attribute)
         if self._sources.is_downloaded(written.file):
-            raise NotEditableError(f"{module}, and {place} is only a downloaded copy. Edit the module at its source")
-        raise NotEditableError(f"{module}, which others may use. Edit {place}")
+            raise NotEditableError(
+                tr(
+                    'It is in the module "{module}", and {place} is only a downloaded copy. Edit the module at its '
+                    "source.",
+                    module=module,
+                    place=place,
+                )
+            )
+        raise NotEditableError(
+            tr('It is in the module "{module}", which others may use. Edit {place}.', module=module, place=place)
+        )
 
-    def _explained(self, error: NotEditableError, block: Block, written: Written | None) -> str:
+    def _explained(self, error: NotEditableError, block: Block, written: Written | None) -> Message:
+        """Returns the reason, with the places to edit if the value is computed."""
         if not written or not isinstance(error, ComputedError):
-            return str(error)
-        origins = self._sources.origins(block.calls, written, error.expression)
-        return " ".join(map(str, [error, *origins]))
+            return error.message
+        return error.message.extended(*self._sources.origins(block.calls, written, error.expression))
 
 
 def _edited(text: bytes, written: Written, group: Sequence[Fix]) -> bytes:
     resource, attribute = group[0].resource, group[0].attribute
-    # There is no leaf for an attribute of the provider's own, such as desired_state.
+    # There is no spec for an attribute of the provider's own, such as desired_state.
     spec = next((spec for spec in resource.resource_type.attributes.values() if spec.attribute == attribute), None)
     old = new = resource.values.get(spec.path) if spec else resource.attributes.get(attribute[0])
     for inside, value in _desired_values(fix for fix in group if fix.resource is resource).items():
@@ -118,27 +137,34 @@ def _edited(text: bytes, written: Written, group: Sequence[Fix]) -> bytes:
 
 
 def _check_reach(group: Sequence[Fix], instances: int) -> None:
-    """An edit must change the resources that need it, and no others."""
+    """Refuses an edit of a block with count or for_each, unless all its resources need the same value."""
     by_resource: defaultdict[Resource, list[Fix]] = defaultdict(list)
     for fix in group:
         by_resource[fix.resource].append(fix)
     edits = [_desired_values(own) for own in by_resource.values()]
     if len(edits) < instances or any(edit != edits[0] for edit in edits):
-        raise NotEditableError(f"its block makes {instances} resources, and they do not all need this value")
+        raise NotEditableError(
+            trn(
+                "Its block makes {count} resource, which does not need this value.",
+                "Its block makes {count} resources, and they do not all need this value.",
+                instances,
+            )
+        )
 
 
 def _desired_values(fixes: Iterable[Fix]) -> dict[tuple[str | int, ...], Any]:
-    """Where two findings ask for different amounts, the larger one satisfies both."""
-    wanted: dict[tuple[str | int, ...], Any] = {}
+    """Returns the value for each place in an attribute. Of two different amounts, the larger satisfies both."""
+    desired: dict[tuple[str | int, ...], Any] = {}
     for fix in fixes:
-        rivals = (wanted.get(fix.inside, fix.value), fix.value)
+        rivals = (desired.get(fix.inside, fix.value), fix.value)
         if rivals[0] != rivals[1] and not all(as_text(rival).isdecimal() for rival in rivals):
-            raise NotEditableError("two findings ask for different values")
-        wanted[fix.inside] = fix.value if rivals[0] == rivals[1] else max(rivals, key=int)
-    return wanted
+            raise NotEditableError(tr("Two findings ask for different values."))
+        desired[fix.inside] = fix.value if rivals[0] == rivals[1] else max(rivals, key=int)
+    return desired
 
 
 def _with(whole: Any, inside: Sequence[str | int], value: Any) -> Any:
+    """Returns a copy of `whole` with `value` at the path `inside`."""
     if not inside:
         return value
     step, *rest = inside
@@ -146,7 +172,7 @@ def _with(whole: Any, inside: Sequence[str | int], value: Any) -> Any:
         return [*whole[:step], _with(whole[step], rest, value), *whole[step + 1 :]]
     if isinstance(whole, dict) and isinstance(step, str):
         return whole | {step: _with(whole.get(step), rest, value)}
-    raise NotEditableError("the plan does not have the rest of the value")
+    raise NotEditableError(tr("The plan does not have the rest of the value."))
 
 
 def _rewrites(texts: dict[Written, bytes]) -> list[Rewrite]:

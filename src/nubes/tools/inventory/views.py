@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
 from nubes.api.models import Status
+from nubes.common.messages import Text, tr
 from nubes.common.terminal import one_line, quoted
 from nubes.tools.inventory.document import Entry, Inventory
 
@@ -12,9 +13,10 @@ from nubes.tools.inventory.document import Entry, Inventory
 _MERMAID_SYNTAX = re.compile(r"[^\w .-]|(?<=direction) |(?<![^\W_])_|_(?![^\W_])")
 
 
-def tree(inventory: Inventory) -> Iterator[str]:
+def tree(inventory: Inventory) -> Iterator[Text | str]:
+    """Yields the lines of a tree of instances, each under its parent, and then the totals."""
     if not inventory.instances:
-        yield "The account has no instances."
+        yield tr("The account has no instances.")
         return
     children: defaultdict[str | None, list[Entry]] = defaultdict(list)
     for entry in inventory.instances:
@@ -24,13 +26,19 @@ def tree(inventory: Inventory) -> Iterator[str]:
     for root in (*children[None], *inventory.instances):
         yield from _branch(root, children, shown)
     yield ""
-    yield f"Instances: {inventory.counts.instances} ({_figures(inventory.counts.by_status)})"
-    yield f"Services:  {_figures(inventory.counts.by_service)}"
-    if any(inventory.totals.values()):
-        yield f"Totals:    {_figures(inventory.totals)}" + ("" if inventory.complete else " (some instances unread)")
+    counts = inventory.counts
+    yield tr("Instances: {total} ({figures})", total=counts.instances, figures=_figures(counts.by_status))
+    yield tr("Services:  {figures}", figures=_figures(counts.by_service))
+    if not any(inventory.totals.values()):
+        return
+    if inventory.complete:
+        yield tr("Totals:    {figures}", figures=_figures(inventory.totals))
+    else:
+        yield tr("Totals:    {figures} (some instances unread)", figures=_figures(inventory.totals))
 
 
 def mermaid(inventory: Inventory) -> Iterator[str]:
+    """Yields the lines of a flowchart. A solid arrow leads to a parent, and a dotted one to any other reference."""
     nodes = {entry.id: f"n{number}" for number, entry in enumerate(inventory.instances, 1)}
     yield "flowchart RL"
     yield "  classDef idle stroke-dasharray: 5 5"
@@ -52,22 +60,23 @@ def _branch(root: Entry, children: Mapping[str | None, list[Entry]], shown: set[
         shown.add(entry.id)
         yield lead + _line(entry)
         for from_end, child in enumerate(reversed(children.get(entry.id, []))):
-            twig, trunk = ("├── ", "│   ") if from_end else ("└── ", "    ")
-            waiting.append((child, indent + twig, indent + trunk))
+            connector, continuation = ("├── ", "│   ") if from_end else ("└── ", "    ")
+            waiting.append((child, indent + connector, indent + continuation))
 
 
 def _line(entry: Entry) -> str:
-    facts = [entry.status.value]
+    facts: list[Text | str] = [entry.status.value]
     if entry.realm:
         facts.append(one_line(entry.realm))
     others = [reference for reference in entry.references if reference.id != entry.parent]
     facts += dict.fromkeys(
-        f"uses missing {one.id}" if one.name is None else f"uses {quoted(one.name)}" for one in others
+        tr("uses missing {id}", id=one.id) if one.name is None else tr("uses {name}", name=quoted(one.name))
+        for one in others
     )
     if entry.error:
-        facts.append("could not be read")
-    service = entry.service if entry.resource_type else f"service {entry.service}"
-    return f"{service} {quoted(entry.name)}  {', '.join(facts)}"
+        facts.append(tr("could not be read"))
+    service = entry.service if entry.resource_type else tr("service {id}", id=entry.service)
+    return f"{service} {quoted(entry.name)}  {', '.join(map(str, facts))}"
 
 
 def _figures(figures: Mapping[str, int]) -> str:
