@@ -33,8 +33,8 @@ app.command()(emulator)
 app.add_typer(catalog.app, name="catalog")
 
 
-def _print_version(wanted: bool) -> None:
-    if wanted:
+def _print_version(is_given: bool) -> None:
+    if is_given:
         print(f"nubes {__version__}")
         raise typer.Exit
 

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from nubes.cli.cloud import with_client
-from nubes.cli.console import fail, out, progress, safe
+from nubes.cli.console import exit_on_error, progress, say
+from nubes.common.messages import tr
 
 if TYPE_CHECKING:
     from nubes.api.client import Client
@@ -29,19 +30,26 @@ def check(
     from nubes.catalog.catalog import user_places
     from nubes.catalog.lint.warnings import check_files
     from nubes.catalog.loading.paths import catalog_files, shipped_files
-    from nubes.catalog.model import CatalogError
 
     places = paths or user_places()
-    try:
+    with exit_on_error():
         files = catalog_files(places) if places else shipped_files()
-    except CatalogError as error:
-        fail(str(error))
 
     remarks = list(check_files(files))
     for remark in remarks:
-        out.print(safe(f"{remark.severity}: {remark.text}"), style="red" if remark.severity == "error" else "yellow")
+        if remark.severity == "error":
+            say(tr("error: {problem}", problem=remark.text), style="red")
+        else:
+            say(tr("warning: {problem}", problem=remark.text), style="yellow")
     errors = sum(remark.severity == "error" for remark in remarks)
-    out.print(f"Files checked: {len(files)}. Errors: {errors}. Warnings: {len(remarks) - errors}.")
+    say(
+        tr(
+            "Files checked: {files}. Errors: {errors}. Warnings: {warnings}.",
+            files=len(files),
+            errors=errors,
+            warnings=len(remarks) - errors,
+        )
+    )
     raise typer.Exit(1 if errors else 0)
 
 
@@ -55,62 +63,82 @@ def sync(
 ) -> None:
     """Read the platform's catalogue, show what differs, and write files for NUBES_CATALOG_PATH."""
     from nubes.catalog.catalog import user_places
-    from nubes.catalog.model import CatalogError
     from nubes.tools.sync.folder import Folder
     from nubes.tools.sync.survey import take_survey
 
-    wanted = set(ids or ())
-    try:
+    requested = set(ids or ())
+    with exit_on_error():
         folder = Folder(path.expanduser())
-    except CatalogError as error:
-        fail(str(error))
 
     async def read(client: "Client") -> "Survey":
-        with progress("Reading services") as report:
-            return await take_survey(client, folder.baseline, wanted, report)
+        with progress(tr("Reading services")) as report:
+            return await take_survey(client, folder.baseline, requested, report)
 
     survey = with_client(read)
 
-    succeeded = [_sync_service(outcome, folder, outcome.id in wanted) for outcome in survey.outcomes]
+    succeeded = [_sync_service(outcome, folder, outcome.id in requested) for outcome in survey.outcomes]
     same, changed, new, absent, unread = (
         len(survey.having(state)) for state in ("same", "changed", "new", "absent", "unread")
     )
-    out.print(f"Services: {same} the same, {changed} changed, {new} new, {absent} absent, {unread} not checked.")
+    say(
+        tr(
+            "Services: {same} the same, {changed} changed, {new} new, {absent} absent, {unread} not checked.",
+            same=same,
+            changed=changed,
+            new=new,
+            absent=absent,
+            unread=unread,
+        )
+    )
     if not survey.lists_operations:
-        out.print("This endpoint lists no service's operations, so only known ones and your instances' were read.")
+        say(tr("This endpoint lists no service's operations, so only known ones and your instances' were read."))
     if folder.path.is_dir() and not folder.is_in_force:
         places = os.pathsep.join(str(place.absolute()) for place in (*user_places(), folder.path))
-        out.print(safe(f"To use the files:\n  export NUBES_CATALOG_PATH={shlex.quote(places)}"))
+        say(tr("To use the files:"))
+        say(f"export NUBES_CATALOG_PATH={shlex.quote(places)}", indent=2)
     raise typer.Exit(0 if all(succeeded) and same + changed + new else 1)
 
 
-def _sync_service(outcome: "Outcome", folder: "Folder", is_wanted: bool) -> bool:
+def _sync_service(outcome: "Outcome", folder: "Folder", is_requested: bool) -> bool:
     """Shows the outcome and saves it. False if that failed."""
     from nubes.catalog.model import CatalogError
 
-    is_due = is_wanted or outcome.state in ("changed", "new")
-    if outcome.state != "same" or outcome.not_checked or is_due:
+    needs_saving = is_requested or outcome.state in ("changed", "new")
+    if outcome.state != "same" or outcome.failure or needs_saving:
         _show(outcome)
-    if outcome.facts is None or not is_due:
-        return not is_wanted
+    if outcome.facts is None or not needs_saving:
+        return not is_requested
     try:
         saved = folder.save(outcome.facts)
     except CatalogError as error:
-        out.print(safe(f"  not written: {error}"), style="red")
+        say(tr("not written: {error}", error=error.message), style="red", indent=2)
         return False
     for remark in saved.remarks:
-        out.print(safe(f"  check: {remark.text}"), style="yellow")
-    kept = f", and kept the old text as {saved.backup.name}" if saved.backup else ""
-    out.print(safe(f"  wrote {saved.path}{kept}" if saved.written else f"  {saved.path} is up to date"), style="green")
+        say(tr("check: {problem}", problem=remark.text), style="yellow", indent=2)
+    if saved.backup:
+        result = tr("wrote {path}, and kept the old text as {backup}", path=saved.path, backup=saved.backup.name)
+    elif saved.written:
+        result = tr("wrote {path}", path=saved.path)
+    else:
+        result = tr("{path} is up to date", path=saved.path)
+    say(result, style="green", indent=2)
     return True
 
 
 def _show(outcome: "Outcome") -> None:
-    states = {"same": "the same", "absent": "this stand has no such service", "unread": "not checked"}
-    out.print(safe(f"{outcome.title}: {states.get(outcome.state, outcome.state)}"), style="bold")
+    headings = {
+        "same": tr("{service}: the same", service=outcome.title),
+        "changed": tr("{service}: changed", service=outcome.title),
+        "new": tr("{service}: new", service=outcome.title),
+        "absent": tr("{service}: this stand has no such service", service=outcome.title),
+        "unread": tr("{service}: not checked", service=outcome.title),
+    }
+    say(headings[outcome.state], style="bold")
     for change in outcome.notable_changes:
-        out.print(safe(f"  {change}"))
+        say(tr("{key}: {change}", key=change.key, change=change.text), indent=2)
     if renumbered := len(outcome.changes) - len(outcome.notable_changes):
-        out.print(f"  new ids, which the provider looks up by itself: {renumbered}")
-    if outcome.not_checked:
-        out.print(safe(f"  {'not checked: ' if outcome.facts else ''}{outcome.not_checked}"), style="yellow")
+        say(tr("new ids, which the provider looks up by itself: {count}", count=renumbered), indent=2)
+    if outcome.failure and outcome.facts:
+        say(tr("not checked: {reason}", reason=outcome.failure), style="yellow", indent=2)
+    elif outcome.failure:
+        say(outcome.failure, style="yellow", indent=2)

@@ -6,16 +6,23 @@ from textwrap import indent
 from typing import TYPE_CHECKING, Annotated
 
 import typer
-from rich.text import Text
+from rich.text import Text as StyledText
 
-from nubes.cli.console import out, progress, safe
+from nubes.cli.console import out, progress, render, say
+from nubes.common.messages import tr, trn
 
 if TYPE_CHECKING:
     from nubes.common.secrets import Redactor
-    from nubes.tools.doctor.report import Check
+    from nubes.tools.doctor.check import Check
 
 _STYLES = {"ok": "green", "warning": "yellow", "failed": "bold red", "skipped": "dim"}
-_HEADINGS = {"assumption": "Assumptions about the platform"}
+_HEADINGS = {
+    "installation": tr("Installation"),
+    "connection": tr("Connection"),
+    "account": tr("Account"),
+    "catalogue": tr("Catalogue"),
+    "assumption": tr("Assumptions about the platform"),
+}
 _LINES_SHOWN = 10
 
 
@@ -28,14 +35,15 @@ def doctor(
     import asyncio
 
     from nubes.common.secrets import Redactor
-    from nubes.tools.doctor.examination import examine
-    from nubes.tools.doctor.report import document, overall
+    from nubes.tools.doctor.check import overall
+    from nubes.tools.doctor.json_report import document
+    from nubes.tools.doctor.run import run_checks
 
     redactor = Redactor()
     checks: list[Check] = []
 
     async def run() -> None:
-        async for check in examine(redactor, progress, offline=offline, limit=limit):
+        async for check in run_checks(redactor, progress, offline=offline, limit=limit):
             if not as_json:
                 _show(check, redactor, opens_group=not checks or checks[-1].group != check.group)
             checks.append(check)
@@ -45,16 +53,30 @@ def doctor(
         print(json.dumps(document(checks, redactor), indent=2))
     else:
         counts = Counter[str](check.verdict for check in checks)
-        out.print("\n" + " ".join(f"{verdict.capitalize()}: {counts[verdict]}." for verdict in _STYLES))
+        out.line()
+        say(
+            tr(
+                "Ok: {ok}. Warning: {warning}. Failed: {failed}. Skipped: {skipped}.",
+                **{verdict: counts[verdict] for verdict in _STYLES},
+            )
+        )
     raise typer.Exit(1 if overall(checks) == "failed" else 0)
 
 
 def _show(check: "Check", redactor: "Redactor", *, opens_group: bool) -> None:
     if opens_group:
-        out.print(f"\n{_HEADINGS.get(check.group, check.group.capitalize())}", style="bold")
+        out.line()
+        say(_HEADINGS[check.group], style="bold")
     lines = [*check.details, *(f'"{each.name}" ({each.uid}): {note}' for each, note in check.instances)]
     if len(lines) > _LINES_SHOWN:
-        lines[_LINES_SHOWN:] = [f"and {len(lines) - _LINES_SHOWN} more, which --json lists"]
-    body = indent("\n".join(filter(None, [*lines, check.remedy])), " " * 13)
-    text = f"{check.id.partition('.')[2]}: {check.summary}\n{body}".rstrip()
-    out.print(Text.assemble((f"  {check.verdict:9}", _STYLES[check.verdict]), safe(redactor.redact(text))))
+        lines[_LINES_SHOWN:] = [
+            trn(
+                "There is {count} more, which --json lists.",
+                "There are {count} more, which --json lists.",
+                len(lines) - _LINES_SHOWN,
+            )
+        ]
+    body = indent("\n".join(str(line) for line in [*lines, check.remedy] if line), " " * 13)
+    # A check may quote the platform, so the stricter masking applies.
+    text = redactor.redact(f"{check.name}: {check.summary}\n{body}".rstrip())
+    out.print(StyledText.assemble((f"  {check.verdict:9}", _STYLES[check.verdict]), render(text)))

@@ -9,24 +9,26 @@ from typing import Annotated
 
 import typer
 
-from nubes.cli.console import err, fail, out
+from nubes.cli.console import err, fail, render, say
+from nubes.common.messages import tr
 
 _JOB_SECONDS = 3
+_SECONDS_IN = {"ms": 0.001, "s": 1, "m": 60}
 
 
 def _duration(text: str) -> float:
     if not (match := re.fullmatch(r"([0-9]{1,6}(?:\.[0-9]+)?)(ms|s|m)|0", text)):
-        raise typer.BadParameter(f'"{text}" is not a duration. Write it as 50ms, 3s or 2m.')
-    return float(match[1]) * {"ms": 0.001, "s": 1, "m": 60}[match[2]] if match[1] else 0
+        raise typer.BadParameter(render(tr('"{text}" is not a duration. Write it as 50ms, 3s or 2m.', text=text)))
+    return 0 if text == "0" else float(match[1]) * _SECONDS_IN[match[2]]
 
 
-def _list_switches(wanted: bool) -> None:
-    if wanted:
+def _list_switches(is_given: bool) -> None:
+    if is_given:
         from nubes.emulator.switches import SWITCHES
 
         for switch in SWITCHES.values():
-            out.print(f"{switch.name}={'|'.join(switch.values)}", style="bold")
-            out.print(f"    {switch.about}")
+            say(f"{switch.name}={'|'.join(switch.values)}", style="bold")
+            say(switch.about, indent=4)
         raise typer.Exit
 
 
@@ -47,7 +49,8 @@ def emulator(
         typer.Option(parser=_duration, metavar="DURATION", help="How long a job takes.", show_default="3s"),
     ] = None,
     latency: Annotated[
-        float | None, typer.Option(parser=_duration, metavar="DURATION", help="A delay for each request, as in 50ms.")
+        float | None,
+        typer.Option(parser=_duration, metavar="DURATION", help="A delay for each request, as in 50ms."),
     ] = None,
     switch: Annotated[
         list[str] | None, typer.Option(metavar="NAME=VALUE", help="Another reading of a doubtful fact. Repeatable.")
@@ -67,7 +70,7 @@ def emulator(
     from nubes.emulator.server import serve_in_thread
 
     if malformed := [setting for setting in switch or () if "=" not in setting]:
-        fail(f"--switch {malformed[0]} has no value. Write NAME=VALUE; --list-switches shows them.")
+        fail(tr("--switch {name} has no value. Write NAME=VALUE; --list-switches shows them.", name=malformed[0]))
     try:
         cloud = Emulator(job_seconds=_JOB_SECONDS, token=token)
         if sample:
@@ -76,7 +79,9 @@ def emulator(
             apply_scenario(cloud.control, find_scenario(scenario))
         cloud.control.configure(job_seconds=job_time, latency=latency)
         cloud.control.set_switches(**dict(setting.split("=", 1) for setting in switch or ()))
-    except (CatalogError, ControlError) as error:
+    except CatalogError as error:
+        fail(error)
+    except ControlError as error:
         fail(str(error))
 
     stop = threading.Event()
@@ -84,10 +89,17 @@ def emulator(
         signal.signal(number, lambda *_: stop.set())
     try:
         with serve_in_thread(cloud, port=port) as server:
-            err.print(f"The emulator is running, with controls at {server.control_url}. Ctrl-C stops it.")
-            err.print("Paste these into the shell where you run Terraform:\n")
+            say(tr("The emulator is running, with controls at {url}. Ctrl-C stops it.", url=server.control_url), to=err)
+            say(tr("Paste these into the shell where you run Terraform:"), to=err)
+            err.line()
             print(f"export NUBES_API_ENDPOINT={server.url}")
             print(f"export NUBES_API_TOKEN={shlex.quote(server.token)}", flush=True)
             stop.wait()
     except OSError as error:
-        fail(f"Cannot listen on 127.0.0.1:{port}: {os.strerror(error.errno or 0)}. Choose another --port, or 0.")
+        fail(
+            tr(
+                "Cannot listen on 127.0.0.1:{port}: {reason}. Choose another --port, or 0.",
+                port=port,
+                reason=os.strerror(error.errno or 0),
+            )
+        )

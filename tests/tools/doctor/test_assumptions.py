@@ -13,7 +13,7 @@ from nubes.emulator.core import Emulator
 from nubes.emulator.switches import other_settings
 from nubes.emulator.transport import EmulatorTransport
 from nubes.tools.doctor.assumptions import check_assumptions
-from nubes.tools.doctor.assumptions.evidence import Evidence
+from nubes.tools.doctor.assumptions.probe import Evidence
 from nubes.tools.doctor.sample import take_sample
 
 CATALOG = load_catalog([])

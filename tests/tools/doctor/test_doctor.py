@@ -140,7 +140,7 @@ def jwt(claims):
 )
 def test_the_tokens_expiry(token, verdict, words):
     check = check_expiry(token, datetime.fromtimestamp(100, UTC), timedelta(hours=1))
-    assert (check.verdict, words in check.summary) == (verdict, True)
+    assert (check.verdict, words in str(check.summary)) == (verdict, True)
 
 
 def test_the_report_names_the_referer_that_was_sent_and_a_refused_one(doctor, cloud):

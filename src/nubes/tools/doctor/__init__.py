@@ -1,1 +1,1 @@
-"""Read-only checks of this machine, the account and what we assume of the platform, for `nubes doctor`."""
+"""Read-only checks of this machine, the account and the platform, for `nubes doctor`. Start at run.py."""

@@ -1,4 +1,4 @@
-"""Checks of this machine: Terraform, the mirror, the plugin and the CLI configuration."""
+"""Checks this machine: Terraform, the mirror, the plugin and the CLI configuration."""
 
 import os
 import select
@@ -10,12 +10,13 @@ from pathlib import Path
 
 from nubes.common.handshake import MAGIC_COOKIE, PROTOCOL_VERSION
 from nubes.common.json_values import decode_json, lookup
-from nubes.tools.doctor.report import Check, Verdict
+from nubes.common.messages import Message, Text, bullets, tr
+from nubes.tools.doctor.check import Check, Verdict
 from nubes.tools.install import cli_config, mirror, terraform
 from nubes.tools.install.errors import InstallError
 
-_PATIENCE = 30
-_INSTALL_AGAIN = "Run `nubes install`, with the same --address and --version as before if you gave any."
+_TIMEOUT_SECONDS = 30
+_INSTALL_AGAIN = tr("Run `nubes install`, with the same --address and --version as before if you gave any.")
 
 
 def check_installation() -> Iterator[Check]:
@@ -30,58 +31,96 @@ def _terraform() -> Check:
     id_ = "installation.terraform"
     program = terraform.on_path()
     if program is None:
-        return Check(id_, "warning", "Neither terraform nor tofu is on PATH.", "Install Terraform or OpenTofu.")
+        return Check(id_, "warning", tr("Neither terraform nor tofu is on PATH."), tr("Install Terraform or OpenTofu."))
     try:
         # Terraform would otherwise ask HashiCorp for its newest version.
         env = os.environ | {"CHECKPOINT_DISABLE": "1"}
-        ran = subprocess.run([program, "version", "-json"], capture_output=True, env=env, timeout=_PATIENCE, check=True)
-        version = str(lookup(decode_json(ran.stdout), "terraform_version"))
+        result = subprocess.run(
+            [program, "version", "-json"], capture_output=True, env=env, timeout=_TIMEOUT_SECONDS, check=True
+        )
+        version = str(lookup(decode_json(result.stdout), "terraform_version"))
         is_recent = int(version.partition(".")[0]) >= 1
     except (OSError, ValueError, subprocess.SubprocessError):
-        return Check(id_, "failed", f"{program} does not tell its version.", f"Run `{program} version` to see why.")
+        return Check(
+            id_,
+            "failed",
+            tr("{program} does not report its version.", program=program),
+            tr("Run `{program} version` to see why.", program=program),
+        )
     if not is_recent:
-        return Check(id_, "failed", f"{program} is {version}.", "Use Terraform 1.0 or later, or OpenTofu.")
-    return Check(id_, "ok", f"{program} is {version}.")
+        return Check(
+            id_,
+            "failed",
+            tr("{program} is {version}.", program=program, version=version),
+            tr("Use Terraform 1.0 or later, or OpenTofu."),
+        )
+    return Check(id_, "ok", tr("{program} is {version}.", program=program, version=version))
 
 
 def _mirror(entries: list[mirror.Installed]) -> Check:
     id_ = "installation.mirror"
     if not entries:
-        return Check(id_, "failed", "No mirror that `init` reads holds the provider.", "Run `nubes install`.")
-    listed = [
-        f"{entry.address} {entry.version} in {entry.mirror} starts {entry.plugin or 'nothing'}" for entry in entries
-    ]
+        return Check(id_, "failed", tr("No mirror that `init` reads holds the provider."), tr("Run `nubes install`."))
+    listed = [_describe(entry) for entry in entries]
     plugins = {entry.plugin.resolve() if entry.plugin else None for entry in entries}
     if None in plugins:
         verdict: Verdict = "failed" if plugins == {None} else "warning"
-        return Check(id_, verdict, "A launcher's plugin has been moved or removed.", _INSTALL_AGAIN, listed)
+        return Check(id_, verdict, tr("A launcher's plugin has been moved or removed."), _INSTALL_AGAIN, listed)
     try:
-        ours = mirror.find_plugin()
+        own_plugin = mirror.find_plugin()
     except InstallError as error:
-        return Check(id_, "warning", "This `nubes` has no plugin of its own.", str(error), listed)
-    if ours.resolve() not in plugins:
-        summary = f"Terraform starts another installation than this one, whose plugin is {ours}."
+        return Check(id_, "warning", tr("This `nubes` has no plugin of its own."), error.message, listed)
+    if own_plugin.resolve() not in plugins:
+        summary = tr(
+            "Terraform starts another installation than this one, whose plugin is {plugin}.", plugin=own_plugin
+        )
         return Check(id_, "warning", summary, _INSTALL_AGAIN, listed)
-    return Check(id_, "ok", "The provider is in a mirror.", details=listed)
+    return Check(id_, "ok", tr("The provider is in a mirror."), details=listed)
+
+
+def _describe(entry: mirror.Installed) -> Text:
+    if entry.plugin is None:
+        return tr(
+            "{address} {version} in {mirror} has no plugin to start.",
+            address=entry.address,
+            version=entry.version,
+            mirror=entry.mirror,
+        )
+    return tr(
+        "{address} {version} in {mirror} starts {plugin}.",
+        address=entry.address,
+        version=entry.version,
+        mirror=entry.mirror,
+        plugin=entry.plugin,
+    )
 
 
 def _plugins(plugins: list[Path]) -> Check:
     id_ = "installation.plugin"
     if not plugins:
-        return Check(id_, "skipped", "There is no installed plugin to start.")
+        return Check(id_, "skipped", tr("There is no installed plugin to start."))
     slowest = 0.0
     for plugin in plugins:
-        began = time.monotonic()
-        line = _first_line(plugin)
+        started = time.monotonic()
+        line = _handshake_line(plugin)
         if not line.startswith(f"1|{PROTOCOL_VERSION}|"):
-            remedy = "Run it by hand to see why, or install the package again."
-            return Check(id_, "failed", f"{plugin} does not greet Terraform.", remedy, [line] if line else [])
-        slowest = max(slowest, time.monotonic() - began)
-    return Check(id_, "ok", f"The plugin starts in {slowest:.1f} s.")
+            remedy = tr("Run it by hand to see why, or install the package again.")
+            return Check(
+                id_,
+                "failed",
+                tr("{plugin} does not answer Terraform's handshake.", plugin=plugin),
+                remedy,
+                [line] if line else [],
+            )
+        slowest = max(slowest, time.monotonic() - started)
+    return Check(id_, "ok", tr("The plugin starts in {seconds:.1f} s.", seconds=slowest))
 
 
-def _first_line(plugin: Path) -> str:
-    """Starts it as Terraform would. The socket goes into a folder of ours, since a killed plugin leaves it behind."""
+def _handshake_line(plugin: Path) -> str:
+    """Starts the plugin as Terraform would, and returns the first line that it prints.
+
+    The socket goes into a temporary folder, since a killed plugin leaves it behind.
+    """
     with tempfile.TemporaryDirectory(prefix="nubes") as folder:
         env = os.environ | {"TF_PLUGIN_MAGIC_COOKIE": MAGIC_COOKIE, "PLUGIN_UNIX_SOCKET_DIR": folder}
         try:
@@ -91,26 +130,26 @@ def _first_line(plugin: Path) -> str:
         with process:
             assert process.stdout
             try:
-                has_spoken = select.select([process.stdout], [], [], _PATIENCE)[0]
-                said = os.read(process.stdout.fileno(), 4096) if has_spoken else b""
+                is_ready = select.select([process.stdout], [], [], _TIMEOUT_SECONDS)[0]
+                output = os.read(process.stdout.fileno(), 4096) if is_ready else b""
             finally:
                 process.kill()
-    return said.decode(errors="replace").partition("\n")[0]
+    return output.decode(errors="replace").split("\n")[0]
 
 
 def _cli_configuration(entries: list[mirror.Installed]) -> Check:
     id_ = "installation.cli_configuration"
     if not entries:
-        return Check(id_, "skipped", "There is no mirror for `init` to find.")
+        return Check(id_, "skipped", tr("There is no mirror for `init` to find."))
     # One usable copy of an address is enough, as `init` looks no further.
-    by_address: dict[mirror.Address, list[list[str]]] = {}
+    by_address: dict[mirror.Address, list[list[Message]]] = {}
     for entry in entries:
         by_address.setdefault(entry.address, []).append(cli_config.obstacles(entry.mirror, entry.address))
     remaining = [min(copies, key=len) for copies in by_address.values()]
     obstacles = list(dict.fromkeys(obstacle for found in remaining for obstacle in found))
     if obstacles:
         verdict: Verdict = "failed" if all(remaining) else "warning"
-        return Check(id_, verdict, "The CLI configuration keeps `init` from the mirror.", "\n".join(obstacles))
+        return Check(id_, verdict, tr("The CLI configuration keeps `init` from the mirror."), bullets(obstacles))
     return Check(
-        id_, "ok", "`init` takes the provider from the mirror.", details=list(map(str, cli_config.config_files()))
+        id_, "ok", tr("`init` takes the provider from the mirror."), details=list(map(str, cli_config.config_files()))
     )

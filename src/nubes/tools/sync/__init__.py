@@ -1,1 +1,1 @@
-"""Bringing the catalogue in line with the platform's, for `nubes catalog sync` and `nubes doctor`."""
+"""Compares the catalogue with the platform's and updates it, for `nubes catalog sync` and `nubes doctor`."""

@@ -1,7 +1,7 @@
 """Compares a service's facts with what the platform reports, and brings them up to date."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from typing import Any, get_args
 
@@ -11,38 +11,19 @@ from nubes.catalog.lint.warnings import looks_secret
 from nubes.catalog.loading.checks import is_attribute_name
 from nubes.catalog.model import Operation, Param, ParamType, Service, ServiceInfo
 from nubes.catalog.names import attribute_name
+from nubes.common.messages import Text, tr
+from nubes.tools.sync.reported import ReportedOperation, ReportedParam, ReportedService
 
 _INSTANCE_ACTIONS = ("create", "modify", "delete", "suspend", "resume")
 _SUBRESOURCE_OPERATION = re.compile(r"(create|add|modify|update|delete|remove|recovery)_(.+)")
 
 
 @dataclass(frozen=True)
-class ReportedParam:
-    code: str
-    facts: Mapping[str, Any]  # by the keys of Param; only those that the platform gave
-    fields: tuple["ReportedParam", ...] | None = None  # None: not given
-
-
-@dataclass(frozen=True)
-class ReportedOperation:
-    id: int
-    name: str
-    params: tuple[ReportedParam, ...]
-
-
-@dataclass(frozen=True)
-class ReportedService:
-    id: int
-    name: str | None
-    operations: tuple[ReportedOperation, ...]  # those whose form could be read
-    unread: tuple[str, ...]  # the names of the others
-    offered: frozenset[str] | None  # the names of all its operations; None where the platform gives no list
-
-
-@dataclass(frozen=True)
 class Change:
+    """One difference between the catalogue and the platform."""
+
     key: str  # "create" or "create: clusterConfiguration.cpu"
-    text: str
+    text: Text
     harmless: bool = False  # a new id: those are looked up at run time
 
     def __str__(self) -> str:
@@ -56,7 +37,10 @@ class Comparison:
 
 
 def compare(reported: ReportedService, facts: Service | None, corrected: Service | None) -> Comparison:
-    """`facts` and `corrected` are None for a new service. What the platform does not report is kept."""
+    """Lists the changes and applies them to the facts. What the platform does not report is kept.
+
+    `facts` and `corrected` are None for a new service.
+    """
     if facts is None or corrected is None:
         info = ServiceInfo(id=reported.id, name=_service_name(reported), title=reported.name or "")
         facts = corrected = Service(service=info, operations=())
@@ -64,11 +48,11 @@ def compare(reported: ReportedService, facts: Service | None, corrected: Service
     operations = {operation.name: operation for operation in facts.platform_operations}
     for name in list(operations):
         if reported.offered is not None and name not in reported.offered:
-            changes.append(Change(name, "the operation is gone"))
+            changes.append(Change(name, tr("the operation is gone")))
             del operations[name]
-    names = {*operations, *(live.name for live in reported.operations)}
-    for live in reported.operations:
-        operations[live.name] = _operation(live, operations.get(live.name), corrected, names, changes)
+    names = {*operations, *(remote.name for remote in reported.operations)}
+    for remote in reported.operations:
+        operations[remote.name] = _merge_operation(remote, operations.get(remote.name), corrected, names, changes)
     modifiers = [operation for operation in facts.operations if operation.kind == "modifier"]
     return Comparison(replace(facts, operations=(*operations.values(), *modifiers)), changes)
 
@@ -78,24 +62,35 @@ def _service_name(reported: ReportedService) -> str:
     return name if is_attribute_name(name, nested=True) else f"service_{reported.id}"
 
 
-def _operation(
-    live: ReportedOperation, known: Operation | None, corrected: Service, names: Collection[str], changes: list[Change]
+def _merge_operation(
+    remote: ReportedOperation,
+    known: Operation | None,
+    corrected: Service,
+    names: Collection[str],
+    changes: list[Change],
 ) -> Operation:
-    ours = corrected.operation(live.name)
-    merger = _Merger(live.name, _secret_codes(corrected))
-    params = merger.params(live.params, known.params if known else (), ours.params if ours else (), "")
+    with_corrections = corrected.operation(remote.name)
+    merger = _Merger(remote.name, _secret_codes(corrected))
+    params = merger.params(
+        remote.params, known.params if known else (), with_corrections.params if with_corrections else (), ""
+    )
     if known is None:
-        secrets = ", ".join(merger.marked)
-        changes.append(Change(live.name, "new operation" + (f", with {secrets} marked sensitive" if secrets else "")))
-        return replace(_classified(live.name, names), id=live.id, params=params)
-    if known.id != live.id:
-        changes.append(Change(live.name, f"id {known.id} -> {live.id}", harmless=True))
+        if merger.marked:
+            text = tr("new operation, with {secrets} marked sensitive", secrets=", ".join(merger.marked))
+        else:
+            text = tr("new operation")
+        changes.append(Change(remote.name, text))
+        return replace(_classified(remote.name, names), id=remote.id, params=params)
+    if known.id != remote.id:
+        changes.append(
+            Change(remote.name, tr("{key} {old} -> {new}", key="id", old=known.id, new=remote.id), harmless=True)
+        )
     changes += merger.changes
-    return replace(known, id=live.id, params=params)
+    return replace(known, id=remote.id, params=params)
 
 
 def _classified(name: str, names: Collection[str]) -> Operation:
-    """The API gives only an operation's name, so its kind is read from that."""
+    """Makes a new operation. The API gives only its name, so its kind is read from that."""
     if name in _INSTANCE_ACTIONS:
         return Operation(name=name, kind="instance", action=name)
     match = _SUBRESOURCE_OPERATION.fullmatch(name)
@@ -120,67 +115,76 @@ class _Merger:
     def params(
         self, reported: Iterable[ReportedParam], known: Iterable[Param], corrected: Iterable[Param], prefix: str
     ) -> tuple[Param, ...]:
-        live = {param.code.casefold(): param for param in reported}
-        ours = {param.code.casefold(): param for param in corrected}
+        remote = {param.code.casefold(): param for param in reported}
+        with_corrections = {param.code.casefold(): param for param in corrected}
         merged = []
         for param in known:
             key, path = param.code.casefold(), prefix + param.code
-            if key in live:
-                merged.append(self._updated(live.pop(key), param, ours.get(key, param), path))
+            if key in remote:
+                merged.append(self._updated(remote.pop(key), param, with_corrections.get(key, param), path))
             else:
-                self._note(path, "the parameter is gone")
-        return (*merged, *(self._new(param, prefix) for param in live.values()))
+                self._note(path, tr("the parameter is gone"))
+        return (*merged, *(self._new(param, prefix) for param in remote.values()))
 
-    def _updated(self, live: ReportedParam, known: Param, corrected: Param, path: str) -> Param:
+    def _updated(self, remote: ReportedParam, known: Param, corrected: Param, path: str) -> Param:
         updates = {}
-        for key, value in self._usable_facts(live, path).items():
-            if not _is_news(key, value, known, corrected):
+        for key, value in self._usable_facts(remote, path).items():
+            if not _has_changed(key, value, known, corrected):
                 continue
             updates[key] = value
             if key != "label":
-                self._note(path, f"{key} {_shown(getattr(known, key))} -> {_shown(value)}", harmless=key == "id")
+                text = tr("{key} {old} -> {new}", key=key, old=_shown(getattr(known, key)), new=_shown(value))
+                self._note(path, text, harmless=key == "id")
         param = replace(known, **updates)
         if updates.get("default") and param.values and not param.is_json and param.default not in param.values:
             param = replace(param, values=(*param.values, param.default))
         if not _takes_fields(param):
             return replace(param, fields=())
-        if live.fields is None:
+        if remote.fields is None:
             return param
-        return replace(param, fields=self.params(live.fields, known.fields, corrected.fields, f"{path}."))
+        return replace(param, fields=self.params(remote.fields, known.fields, corrected.fields, f"{path}."))
 
-    def _new(self, live: ReportedParam, prefix: str) -> Param:
-        path = prefix + live.code
-        param = Param(code=live.code, **self._usable_facts(live, path))
+    def _new(self, remote: ReportedParam, prefix: str) -> Param:
+        path = prefix + remote.code
+        param = Param(code=remote.code, **self._usable_facts(remote, path))
         if _takes_fields(param) and not prefix:
-            param = replace(param, fields=tuple(self._new(member, f"{path}.") for member in live.fields or ()))
-        if not is_attribute_name(attribute_name(live.code), nested=bool(prefix)):
-            name = _snake_case(live.code)
+            param = replace(param, fields=tuple(self._new(member, f"{path}.") for member in remote.fields or ()))
+        if not is_attribute_name(attribute_name(remote.code), nested=bool(prefix)):
+            name = _snake_case(remote.code)
             usable = is_attribute_name(name, nested=bool(prefix))
             param = replace(param, attribute=name if usable else f"param_{name or param.id}")
-        traits = [param.type, "required" if param.required else "optional"]
         if path in self.secrets or looks_secret(param):
             # A secret's default would sit in the file and in the manual for all to read.
             param = replace(param, sensitive=True, default=None, random_default=None)
-            traits.append("marked sensitive")
             self.marked.append(path)
-        self._note(path, f"new parameter ({', '.join(traits)})")
+        self._note(path, _describe_new(param))
         return param
 
-    def _usable_facts(self, live: ReportedParam, path: str) -> dict[str, Any]:
-        facts = dict(live.facts)
+    def _usable_facts(self, remote: ReportedParam, path: str) -> dict[str, Any]:
+        facts = dict(remote.facts)
         if facts.get("type", "string") not in get_args(ParamType):
-            self._note(path, f"the type {_shown(facts.pop('type'))} is not known here, and is ignored")
+            self._note(path, tr("the type {type} is not known here, and is ignored", type=_shown(facts.pop("type"))))
         return facts
 
-    def _note(self, path: str, text: str, *, harmless: bool = False) -> None:
+    def _note(self, path: str, text: Text, *, harmless: bool = False) -> None:
         self.changes.append(Change(f"{self.operation}: {path}", text, harmless))
 
 
-def _is_news(key: str, value: object, known: Param, corrected: Param) -> bool:
+def _describe_new(param: Param) -> Text:
+    if param.sensitive and param.required:
+        return tr("new parameter ({type}, required, marked sensitive)", type=param.type)
+    if param.sensitive:
+        return tr("new parameter ({type}, optional, marked sensitive)", type=param.type)
+    if param.required:
+        return tr("new parameter ({type}, required)", type=param.type)
+    return tr("new parameter ({type}, optional)", type=param.type)
+
+
+def _has_changed(key: str, value: object, known: Param, corrected: Param) -> bool:
     is_sample = corrected.random_default is not None or known.default_replaced or corrected.sensitive
     if key == "random_default":
         return not is_sample
-    # A value that one of our corrections already gives is no news.
+    # A value that one of our corrections already gives is not a change.
     is_known = (value or None) in (getattr(known, key) or None, getattr(corrected, key) or None)
     return not is_known and not (key == "default" and is_sample)
 

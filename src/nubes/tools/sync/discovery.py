@@ -11,8 +11,9 @@ from nubes.api.errors import BadReplyError, RequestError, has_status
 from nubes.api.models import AvailableOperation, InstanceSummary, unwrap
 from nubes.catalog.model import Operation, Service
 from nubes.common.json_values import lookup
-from nubes.tools.sync.differences import ReportedOperation, ReportedService
+from nubes.common.messages import Paragraph, tr
 from nubes.tools.sync.forms import plain_text, reported_params, with_random_defaults
+from nubes.tools.sync.reported import ReportedOperation, ReportedService
 
 Progress = Callable[[int, int | None], None]
 
@@ -23,7 +24,7 @@ _SERVICES_AT_ONCE = 6
 class Discovered:
     services: dict[int, ReportedService] = field(default_factory=dict)
     absent: set[int] = field(default_factory=set)  # the platform says that it has no such service
-    failures: dict[int, str] = field(default_factory=dict)  # why a service, or a part of it, was not read
+    failures: dict[int, Paragraph] = field(default_factory=dict)  # why a service, or a part of it, was not read
     lists_operations: bool = False
 
 
@@ -33,11 +34,11 @@ class _Outline(Struct, frozen=True, rename="camel"):
 
 
 async def discover(
-    client: Client, known: Mapping[int, Service], wanted: Collection[int], progress: Progress
+    client: Client, known: Mapping[int, Service], requested: Collection[int], progress: Progress
 ) -> Discovered:
-    """The known services, the account's and the `wanted`. Raises RequestError if the account cannot be listed."""
+    """Reads the known services, the account's and the `requested`. Raises RequestError if the listing fails."""
     rows = await client.instances.listing()
-    ids = sorted({*known, *wanted, *(row.service_id for row in rows if row.service_id is not None)})
+    ids = sorted({*known, *requested, *(row.service_id for row in rows if row.service_id is not None)})
     reader = _Reader(client, rows, known)
     outlines = await asyncio.gather(*map(reader.outline, ids))
     reader.found.lists_operations = any(isinstance(outline, _Outline) for outline in outlines)
@@ -57,7 +58,10 @@ class _Reader:
         self._turn = asyncio.Semaphore(_SERVICES_AT_ONCE)
 
     async def outline(self, service_id: int) -> _Outline | RequestError:
-        """[UNCERTAINTY] This request has been seen only on the legacy URL."""
+        """Reads a service's list of operations.
+
+        [UNCERTAINTY] This request has been seen only on the legacy URL.
+        """
         path = f"/services/{service_id}"
         async with self._turn:
             try:
@@ -83,20 +87,27 @@ class _Reader:
         except RequestError as error:
             self._fail(service_id, error)
             return
-        guessed = {ours.name: ours for ours in known.platform_operations if ours.name not in seen} if known else {}
+        guessed = (
+            {catalogued.name: catalogued for catalogued in known.platform_operations if catalogued.name not in seen}
+            if known
+            else {}
+        )
         if not seen and not guessed:
-            self.found.failures[service_id] = "the API does not list its operations, and no instance shows them"
+            self.found.failures[service_id] = tr("The API does not list its operations, and no instance shows them.")
             return
-        ids = {name: ours.id for name, ours in guessed.items()} | seen
+        ids = {name: catalogued.id for name, catalogued in guessed.items()} | seen
         await self._read_forms(service_id, rows[0].svc if rows else None, ids, guessed, offered=None)
 
     async def _ids_in_account(self, rows: list[InstanceSummary]) -> dict[str, int | None]:
-        """What an instance offers depends on its status, and create shows only as somebody's last operation."""
+        """Finds operation ids on the account's instances.
+
+        What an instance offers depends on its status, and create shows only as an instance's last operation.
+        """
         ids: dict[str, int | None] = {}
         for row in {row.status: row for row in rows}.values():
             instance = await self._client.instances.read(row.uid)
-            offers = instance.available_operations or () if instance else ()
-            ids |= {plain_text(offer.operation): offer.svc_operation_id for offer in offers}
+            if instance and instance.available_operations:
+                ids |= {plain_text(offer.operation): offer.svc_operation_id for offer in instance.available_operations}
         created = (row.last_operation_uid for row in rows if row.last_operation == "create" and row.last_operation_uid)
         if uid := next(created, None):
             ids["create"] = (await self._client.operations.read(uid.lower())).svc_operation_id
@@ -114,10 +125,12 @@ class _Reader:
         for operation_name, operation_id in ids.items():
             try:
                 if operation_id is None:
-                    raise RequestError(f"the id of {operation_name} is not known")
+                    raise RequestError(tr("the id of {operation} is not known", operation=operation_name))
                 operation = await self._form(operation_id, operation_name)
                 if operation_name in guessed and not _resembles(operation, guessed[operation_name]):
-                    raise RequestError(f"operation {operation_id} seems to belong to another service on this stand")
+                    raise RequestError(
+                        tr("operation {id} seems to belong to another service on this stand", id=operation_id)
+                    )
                 if _has_new_default(operation, self._known.get(service_id)):
                     again = await self._form(operation_id, operation_name)
                     operation = replace(operation, params=with_random_defaults(operation.params, again.params))
@@ -129,7 +142,7 @@ class _Reader:
             title = plain_text(name) or None
             self.found.services[service_id] = ReportedService(service_id, title, tuple(operations), unread, offered)
         else:
-            self.found.failures.setdefault(service_id, "the platform lists no operation for it")
+            self.found.failures.setdefault(service_id, tr("The platform lists no operation for it."))
 
     async def _form(self, operation_id: int, name: str) -> ReportedOperation:
         path = f"/instanceOperations/default/{operation_id}"
@@ -142,24 +155,31 @@ class _Reader:
             reply = await self._client.transport.get(path)
         form = lookup(reply.content, "svcOperation")
         if not isinstance(form, dict) or "cfsParams" not in form:
-            raise BadReplyError("the Nubes API sent an unexpected reply", f"GET {path}: it holds no form.")
+            raise BadReplyError(
+                tr("the Nubes API sent an unexpected reply"), tr("GET {path}: it holds no form.", path=path)
+            )
         if plain_text(form.get("operation") or name) != name:
-            raise RequestError(f"operation {operation_id} is not {name} on this stand")
+            raise RequestError(tr("operation {id} is not {name} on this stand", id=operation_id, name=name))
         return ReportedOperation(operation_id, name, reported_params(form, f"GET {path}"))
 
     def _fail(self, service_id: int, error: RequestError) -> None:
-        cause = error.detail.partition("\n")[0]
-        self.found.failures.setdefault(service_id, f"{error.summary} ({cause})" if cause else error.summary)
+        message = error.message
+        reason = message.headline
+        if message.body:
+            reason = tr("{error} ({cause})", error=message.headline, cause=message.body[0])
+        self.found.failures.setdefault(service_id, reason)
 
 
-def _resembles(live: ReportedOperation, ours: Operation) -> bool:
-    """A form does not name its service, and stands number their operations differently."""
-    shared = sum(ours.param(param.code) is not None for param in live.params)
-    return 2 * shared > max(len(live.params), len(ours.params)) or not (live.params or ours.params)
+def _resembles(remote: ReportedOperation, catalogued: Operation) -> bool:
+    """Whether a form shares most parameters with ours. It names no service, and ids differ between stands."""
+    shared = sum(catalogued.param(param.code) is not None for param in remote.params)
+    return 2 * shared > max(len(remote.params), len(catalogued.params)) or not (remote.params or catalogued.params)
 
 
-def _has_new_default(live: ReportedOperation, known: Service | None) -> bool:
-    ours = known.operation(live.name) if known else None
-    defaults = {None, *(param.default for _, param in (ours.walk() if ours else ()))}
-    params = (each for param in live.params for each in (param, *(param.fields or ())))
+def _has_new_default(remote: ReportedOperation, known: Service | None) -> bool:
+    catalogued = known.operation(remote.name) if known else None
+    defaults: set[str | None] = {None}
+    if catalogued:
+        defaults.update(param.default for _, param in catalogued.walk())
+    params = (each for param in remote.params for each in (param, *(param.fields or ())))
     return any(param.facts.get("default") not in defaults for param in params)

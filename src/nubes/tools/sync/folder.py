@@ -1,4 +1,4 @@
-"""The folder that sync writes, for NUBES_CATALOG_PATH."""
+"""Writes service files to a folder for NUBES_CATALOG_PATH."""
 
 import itertools
 from collections.abc import Iterable
@@ -11,6 +11,7 @@ from nubes.catalog.loading.files import dump, parse
 from nubes.catalog.loading.loader import Sources, read_sources
 from nubes.catalog.loading.paths import catalog_files
 from nubes.catalog.model import CatalogError, Service
+from nubes.common.messages import tr
 from nubes.tools.sync.survey import Baseline
 
 _HEADER = "# Written by `nubes catalog sync`. Put your own changes in a corrections file.\n"
@@ -18,6 +19,8 @@ _HEADER = "# Written by `nubes catalog sync`. Put your own changes in a correcti
 
 @dataclass(frozen=True)
 class Saved:
+    """The result of saving one service."""
+
     path: Path
     written: bool  # False: it was up to date
     backup: Path | None
@@ -25,12 +28,12 @@ class Saved:
 
 
 class Folder:
-    """Its files count as a part of the catalogue, so that a second sync builds on the first."""
+    """The output folder. Its files count as a part of the catalogue, so that a second sync builds on the first."""
 
     def __init__(self, path: Path) -> None:
         """Raises CatalogError."""
         if path.exists() and not path.is_dir():
-            raise CatalogError(f"{path} is a file. Give --out a folder.")
+            raise CatalogError(tr("{path} is a file. Give --out a folder.", path=path))
         self.path = path
         others = [place for place in user_places() if place.resolve() != path.resolve()]
         own = [path] if path.exists() else []
@@ -40,7 +43,7 @@ class Folder:
         self._services = dict(self.baseline.catalog.services)
 
     def save(self, facts: Service) -> Saved:
-        """Raises CatalogError, and writes nothing, if the provider could not load the result."""
+        """Writes a service's file. Raises CatalogError, and writes nothing, if the provider could not load it."""
         path, before = self._existing.get(facts.id) or (self._new_path(facts), None)
         content = _content(facts)
         parse(content, str(path))
@@ -51,32 +54,34 @@ class Folder:
             return Saved(path, False, None, remarks)
         try:
             self.path.mkdir(parents=True, exist_ok=True)
-            backup = _backed_up(path) if before and path.read_bytes() != _content(before) else None
+            backup = _back_up(path) if before and path.read_bytes() != _content(before) else None
             # A Terraform that starts meanwhile must not meet half a file. Hidden files are not loaded.
             draft = path.with_name(f".{path.name}")
             draft.write_bytes(content)
             draft.replace(path)
         except OSError as error:
-            raise CatalogError(f"{path}: cannot be written: {error.strerror}. Choose another --out.") from None
+            raise CatalogError(
+                tr("{path} cannot be written: {reason}. Choose another --out.", path=path, reason=error.strerror)
+            ) from None
         return Saved(path, True, backup, remarks)
 
     def _new_path(self, facts: Service) -> Path:
-        """The plain name may be that of the user's corrections."""
+        """Finds a free file name. The plain one may be that of the user's corrections."""
         stem = f"{facts.id}_{facts.name}"
-        return _first_free(self.path / f"{stem}{mark}.yaml" for mark in _marks())
+        return _first_free(self.path / f"{stem}{suffix}.yaml" for suffix in _suffixes())
 
 
 def _content(facts: Service) -> bytes:
     return (_HEADER + dump(facts)).encode()
 
 
-def _backed_up(path: Path) -> Path:
-    backup = _first_free(path.with_name(f"{path.name}{mark}.bak") for mark in _marks())
+def _back_up(path: Path) -> Path:
+    backup = _first_free(path.with_name(f"{path.name}{suffix}.bak") for suffix in _suffixes())
     backup.write_bytes(path.read_bytes())
     return backup
 
 
-def _marks() -> Iterable[str]:
+def _suffixes() -> Iterable[str]:
     return itertools.chain([""], (f".{number}" for number in itertools.count(2)))
 
 

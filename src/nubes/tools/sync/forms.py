@@ -1,4 +1,4 @@
-"""The platform's description of an operation's inputs, in the catalogue's terms."""
+"""Converts the platform's description of an operation's inputs to the catalogue's terms."""
 
 import html
 import string
@@ -8,7 +8,7 @@ from typing import Any
 from nubes.api.models import FormParam, unwrap
 from nubes.common.json_values import as_text
 from nubes.common.terminal import printable
-from nubes.tools.sync.differences import ReportedParam
+from nubes.tools.sync.reported import ReportedParam
 
 
 class _Described(FormParam, frozen=True):
@@ -18,14 +18,14 @@ class _Described(FormParam, frozen=True):
 
 
 def reported_params(form: dict[str, Any], what: str) -> tuple[ReportedParam, ...]:
-    """Raises BadReplyError. `what` names the request."""
+    """Reads the parameters of a form. Raises BadReplyError, in which `what` names the request."""
     return tuple(map(_param, unwrap(form, "cfsParams", list[_Described], what))) if form["cfsParams"] else ()
 
 
 def with_random_defaults(
     first: tuple[ReportedParam, ...], second: tuple[ReportedParam, ...]
 ) -> tuple[ReportedParam, ...]:
-    """A default that differs between two reads of a form is drawn anew each time, and must not be frozen."""
+    """Marks as random each default that differs between two reads of a form, so that it is not saved."""
     again = {param.code: param for param in second}
     return tuple(_with_random_default(param, again.get(param.code, param)) for param in first)
 

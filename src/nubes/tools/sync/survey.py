@@ -1,4 +1,4 @@
-"""Sets each of the platform's services beside the catalogue in force."""
+"""Compares each of the platform's services with the catalogue in force."""
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
@@ -14,12 +14,15 @@ from nubes.catalog.loading.paths import catalog_files, shipped_files
 from nubes.catalog.loading.shipped import shipped_services
 from nubes.catalog.model import Service
 from nubes.catalog.names import TYPE_PREFIX
+from nubes.common.messages import Paragraph, tr
 from nubes.tools.sync.differences import Change, compare
 from nubes.tools.sync.discovery import Discovered, Progress, discover
 
 
 @dataclass(frozen=True)
 class Baseline:
+    """The catalogue in force, and the files that it comes from."""
+
     user: Sources
     facts: dict[int, Service]  # with no correction applied
     catalog: Catalog
@@ -35,12 +38,14 @@ class Baseline:
 
 @dataclass(frozen=True)
 class Outcome:
+    """How one service compares."""
+
     id: int
     name: str | None
     state: Literal["same", "changed", "new", "absent", "unread"]
     facts: Service | None = None  # up to date
     changes: tuple[Change, ...] = ()
-    not_checked: str | None = None
+    failure: Paragraph | None = None  # why it, or a part of it, was not checked
 
     @property
     def title(self) -> str:
@@ -60,8 +65,9 @@ class Survey:
         return [outcome for outcome in self.outcomes if outcome.state in states]
 
 
-async def take_survey(client: Client, baseline: Baseline, wanted: Collection[int], progress: Progress) -> Survey:
-    found = await discover(client, baseline.facts, wanted, progress)
+async def take_survey(client: Client, baseline: Baseline, requested: Collection[int], progress: Progress) -> Survey:
+    """Reads and compares the known services, the account's, and those in `requested`."""
+    found = await discover(client, baseline.facts, requested, progress)
     ids = sorted({*found.services, *found.absent, *found.failures})
     taken = set(baseline.catalog.resource_types)
     return Survey([_outcome(service_id, found, baseline, taken) for service_id in ids], found.lists_operations)
@@ -72,14 +78,15 @@ def _outcome(service_id: int, found: Discovered, baseline: Baseline, taken: set[
     failure = found.failures.get(service_id)
     if reported is None:
         name = known.name if known else None
-        return Outcome(service_id, name, "absent" if service_id in found.absent else "unread", not_checked=failure)
+        return Outcome(service_id, name, "absent" if service_id in found.absent else "unread", failure=failure)
     comparison = compare(reported, known, baseline.catalog.services.get(service_id))
     facts = comparison.facts if known else _with_free_name(comparison.facts, taken)
-    not_checked = f"{', '.join(reported.unread)}: {failure}" if reported.unread else None
+    if reported.unread:
+        failure = tr("{operations}: {reason}", operations=", ".join(reported.unread), reason=failure)
     changes = tuple(comparison.changes)
     if known is None:
-        return Outcome(service_id, facts.name, "new", facts, changes, not_checked)
-    return Outcome(service_id, facts.name, "changed" if changes else "same", facts, changes, not_checked)
+        return Outcome(service_id, facts.name, "new", facts, changes, failure)
+    return Outcome(service_id, facts.name, "changed" if changes else "same", facts, changes, failure)
 
 
 def _with_free_name(service: Service, taken: set[str]) -> Service:

@@ -1,17 +1,19 @@
-"""What we take the platform to do, tried with GETs on the user's own account.
+"""Tests our assumptions about the platform, with GET requests on the user's own account.
 
 "failed" means that the provider relies on something untrue, and "warning" that it is untrue and allowed for.
 No result holds the value of a parameter, an output or a secret.
 """
 
+import re
 from collections.abc import Awaitable, Callable
 
 from nubes.api.errors import NubesError
+from nubes.common.messages import tr
 from nubes.tools.doctor.assumptions import instances, listing, operations
-from nubes.tools.doctor.assumptions.evidence import Evidence, Found
-from nubes.tools.doctor.report import Check
+from nubes.tools.doctor.assumptions.probe import Evidence, ProbeResult
+from nubes.tools.doctor.check import Check
 
-_TELL_US = "Send the output of `nubes doctor --json` to the provider's maintainers."
+_SEND_REPORT = tr("Send the output of `nubes doctor --json` to the provider's maintainers.")
 # A probe's name is a part of its check's id, which users rely on.
 _PROBES = (
     listing.paging,
@@ -35,18 +37,25 @@ _PROBES = (
 
 
 async def check_assumptions(evidence: Evidence) -> list[Check]:
-    return [await _tried(probe, evidence) for probe in _PROBES]
+    return [await _run_probe(probe, evidence) for probe in _PROBES]
 
 
-async def _tried(probe: Callable[[Evidence], Awaitable[Found]], evidence: Evidence) -> Check:
+async def _run_probe(probe: Callable[[Evidence], Awaitable[ProbeResult]], evidence: Evidence) -> Check:
     try:
-        found = await probe(evidence)
+        result = await probe(evidence)
     except NubesError as error:
-        found = Found("warning", f"It could not be tried: {error.summary}.", details=(_request_of(error),))
-    remedy = _TELL_US if found.verdict in ("warning", "failed") else ""
-    return Check(f"assumption.{probe.__name__}", found.verdict, found.summary, remedy, found.details, found.instances)
+        result = ProbeResult(
+            "warning",
+            tr("It could not be tried: {error}.", error=error.message.headline),
+            details=_failed_requests(error),
+        )
+    remedy = _SEND_REPORT if result.verdict in ("warning", "failed") else ""
+    return Check(
+        f"assumption.{probe.__name__}", result.verdict, result.summary, remedy, result.details, result.instances
+    )
 
 
-def _request_of(error: NubesError) -> str:
-    """The rest is the platform's own text, which could echo a secret that we have never seen."""
-    return error.detail.partition(": ")[0]
+def _failed_requests(error: NubesError) -> tuple[str, ...]:
+    """Takes only the request from an error. The platform's own text could echo a secret that we have never seen."""
+    request = re.search(r"GET /[^\s:]*", error.detail)
+    return (request[0],) if request else ()

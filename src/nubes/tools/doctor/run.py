@@ -7,41 +7,49 @@ from datetime import UTC, datetime, timedelta
 from nubes.api.client import Client
 from nubes.api.connection import Connection
 from nubes.api.errors import NubesError, SettingsError
-from nubes.catalog.catalog import user_places
-from nubes.catalog.model import CatalogError
+from nubes.common.messages import Text, tr
 from nubes.common.secrets import Redactor
 from nubes.common.settings import Settings
 from nubes.tools.doctor.account import check_account
 from nubes.tools.doctor.assumptions import check_assumptions
-from nubes.tools.doctor.assumptions.evidence import Evidence
+from nubes.tools.doctor.assumptions.probe import Evidence
+from nubes.tools.doctor.catalog import check_drift, check_loading
+from nubes.tools.doctor.check import Check, detail_of
 from nubes.tools.doctor.connection import check_access, check_expiry
-from nubes.tools.doctor.drift import check_drift
 from nubes.tools.doctor.installation import check_installation
-from nubes.tools.doctor.report import Check
 from nubes.tools.doctor.sample import take_sample
 from nubes.tools.sync.discovery import Progress
 from nubes.tools.sync.survey import Baseline, take_survey
 
-ProgressBar = Callable[[str], AbstractContextManager[Progress]]
+ProgressBar = Callable[[Text], AbstractContextManager[Progress]]
 
 
-async def examine(redactor: Redactor, bar: ProgressBar, *, offline: bool, limit: int) -> AsyncIterator[Check]:
-    """`redactor` learns the secrets that were met, for whoever shows the checks."""
+async def run_checks(redactor: Redactor, bar: ProgressBar, *, offline: bool, limit: int) -> AsyncIterator[Check]:
+    """Yields each check as it ends. `redactor` learns the secrets that are seen, so that they can be masked."""
     for check in check_installation():
         yield check
-    loading, baseline = _load_catalogue()
+    loading, baseline = check_loading()
     yield loading
 
-    arguments = Settings()
+    settings = Settings()
     try:
-        connection = Connection.from_settings(arguments)
-        longest_job = timedelta(seconds=arguments.operation_timeout)
+        connection = Connection.from_settings(settings)
+        longest_job = timedelta(seconds=settings.operation_timeout)
         client = Client(connection, redactor)
     except SettingsError as error:
-        yield Check("connection.settings", "failed", f"NUBES_{error.argument.upper()} is not usable.", error.detail)
+        yield Check(
+            "connection.settings",
+            "failed",
+            tr("{variable} is not usable.", variable=f"NUBES_{error.argument.upper()}"),
+            detail_of(error),
+        )
         return
     source = connection.token_file or "NUBES_API_TOKEN"
-    yield Check("connection.settings", "ok", f"The endpoint is {connection.endpoint}, with the token from {source}.")
+    yield Check(
+        "connection.settings",
+        "ok",
+        tr("The endpoint is {endpoint}, with the token from {source}.", endpoint=connection.endpoint, source=source),
+    )
     yield check_expiry(connection.read_token(), datetime.now(UTC), longest_job)
     if offline:
         return
@@ -51,35 +59,28 @@ async def examine(redactor: Redactor, bar: ProgressBar, *, offline: bool, limit:
         for check in access:
             yield check
         if all(check.verdict != "failed" for check in access):
-            async for check in _examine_cloud(client, baseline, bar, limit, longest_job):
+            async for check in _check_cloud(client, baseline, bar, limit, longest_job):
                 yield check
 
 
-async def _examine_cloud(
+async def _check_cloud(
     client: Client, baseline: Baseline, bar: ProgressBar, limit: int, longest_job: timedelta
 ) -> AsyncIterator[Check]:
     try:
-        with bar("Reading the account") as report:
+        with bar(tr("Reading the account")) as report:
             sample = await take_sample(client, limit, report)
     except NubesError as error:
-        yield Check("account.instances", "failed", f"The account cannot be read: {error.summary}.", error.detail)
+        yield Check(
+            "account.instances",
+            "failed",
+            tr("The account cannot be read: {error}.", error=error.message.headline),
+            detail_of(error),
+        )
         return
     for check in check_account(sample, datetime.now(UTC), longest_job):
         yield check
-    with bar("Reading services") as report:
+    with bar(tr("Reading services")) as report:
         survey = await take_survey(client, baseline, (), report)
     yield check_drift(survey)
     for check in await check_assumptions(Evidence(client, baseline.catalog, sample)):
         yield check
-
-
-def _load_catalogue() -> tuple[Check, Baseline]:
-    """With a bad file, the later checks go by the shipped catalogue."""
-    id_ = "installation.catalogue"
-    try:
-        baseline = Baseline.load(user_places())
-    except CatalogError as error:
-        return Check(id_, "failed", "The catalogue does not load.", str(error)), Baseline.load([])
-    own = len(baseline.user.services) + len(baseline.user.corrections)
-    summary = f"Services in the catalogue: {len(baseline.catalog.services)}. Files from NUBES_CATALOG_PATH: {own}."
-    return Check(id_, "ok", summary), baseline
