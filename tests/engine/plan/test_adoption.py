@@ -37,7 +37,7 @@ def test_the_create_table(kinds, namesakes, without_flag, with_flag, status):
     assert [decision.verdict for decision in decisions] == [without_flag, with_flag]
     for decision in decisions:
         assert decision.is_silent == (status is None)
-        assert decision.is_silent or f"  status: {status}" in decision.message.splitlines()
+        assert decision.is_silent or f"  status: {status}" in decision.message.detail.splitlines()
 
 
 @pytest.mark.parametrize(
@@ -67,7 +67,7 @@ def test_optional_and_masked_values_do_not_stop_a_resume(kinds):
 def test_a_mismatch_does_not_show_a_secret(kinds):
     vm = namesake("running", params={"cloudInit": "their-secret"})
 
-    message = decide(kinds["vc_vm_v3"], "vm", [vm], adopt=True, desired={"cloudInit": "our-secret"}).message
+    message = decide(kinds["vc_vm_v3"], "vm", [vm], adopt=True, desired={"cloudInit": "our-secret"}).message.detail
 
     assert "cloud_init: (sensitive) in the configuration, (sensitive) in the cloud" in message
 
@@ -79,7 +79,7 @@ def test_an_instance_that_is_to_stay_suspended_is_only_adopted(kinds):
 def test_the_message_ends_with_one_fact_on_each_line(kinds):
     holder = namesake("Running\n  decision: create", UID.upper(), operation_is_pending=True)
 
-    message = decide(kinds["vc_vdc"], "prod\n  status: deleted", [holder], adopt=False).message
+    message = decide(kinds["vc_vdc"], "prod\n  status: deleted", [holder], adopt=False).message.detail
 
     assert message.rpartition("\n\n")[2].splitlines() == [
         "  decision: error",
@@ -98,4 +98,4 @@ def test_the_message_ends_with_one_fact_on_each_line(kinds):
 def test_a_row_of_the_listing_does_not_claim_to_know_the_busy_flags(kinds):
     row = InstanceSummary(instance_uid=UID, explained_status="running")
 
-    assert "operation_pending: unknown" in decide(kinds["vc_vdc"], "prod", [row], adopt=False).message
+    assert "operation_pending: unknown" in decide(kinds["vc_vdc"], "prod", [row], adopt=False).message.detail

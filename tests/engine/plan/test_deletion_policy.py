@@ -60,7 +60,7 @@ def test_advice_to_write_a_flag_says_to_apply_it_first(kinds):
     advice = [note.detail for note in notes if "set keep_on_destroy" in note.detail or "write " in note.detail]
 
     assert advice
-    assert all(APPLY_FIRST in detail for detail in advice)
+    assert all(str(APPLY_FIRST) in detail for detail in advice)
 
 
 @pytest.mark.parametrize(
@@ -74,7 +74,7 @@ def test_advice_to_write_a_flag_says_to_apply_it_first(kinds):
         ("vc_nsxt_network", (), "resets need_enable_avi"),
     ],
 )
-def test_the_forecast_says_what_it_costs(kinds, name, flags, words):
+def test_the_destroy_warning_says_what_it_costs(kinds, name, flags, words):
     note = destroy_warning(kinds[name], policy(kinds[name], *flags))
 
     assert words in f"{note.summary} {note.detail}"

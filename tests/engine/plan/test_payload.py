@@ -6,7 +6,8 @@ from nubes.api.errors import RefusedError
 from nubes.api.models import FormParam
 from nubes.catalog.model import Operation, Param
 from nubes.common.sentinels import MASK
-from nubes.engine.plan.payload import Sources, lost_secrets, nested, payload_for, with_random_defaults
+from nubes.engine.plan.payload import Sources, nested, payload_for, with_random_defaults
+from nubes.engine.plan.resets import lost_secrets
 
 UID = "0a1b2c3d-0000-4000-8000-00000000000a"
 _ = ABSENT = object()

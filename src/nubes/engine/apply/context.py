@@ -9,13 +9,15 @@ from nubes.api.backoff import Deadline
 from nubes.api.errors import JobFailedError, NoVerdictError, RefusedError, RequestError
 from nubes.api.models import Instance, OperationSchema, Payload, Status
 from nubes.api.runner import OperationRequest
+from nubes.api.waiting import Job
 from nubes.catalog.model import Operation
 from nubes.catalog.resource_types import InstanceType
-from nubes.common.messages import Message
+from nubes.common.messages import Message, tr
 from nubes.engine.apply.hidden_values import HiddenValues, hidden_attributes
 from nubes.engine.apply.progress import Progress
 from nubes.engine.plan.diff import is_restore
-from nubes.engine.plan.payload import Sources, lost_secrets, nested, payload_for
+from nubes.engine.plan.payload import Sources, nested, payload_for
+from nubes.engine.plan.resets import reset_warnings
 from nubes.values.attributes import from_params
 from nubes.values.basics import Values
 
@@ -38,6 +40,8 @@ class RunMemory:
 
 
 class OperationContext:
+    """Runs the jobs of one resource's apply, and collects its warnings in `notes`."""
+
     def __init__(
         self,
         client: "Client",
@@ -47,7 +51,7 @@ class OperationContext:
         progress: Progress | None = None,
         memory: RunMemory | None = None,
     ) -> None:
-        """`kind` is the instance's resource type, unless the catalogue lacks its service."""
+        """`resource_type` is that of the instance, or None if the catalogue lacks its service."""
         self.client = client
         self.service_id = service_id
         self.progress = progress or Progress()
@@ -58,7 +62,7 @@ class OperationContext:
 
     @asynccontextmanager
     async def instance_lock(self, uid: str) -> AsyncIterator[None]:
-        """Time spent in the queue behind our own jobs does not count against the limit."""
+        """Holds the instance's lock. Time spent in the queue behind our own jobs does not count against the limit."""
         async with self.client.runner.instance_lock(uid):
             self._deadline = Deadline(self.client.clock, self._deadline.seconds)
             yield
@@ -71,8 +75,14 @@ class OperationContext:
         return instance if instance and instance.status is not Status.DELETED else None
 
     async def require(self, uid: str) -> Instance:
-        if (instance := await self.idle(uid)) is None:
-            raise RefusedError("the instance is gone", f"Instance {uid} has been deleted since the plan. Plan again.")
+        """The instance once no job is active on it. Raises if it is gone."""
+        instance = await self.idle(uid)
+        if instance is None:
+            raise RefusedError(
+                tr("the instance is gone"),
+                tr("Instance {uid} has been deleted since the plan.", uid=uid),
+                remedies=[tr("Plan again.")],
+            )
         return instance
 
     async def run(self, instance: Instance, request: OperationRequest, shows_success: Check | None = None) -> Instance:
@@ -85,6 +95,7 @@ class OperationContext:
         return await self._run(instance, request, shows_success, await self._recall(instance, request.operation))
 
     async def run_to_status(self, instance: Instance, operation: str, status: Status) -> Instance:
+        """Runs a job with no parameters, such as a suspend, that should end in this status."""
         return await self.run(instance, OperationRequest(operation), lambda after: after.at_rest().status is status)
 
     async def run_whole_form(
@@ -100,13 +111,13 @@ class OperationContext:
             instance = await self.require(instance.uid)
         is_current = await self._recall(instance, operation.name)
         known = prior | self._memory.hidden.of(instance.uid).values
-        remembered = nested({path: value for path, value in known.items() if value is not None})
-        warnings = self._resets(operation, Sources(changes(instance), instance.params, remembered), is_current)
+        known_params = nested({path: value for path, value in known.items() if value is not None})
+        sources = Sources(changes(instance), instance.params, known_params)
+        self.notes += reset_warnings(operation, sources, copy_is_current=is_current)
 
         def payload(now: Instance, form: OperationSchema) -> Payload:
-            return payload_for(operation, form, Sources(changes(now), now.params, remembered))
+            return payload_for(operation, form, Sources(changes(now), now.params, known_params))
 
-        self.notes += warnings
         return await self._run(
             instance, OperationRequest(operation.name, payload, follows_live=True), shows_success, is_current
         )
@@ -139,25 +150,22 @@ class OperationContext:
     async def has_succeeded(
         self, instance_uid: str, operation: str, uid: str | None, shows_success: Check | None = None
     ) -> bool:
-        """As `rejoin`, for a job that may simply be run again after a failure."""
+        """Whether the job of an earlier run has succeeded. For jobs that may simply run again after a failure."""
         try:
             return uid is not None and await self.rejoin(instance_uid, operation, uid)
         except JobFailedError:
             return False
         except NoVerdictError:
             # The verdict will never come, and an error here would come back with every apply.
-            if shows_success:
-                if not shows_success(await self.require(instance_uid)):
-                    return False
-            else:
-                detail = "It is taken as done, and not run again. If the personal cabinet shows that it failed, change "
-                detail += f"the value that set it off.\n\n{self.progress.job.facts}"
-                self.notes.append(Message(f"the earlier {operation} ended with no verdict", detail))
+            if shows_success is None:
+                self.notes.append(_taken_as_done(self.progress.job))
+            elif not shows_success(await self.require(instance_uid)):
+                return False
             self.progress.done.append(operation)
             return True
 
     async def read_back(self, uid: str, is_current: Check | None = None) -> Instance:
-        """An erased instance reads as a deleted one."""
+        """Reads the instance after a job, a few times if `is_current` fails. An erased one reads as deleted."""
         for attempt in range(_READ_BACKS):
             if attempt:
                 await self.client.clock.sleep(self.client.transport.pace.retry(attempt - 1))
@@ -168,16 +176,19 @@ class OperationContext:
             if instance and (is_current is None or is_current(instance)):
                 break
         if instance is None or (instance.status is Status.DELETED and not (is_current and is_current(instance))):
-            detail = (
-                f"Instance {uid} reads as gone, right after its job. Look in the personal cabinet, and apply again."
+            raise RequestError(
+                Message(
+                    tr("the instance cannot be read back"),
+                    tr("Instance {uid} reads as gone, right after its job.", uid=uid),
+                    remedies=[tr("Look in the personal cabinet, and apply again.")],
+                )
             )
-            raise RequestError("the instance cannot be read back", detail)
         return instance
 
     async def _run(
         self, instance: Instance, request: OperationRequest, shows_success: Check | None, is_current: bool
     ) -> Instance:
-        """`is_current` says that the copy of the hidden values held right before this job."""
+        """Runs the job, and records what it was sent. `is_current` says that the hidden values were known before it."""
         operation = self._resource_type.service.operation(request.operation) if self._resource_type else None
         sent: Payload = {}
 
@@ -214,21 +225,11 @@ class OperationContext:
             return False
         return await self._memory.hidden.recall(self.client, self._resource_type, instance.uid, fresh=True)
 
-    def _resets(self, operation: Operation, sources: Sources, is_current: bool) -> list[Message]:
-        """Warnings of the hidden values that the operation may reset, because nothing can supply them."""
-        notes = []
-        if lost := lost_secrets(operation, sources):
-            detail = (
-                f"The platform masks {', '.join(lost)}, no resource of this configuration has the value, and "
-                f"{operation.name} resets what it is not sent. Set it again."
-            )
-            notes.append(Message("a secret has been reset", detail))
-        supplied = {code.casefold() for code in (*sources.desired, *sources.prior)}
-        unknown = [each.code for each in operation.params if each.unreadable and each.code.casefold() not in supplied]
-        if unknown and not is_current:
-            detail = (
-                f"The platform never shows {', '.join(unknown)}, and {operation.name} resets what it is not sent. "
-                "If it was set, set it again."
-            )
-            notes.append(Message("a hidden value may have been reset", detail))
-        return notes
+
+def _taken_as_done(job: Job) -> Message:
+    return Message(
+        tr("the earlier {operation} ended with no verdict", operation=job.operation),
+        tr("It is taken as done, and not run again."),
+        remedies=[tr("If the personal cabinet shows that it failed, change the value that started it.")],
+        facts=job.facts,
+    )

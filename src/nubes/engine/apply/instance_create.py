@@ -17,7 +17,7 @@ from nubes.api.errors import (
 from nubes.api.models import Instance, Status, with_name
 from nubes.api.runner import OperationRequest
 from nubes.catalog.resource_types import InstanceType
-from nubes.common.messages import Message
+from nubes.common.messages import Message, tr
 from nubes.engine.apply.adoption import look_up
 from nubes.engine.apply.context import OperationContext
 from nubes.engine.apply.instance_update import Goal, converge
@@ -36,7 +36,7 @@ _LAST_LOOK_SECONDS = 1.0
 
 
 class Creation:
-    """Records each step in the context's progress, so that the state can keep the instance after any failure."""
+    """The create of one instance. Each step is recorded, so that the state can keep the instance after any failure."""
 
     def __init__(
         self, context: OperationContext, resource_type: InstanceType, name: str, desired: Values, status: Status | None
@@ -49,6 +49,7 @@ class Creation:
         self._status = status
 
     async def start(self, *, adopt: bool, on_adoption: Callable[[str], None]) -> Instance:
+        """Creates or adopts the instance. `on_adoption` is given its UUID before anything changes, and may raise."""
         context, resource_type = self._context, self._resource_type
         # Two resources of one run with the same name must not both find it free.
         async with context.client.runner.instance_lock(f"{resource_type.service.id}/{name_key(self._name)}"):
@@ -57,7 +58,7 @@ class Creation:
                 context.client, resource_type, self._name, adopt=adopt, desired=self._desired, wake=wake
             )
             if decision.verdict == "error":
-                raise RefusedError(decision.summary, decision.message)
+                raise RefusedError(decision.message)
             if decision.verdict == "create":
                 await self._make_draft()
         if self._progress.id is None:
@@ -73,7 +74,8 @@ class Creation:
         progress = self._progress
         async with context.instance_lock(uid):
             if await context.client.instances.read_existing(uid, context.service_id, fresh=True) is None:
-                progress.id, progress.exists, progress.create_uid, progress.sent = None, False, None, {}
+                progress.id, progress.exists = None, False
+                progress.create_uid, progress.sent = None, {}
                 return None
             instance = await self._outcome_of_earlier_job(uid)
             if instance.status is Status.NOT_CREATED:
@@ -82,8 +84,9 @@ class Creation:
                 instance = await self._create(instance, is_new=False)
             context.notes.append(
                 Message(
-                    "the unfinished create is finished",
-                    f"No second instance was made.\n\n{instance_ids(self._progress)}",
+                    tr("the unfinished create is finished"),
+                    tr("No second instance was made."),
+                    facts=instance_ids(progress),
                 )
             )
             return await self._settle(instance, self._status)
@@ -103,15 +106,21 @@ class Creation:
 
     async def _name_is_held(self, error: StatusError) -> RefusedError:
         rows = with_name(await self._context.client.instances.with_deleted(fresh=True), self._name)
-        holders = [f"  instance_uid: {row.uid}\n  service_id: {row.service_id}\n  status: {row.status}" for row in rows]
-        return RefusedError(
-            "the name is held by another instance",
-            f"The platform says: {error.text}\n\n[UNCERTAINTY] A deleted instance, or one of another service, may hold "
-            "a name. Change resource_name.\n\n" + ("\n\n".join(holders) or "The listing shows no holder."),
+        facts: list[tuple[str, object]] = []
+        for row in rows:
+            facts += [("instance_uid", row.uid), ("service_id", row.service_id), ("status", row.status)]
+        message = Message(
+            tr("the name is held by another instance"),
+            tr("The platform says: {text}", text=error.text),
+            None if rows else tr("The listing shows no holder."),
+            remedies=[tr("Change resource_name.")],
+            facts=facts,
+            doubt=tr("A deleted instance, or one of another service, may hold a name."),
         )
+        return RefusedError(message)
 
     async def _adopt(self, decision: Decision, on_adoption: Callable[[str], None]) -> Instance:
-        """A failure saves nothing: the instance was there before, and the next apply adopts it again."""
+        """Takes over the holder of the name. A failure saves nothing, and the next apply adopts it again."""
         assert decision.holder
         on_adoption(decision.holder.uid)
         self._progress.adopting = decision.holder.uid
@@ -136,7 +145,7 @@ class Creation:
             self._progress.create_uid = context.progress.job.uid or self._progress.create_uid
 
     async def _remove_draft(self, uid: str, error: NubesError) -> None:
-        """If the platform cannot be asked, the instance stays in the state."""
+        """Removes the draft of a failed create, and says so in the error. If the API fails, the state keeps it."""
         client, service_id = self._context.client, self._context.service_id
         with suppress(NubesError):
             instance = await client.instances.read_existing(uid, service_id, fresh=True)
@@ -144,12 +153,16 @@ class Creation:
                 return
             if instance is None or await client.writes.remove_draft(uid, service_id):
                 self._progress.id, self._progress.exists = None, False
-                error.add_detail("The draft that this create made has been removed.")
+                error.message = error.message.extended(tr("The draft that this create made has been removed."))
             elif is_final(error) or isinstance(error, NoVerdictError):
                 self._progress.id, self._progress.exists = None, False
-                error.add_detail(_draft_remains(uid))
+                error.message = error.message.extended(
+                    tr("The draft {uid} remains, and blocks the name.", uid=uid),
+                    remedies=[tr("Remove it in the personal cabinet, or change resource_name.")],
+                )
 
     async def _outcome_of_earlier_job(self, uid: str) -> Instance:
+        """Waits for the create job of an earlier run, and returns the instance as that leaves it."""
         context = self._context
         last = await context.client.operations.last(uid, context.service_id)
         if last and last[1].operation == "create":
@@ -158,7 +171,7 @@ class Creation:
             if self._progress.create_uid and await context.rejoin(uid, "create", self._progress.create_uid):
                 await context.read_back(uid, _is_created)
         except (JobFailedError, NoVerdictError) as error:
-            # Somebody may have mended the instance since.
+            # Somebody may have fixed the instance since.
             instance = await context.require(uid)
             if instance.status is Status.NOT_CREATED:
                 await self._remove_draft(uid, error)
@@ -166,38 +179,41 @@ class Creation:
                 raise
         instance = await context.require(uid)
         if instance.status is Status.NOT_CREATED and "create" in context.progress.done:
-            detail = f"Its job has succeeded, yet it reads as {instance.status}. Look in the personal cabinet."
-            raise RefusedError("the platform contradicts itself about the instance", detail)
+            raise RefusedError(
+                tr("the platform contradicts itself about the instance"),
+                tr("Its job has succeeded, but it has the status {status}.", status=instance.status),
+                remedies=[tr("Look in the personal cabinet.")],
+            )
         return instance
 
     async def _settle(self, instance: Instance, status: Status | None) -> Instance:
         """Sends what the instance still lacks: modify-only values, or those in which an adopted one differs."""
         resource_type = self._resource_type
         remote = from_params(resource_type, instance.params)
-        created_with = {
-            path: value
-            for path, value in self._progress.sent.items()
-            if "create" in resource_type.attributes[path].by_role
-        }
         if self._progress.adopting:
-            created_with = {
-                path: value for path, value in self._desired.items() if path in hidden(resource_type, remote)
-            }
-        # What the platform made of a value that it was just sent is drift, and no reason for a second job.
-        current = observed(resource_type, remote, created_with) | ({} if self._progress.adopting else created_with)
+            unseen = hidden(resource_type, remote)
+            trusted = {path: value for path, value in self._desired.items() if path in unseen}
+            current = observed(resource_type, remote, trusted)
+        else:
+            specs = resource_type.attributes
+            sent = {path: value for path, value in self._progress.sent.items() if "create" in specs[path].by_role}
+            # What the platform made of a value that it was just sent is drift, and no reason for a second job.
+            current = observed(resource_type, remote, sent) | sent
         changes = classify(resource_type, self._desired, current)
         if changes.immutable:
-            detail = (
-                f"These values cannot change after the create:\n{comparison(changes.immutable, self._desired, current)}"
+            raise RefusedError(
+                tr("the instance does not match"),
+                tr("These values cannot change after the create:"),
+                comparison(changes.immutable, self._desired, current),
+                remedies=[tr("Write the cloud's values, and apply again.")],
             )
-            raise RefusedError("the instance does not match", f"{detail}\n\nWrite the cloud's values, and apply again.")
         changed = {spec.path: self._desired[spec.path] for spec in changes.modified}
         goal = Goal(changed, current, changes.modified, status=status, may_wake=status is Status.SUSPENDED)
         return await converge(self._context, resource_type, instance, goal)
 
     def _announce(self, decision: Decision) -> None:
         if not decision.is_silent:
-            self._context.notes.append(Message(decision.summary, decision.message))
+            self._context.notes.append(decision.message)
 
 
 async def look_for_lost_draft(context: OperationContext, name: str) -> None:
@@ -210,14 +226,13 @@ async def look_for_lost_draft(context: OperationContext, name: str) -> None:
                 progress.exists = progress.id is not None
 
 
-def instance_ids(progress: Progress) -> str:
-    operation = f"\ncreate_operation_uid: {progress.create_uid}" if progress.create_uid else ""
-    return f"instance_uid: {progress.id}{operation}"
+def instance_ids(progress: Progress) -> dict[str, object]:
+    """The facts by which the user can find a create in the personal cabinet."""
+    facts: dict[str, object] = {"instance_uid": progress.id}
+    if progress.create_uid:
+        facts["create_operation_uid"] = progress.create_uid
+    return facts
 
 
 def _is_created(instance: Instance) -> bool:
     return instance.status not in (Status.NOT_CREATED, Status.CREATING, Status.DELETED)
-
-
-def _draft_remains(uid: str) -> str:
-    return f"The draft {uid} remains, and blocks the name. Remove it in the personal cabinet, or change resource_name."

@@ -1,12 +1,13 @@
-"""Carries out an instance's fate."""
+"""Suspends or deletes an instance, as its deletion policy says."""
 
 from nubes.api.errors import JobFailedError, NubesError, RefusedError, is_final
 from nubes.api.models import Instance, Status
 from nubes.api.runner import OperationRequest
 from nubes.catalog.resource_types import InstanceType
-from nubes.common.messages import Message
+from nubes.common.messages import Message, tr
+from nubes.common.terminal import quoted
 from nubes.engine.apply.context import OperationContext
-from nubes.engine.plan.deletion_policy import APPLY_FIRST, DeletionPolicy, delete_condition, destroy_result
+from nubes.engine.plan.deletion_policy import HOW_TO_KEEP, DeletionPolicy, destroy_result, with_delete_condition
 from nubes.engine.plan.payload import Sources, payload_for
 from nubes.values.basics import Values
 
@@ -14,7 +15,7 @@ from nubes.values.basics import Values
 async def destroy(
     context: OperationContext, resource_type: InstanceType, uid: str, policy: DeletionPolicy, delete_params: Values
 ) -> None:
-    """For a suspend or a delete, under the instance's lock. Returns when the resource may leave the state."""
+    """Suspends or deletes the instance, under its lock. Returns when the resource may leave the state."""
     instance = await context.idle(uid)
     if instance is None:
         return
@@ -28,12 +29,12 @@ async def destroy(
             _confirm(await context.run_to_status(instance, "suspend", Status.SUSPENDED), Status.SUSPENDED)
     except NubesError as error:
         if is_final(error):
-            condition = delete_condition(resource_type.service.service) if policy.action == "delete" else ""
-            error.add_detail(f"The resource stays in the state. {condition}".strip())
-            error.add_detail(f"To forget it and leave it in the cloud, set keep_on_destroy = true. {APPLY_FIRST}")
+            if policy.action == "delete":
+                error.message = with_delete_condition(error.message, resource_type.service.service)
+            error.message = error.message.extended(tr("The resource stays in the state."), remedies=[HOW_TO_KEEP])
         raise
     if note := destroy_result(resource_type, policy):
-        context.notes.append(Message(note.summary, f"{note.detail}\n\ninstance_uid: {uid}"))
+        context.notes.append(note.extended(facts={"instance_uid": uid}))
 
 
 async def _delete(context: OperationContext, resource_type: InstanceType, instance: Instance, params: Values) -> None:
@@ -52,13 +53,20 @@ async def _delete(context: OperationContext, resource_type: InstanceType, instan
 def _confirm(instance: Instance, status: Status) -> None:
     if instance.at_rest().status is not status:
         raise RefusedError(
-            f"the instance is not {status}",
-            f"The job has succeeded, but instance {instance.uid} reads as {instance.status}. Destroy again later.",
+            tr("the instance is not deleted") if status is Status.DELETED else tr("the instance is not suspended"),
+            tr(
+                "The job has succeeded, but instance {name} has the status {status}.",
+                name=quoted(instance.name),
+                status=instance.status,
+            ),
+            remedies=[tr("Destroy again later.")],
+            facts={"instance_uid": instance.uid},
         )
 
 
 async def _remove_draft(context: OperationContext, uid: str) -> None:
-    """Our own unfinished create. It holds no data, and no operation can act on it."""
+    """Removes the draft of our own unfinished create. It holds no data, and no operation can act on it."""
     if not await context.client.writes.remove_draft(uid, context.service_id):
-        detail = f"Instance {uid} was never created, and blocks its name. Remove it in the personal cabinet."
-        context.notes.append(Message("a draft remains", detail))
+        cause = tr("Instance {uid} was never created, and blocks its name.", uid=uid)
+        remedy = tr("Remove it in the personal cabinet.")
+        context.notes.append(Message(tr("a draft remains"), cause, remedies=[remedy]))

@@ -1,4 +1,4 @@
-"""Brings a living instance to what the configuration says: resume, modify, redeploy, reconcile, suspend."""
+"""Brings an existing instance to what the configuration says: resume, modify, redeploy, reconcile, suspend."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -7,6 +7,8 @@ from typing import Any
 from nubes.api.errors import RefusedError
 from nubes.api.models import Instance, Status
 from nubes.catalog.resource_types import AttributeSpec, InstanceType
+from nubes.common.messages import tr
+from nubes.common.terminal import one_line, quoted
 from nubes.engine.apply.context import OperationContext
 from nubes.engine.plan.drift import hidden, observed
 from nubes.engine.plan.outputs import status_of
@@ -38,7 +40,8 @@ async def converge(context: OperationContext, resource_type: InstanceType, insta
     if await context.has_succeeded(instance.uid, "modify", goal.left_running.get("modify")):
         # Only that job can tell that a hidden value has arrived. The cloud still decides about the others.
         sent = {spec.path: goal.desired[spec.path] for spec in goal.modified if spec.param.unreadable}
-        instance, goal = await context.require(instance.uid), replace(goal, prior=goal.prior | sent)
+        goal = replace(goal, prior=goal.prior | sent)
+        instance = await context.require(instance.uid)
     status = goal.status
     wakes_for_jobs = goal.may_wake and bool(_unmet(resource_type, instance, goal) or goal.triggered)
     if instance.status is Status.SUSPENDED and (status is Status.RUNNING or wakes_for_jobs):
@@ -54,14 +57,19 @@ async def converge(context: OperationContext, resource_type: InstanceType, insta
     if status is Status.SUSPENDED and status_of(instance) is not Status.SUSPENDED:
         instance = await context.run_to_status(instance, "suspend", Status.SUSPENDED)
     if status and status_of(instance) not in (status, Status.PENDING):
-        detail = f"Instance {instance.uid} is {instance.status} ({instance.status_raw}). Look in the personal cabinet."
-        raise RefusedError(f"the instance is not {status}", detail)
+        raise RefusedError(
+            tr("the instance is not running") if status is Status.RUNNING else tr("the instance is not suspended"),
+            tr("Instance {name} has the status {status}.", name=quoted(instance.name), status=instance.status),
+            remedies=[tr("Look in the personal cabinet.")],
+            facts={"instance_uid": instance.uid, "status_raw": one_line(instance.status_raw)},
+        )
     return instance
 
 
 def _unmet(resource_type: InstanceType, instance: Instance, goal: Goal) -> list[AttributeSpec]:
+    """The attributes that a modify has still to change."""
     remote = from_params(resource_type, instance.params)
-    # Where the cloud shows a value it decides alone: the remembered one may be a mere minimum, or a part.
+    # Where the cloud shows a value it decides alone: the prior one may be a mere minimum, or a part.
     shown = observed(resource_type, remote, {})
     return differing(goal.modified, goal.desired, observed(resource_type, remote, goal.prior) | shown)
 
@@ -74,9 +82,11 @@ async def _run(
         kept = (path for path in goal.desired if not has_grown(resource_type.attributes[path], goal.desired, remote))
         return nested({path: goal.desired[path] for path in kept})
 
+    def shows_success(after: Instance) -> bool:
+        return not _unmet(resource_type, after, goal)
+
     operation = resource_type.service.operation(name)
     assert operation, "the schema has a trigger or a mutable leaf only where the operation exists"
     unseen = hidden(resource_type, from_params(resource_type, instance.params))
     can_tell = name == "modify" and not any(spec.path in unseen for spec in goal.modified)
-    shows_success = (lambda after: not _unmet(resource_type, after, goal)) if can_tell else None
-    return await context.run_whole_form(instance, operation, desired, goal.prior, shows_success)
+    return await context.run_whole_form(instance, operation, desired, goal.prior, shows_success if can_tell else None)

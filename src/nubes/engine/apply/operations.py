@@ -11,6 +11,7 @@ from nubes.api.runner import OperationRequest
 from nubes.catalog.model import Operation, Param, Service, ServiceInfo
 from nubes.catalog.resource_types import OperationType
 from nubes.common.json_values import lookup
+from nubes.common.messages import tr
 from nubes.common.sentinels import is_masked
 from nubes.engine.apply.context import OperationContext
 from nubes.engine.plan.payload import Sources, payload_for
@@ -32,7 +33,7 @@ SERVICE_OPERATION = OperationType(
 
 
 def unlisted(operation: Operation | str, codes: Iterable[str]) -> Operation:
-    """With the parameters that our catalogue lacks, as text. The platform's form has the last word on them."""
+    """Adds the parameters that our catalogue lacks, as text. The platform's form has the last word on them."""
     if isinstance(operation, str):
         operation = Operation(name=operation, kind="action", action=operation)
     extra = tuple(Param(code=code) for code in codes if operation.param(code) is None)
@@ -70,18 +71,29 @@ async def run_once(
 
 
 async def _refuse_repeat(context: OperationContext, uid: str, operation: Operation, desired: Mapping[str, Any]) -> None:
-    """After a kill, and under create_before_destroy, the cloud alone can tell that a restore has run."""
+    """Raises if the instance's latest job was this same one.
+
+    After a kill, and under create_before_destroy, only the cloud can tell that a restore has run.
+    """
     job = await context.job_before_this_run(uid)
     if not await is_same_job(context.client, job, operation, desired):
         return
     raise RefusedError(
-        f"this {operation.name} has already run",
-        f"The latest job of the instance is the same {operation.name}. A second one would discard all that was written "
-        "since, so nothing was run.\n"
-        "  - If this resource is tainted, run `terraform untaint` on it, and apply again.\n"
-        "  - If one run is enough, remove this resource from the configuration.\n"
-        "  - To run it again on purpose, change run_id on the resource that ran it, or first run any other operation "
-        f"on the instance, such as a backup.\n\ninstance_uid: {uid}\noperation_uid: {job}",
+        tr("this {operation} has already run", operation=operation.name),
+        tr(
+            "The latest job of the instance is the same {operation}. A second one would discard all that was written "
+            "since, so nothing was run.",
+            operation=operation.name,
+        ),
+        remedies=[
+            tr("If this resource is tainted, run `terraform untaint` on it, and apply again."),
+            tr("If one run is enough, remove this resource from the configuration."),
+            tr(
+                "To run it again on purpose, change run_id on the resource that ran it, or first run any other "
+                "operation on the instance, such as a backup."
+            ),
+        ],
+        facts={"instance_uid": uid, "operation_uid": job},
     )
 
 

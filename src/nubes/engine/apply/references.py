@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from nubes.api.models import Status
 from nubes.catalog.resource_types import ResourceType
 from nubes.common.json_values import is_uuid
+from nubes.common.messages import Text
 from nubes.engine.plan.references import Pins, named_references, uid_by_name
 from nubes.values.basics import Values, name_key
 from nubes.values.references import references
@@ -14,11 +15,11 @@ if TYPE_CHECKING:
     from nubes.api.client import Client
 
 
-async def find_uid(client: "Client", service_id: int, target: str, what: str) -> str:
+async def find_uid(client: "Client", service_id: int, target: str, attribute: Text | str) -> str:
     """The UUID of the one instance that has this name now. A UUID stands for itself."""
     if is_uuid(target):
         return target.strip().lower()
-    return uid_by_name(await client.instances.listing(service_id, fresh=True), target, what)
+    return uid_by_name(await client.instances.listing(service_id, fresh=True), target, attribute)
 
 
 async def resolve(client: "Client", resource_type: ResourceType, values: Values, pins: Pins) -> Pins:
@@ -49,7 +50,9 @@ async def recognise(
     for name in named_references(resource_type, named):
         in_place = {path: value for path, value in by_uid.items() if path == name.spec.path}
         uids = [each.target.lower() for each in references(resource_type, in_place) if is_uuid(each.target)]
-        for uid in uids if pins.get(name.key) not in uids else ():
+        if pins.get(name.key) in uids:
+            continue
+        for uid in uids:
             instance = await client().instances.read(uid)
             if instance is None:
                 matches = gone_too and name.key not in pins

@@ -7,7 +7,7 @@ from nubes.api.errors import Cause, JobFailedError, RefusedError
 from nubes.api.models import Instance
 from nubes.api.runner import OperationRequest
 from nubes.catalog.resource_types import Role, SubresourceType
-from nubes.common.messages import Message
+from nubes.common.messages import Message, tr
 from nubes.common.terminal import quoted
 from nubes.engine.apply.context import OperationContext
 from nubes.engine.plan.diff import classify
@@ -21,7 +21,9 @@ from nubes.values.equality import differing
 
 
 @dataclass(frozen=True)
-class Made:
+class CreateResult:
+    """The parent as it reads after a create, and whether the item was there before."""
+
     parent: Instance
     adopted: bool = False
 
@@ -32,20 +34,19 @@ async def create(
     parent: Instance,
     values: Values,
     on_existing: Callable[[], None],
-) -> Made:
-    """`on_existing` raises, unless an item with this key may be adopted."""
+) -> CreateResult:
+    """Creates the item, or finds that it exists. Then `on_existing` is called, and raises unless it may be adopted."""
     if not matches(resource_type, parent, values):
         check_create(resource_type, values)
         try:
-            return Made(
-                await _run(context, resource_type, "create", parent, Sources(values), is_listed(resource_type, values))
-            )
+            shows_success = is_listed(resource_type, values)
+            return CreateResult(await _run(context, resource_type, "create", parent, Sources(values), shows_success))
         except JobFailedError as error:
             if error.cause is not Cause.ALREADY_EXISTS:
                 raise
         parent = await context.require(parent.uid)
     on_existing()
-    return Made(parent, adopted=True)
+    return CreateResult(parent, adopted=True)
 
 
 async def take_over(
@@ -54,15 +55,14 @@ async def take_over(
     """Brings an item that this run did not make to the configuration. What cannot be read is taken to be `sent`."""
     current = observed(resource_type, item_in(resource_type, parent, desired), sent)
     unequal = [spec for spec in differing(resource_type.attributes.values(), desired, current) if spec.path in current]
-    if fixed := [
-        spec
-        for spec in unequal
-        if resource_type.forces_replacement(spec) or spec.path in resource_type.info.distinct_by
-    ]:
+    distinct_by = resource_type.info.distinct_by
+    immutable = [spec for spec in unequal if resource_type.forces_replacement(spec) or spec.path in distinct_by]
+    if immutable:
         raise RefusedError(
-            f"the existing {resource_type.name} does not match",
-            "An adoption never changes these values:\n"
-            f"{comparison(fixed, desired, current)}\n\nWrite the cloud's values, and apply again.",
+            tr("the existing {subresource} does not match", subresource=resource_type.name),
+            tr("An adoption never changes these values:"),
+            comparison(immutable, desired, current),
+            remedies=[tr("Write the cloud's values, and apply again.")],
         )
     return await update(context, resource_type, parent, desired, current)
 
@@ -70,7 +70,7 @@ async def take_over(
 async def update(
     context: OperationContext, resource_type: SubresourceType, parent: Instance, desired: Values, prior: Values
 ) -> Instance:
-    """Sends `desired`. Every other value keeps what the parent shows, or else what is remembered."""
+    """Sends `desired`. Every other value keeps what the parent shows, or else its prior value."""
     key = prior | desired
     desired = {path: key[path] for path in resource_type.key if path in key} | desired
     item = item_in(resource_type, parent, key)
@@ -89,9 +89,15 @@ async def delete(
     was_listed: bool,
     skip_missing: bool,
 ) -> None:
-    """`was_listed` is False for an item that its parent has never shown."""
+    """Deletes the item. `was_listed` is False for one that its parent has never shown."""
     gone = Message(
-        "it was already gone", f"Instance {parent.uid} has no such {resource_type.name}, so nothing was deleted."
+        tr("it was already gone"),
+        tr(
+            "Instance {parent} has no such {subresource}, so nothing was deleted.",
+            parent=quoted(parent.name),
+            subresource=resource_type.name,
+        ),
+        facts={"instance_uid": parent.uid},
     )
     found = matches(resource_type, parent, values)
     if found == [] and was_listed:
@@ -115,8 +121,12 @@ async def delete(
         context.notes.append(gone)
         return
     if matches(resource_type, after, values):
-        detail = f"The job has succeeded, but instance {parent.uid} still lists it. Look in the personal cabinet."
-        raise RefusedError(f"the {resource_type.name} is still there", f"{detail}\n\n{context.progress.job.facts}")
+        raise RefusedError(
+            tr("the {subresource} is still there", subresource=resource_type.name),
+            tr("The job has succeeded, but instance {parent} still lists it.", parent=quoted(parent.name)),
+            remedies=[tr("Look in the personal cabinet.")],
+            facts=context.progress.job.facts,
+        )
 
 
 def item_in(resource_type: SubresourceType, parent: Instance, values: Values) -> Values:
@@ -125,6 +135,7 @@ def item_in(resource_type: SubresourceType, parent: Instance, values: Values) ->
 
 
 def is_listed(resource_type: SubresourceType, values: Values) -> Callable[[Instance], bool]:
+    """A check that a parent lists the item, or cannot tell."""
     return lambda parent: matches(resource_type, parent, values) != []
 
 
@@ -144,10 +155,17 @@ async def _run(
 
 
 def _check_alone(resource_type: SubresourceType, parent: Instance, values: Values) -> None:
+    """Raises if the parent has several items with this key, since an operation would act on them all."""
     if len(matches(resource_type, parent, values) or ()) > 1:
         raise RefusedError(
-            f"other {resource_type.collection} have the same name",
-            f"The platform changes or deletes everything called {quoted(import_key(resource_type, values))} at once, and this "
-            "resource stands for only a part of that. Remove the others in the personal cabinet first. To leave them "
-            "all in place, apply keep_on_destroy = true and remove this resource.",
+            tr("other {collection} have the same name", collection=resource_type.collection),
+            tr(
+                "The platform changes or deletes everything called {name} at once, and this resource stands for only "
+                "a part of that.",
+                name=quoted(import_key(resource_type, values)),
+            ),
+            remedies=[
+                tr("Remove the others in the personal cabinet first."),
+                tr("To leave them all in place, apply keep_on_destroy = true and remove this resource."),
+            ],
         )

@@ -6,117 +6,161 @@ from typing import Any, Literal
 
 from nubes.catalog.model import ServiceInfo
 from nubes.catalog.resource_types import InstanceType, ModifierType, ResourceType, SubresourceType
-from nubes.common.messages import Message
+from nubes.common.messages import Message, Text, tr, trn
 
-APPLY_FIRST = "Destroy reads the flags from the state, so apply the change first."
-_BOTH_FALSE = "suspend_on_destroy = false and keep_on_destroy = false"
+APPLY_FIRST = tr("Destroy reads the flags from the state, so apply the change first.")
+HOW_TO_KEEP = tr(
+    "To forget it and leave it in the cloud, set keep_on_destroy = true. {apply_first}", apply_first=APPLY_FIRST
+)
 
 
 @dataclass(frozen=True)
 class DeletionPolicy:
+    """What destroy does to one resource, and which flag or fact decided that."""
+
     # For a modifier, "delete" is its inverse, and "refuse" is the strategy "error".
     action: Literal["keep", "suspend", "delete", "refuse"]
-    reason: str
+    reason: Text
+
+
+_DELETE = DeletionPolicy("delete", tr("keep_on_destroy is false"))
+_MODIFIER_POLICIES = {
+    "inverse": _DELETE,
+    "noop_warn": DeletionPolicy("keep", tr("the platform has no way to undo it")),
+    "error": DeletionPolicy("refuse", tr("the catalogue forbids destroying it (delete_strategy: error)")),
+}
 
 
 def keeps_by_default(suspend_on_destroy: object) -> bool:
-    """One flag alone never deletes a service that could be frozen."""
+    """The default of keep_on_destroy. One flag alone never deletes a service that could be frozen."""
     return suspend_on_destroy is False
 
 
 def deletion_policy_of(resource_type: ResourceType, flags: Mapping[str, Any]) -> DeletionPolicy:
-    """A null flag means its default."""
+    """Decides what destroy does with these flags. A null flag means its default."""
     keep, suspend = flags.get("keep_on_destroy"), flags.get("suspend_on_destroy")
-    if keep is True or (keep is None and keeps_by_default(suspend)):
-        default = ", which is its default with suspend_on_destroy = false" if keeps_by_default(suspend) else ""
-        return DeletionPolicy("keep", f"keep_on_destroy is true{default}")
+    if keeps_by_default(suspend) and (keep is True or keep is None):
+        reason = tr("keep_on_destroy is true, which is its default with suspend_on_destroy = false")
+        return DeletionPolicy("keep", reason)
+    if keep is True:
+        return DeletionPolicy("keep", tr("keep_on_destroy is true"))
     if isinstance(resource_type, ModifierType):
         return _MODIFIER_POLICIES[resource_type.definition.delete_strategy]
-    can_suspend = isinstance(resource_type, InstanceType) and resource_type.offers("suspend")
-    if can_suspend and suspend is not False:
+    if _can_suspend(resource_type) and suspend is not False:
         if resource_type.service.service.suspend_broken:
-            return DeletionPolicy("keep", "suspend_on_destroy is true, and this service's suspend is known not to work")
-        return DeletionPolicy("suspend", "suspend_on_destroy is true")
+            reason = tr("suspend_on_destroy is true, and this service's suspend is known not to work")
+            return DeletionPolicy("keep", reason)
+        return DeletionPolicy("suspend", tr("suspend_on_destroy is true"))
     if "delete" not in resource_type.operations:
-        return DeletionPolicy("keep", "the platform has no operation that deletes it")
-    if can_suspend:
-        return DeletionPolicy("delete", "suspend_on_destroy and keep_on_destroy are both false")
-    return DeletionPolicy("delete", "keep_on_destroy is false")
-
-
-_MODIFIER_POLICIES = {
-    "inverse": DeletionPolicy("delete", "keep_on_destroy is false"),
-    "noop_warn": DeletionPolicy("keep", "the platform has no way to undo it"),
-    "error": DeletionPolicy("refuse", "the catalogue forbids destroying it (delete_strategy: error)"),
-}
+        return DeletionPolicy("keep", tr("the platform has no operation that deletes it"))
+    if _can_suspend(resource_type):
+        return DeletionPolicy("delete", tr("suspend_on_destroy and keep_on_destroy are both false"))
+    return _DELETE
 
 
 def destroy_warning(resource_type: ResourceType, policy: DeletionPolicy) -> Message:
-    """For the destroy plan."""
+    """What a destroy plan says about the resource."""
     if policy.action == "refuse":
-        way_out = f"To forget it and leave the values in place, set keep_on_destroy = true. {APPLY_FIRST}"
-        return Message("it cannot be destroyed", f"It stays in the state, because {policy.reason}. {way_out}")
-    if policy.action == "keep":
-        return Message("will be left as is", _kept(resource_type, policy))
-    if policy.action == "suspend":
-        return Message("will be frozen, not deleted", _frozen(resource_type.service.service, policy))
-    way_out = f"To leave it in the cloud, set keep_on_destroy = true. {APPLY_FIRST}"
-    if isinstance(resource_type, ModifierType):
-        undone = ", ".join(resource_type.attributes[each.code].name for each in resource_type.definition.delete_params)
-        return Message("will be undone", f"A modify of its parent resets {undone}, because {policy.reason}. {way_out}")
-    info = resource_type.info if isinstance(resource_type, SubresourceType) else resource_type.service.service
-    summary = "will be deleted, and its data will be lost" if info.holds_data else "will be deleted"
-    detail = f"It is deleted for good, because {policy.reason}. {way_out}"
-    if isinstance(resource_type, InstanceType):
-        detail += f"\n\nBilling for it ends with the delete. {delete_condition(resource_type.service.service)}"
-    return Message(summary, detail.strip())
+        message = Message(tr("it cannot be destroyed"), tr("It stays in the state."), remedies=[HOW_TO_KEEP])
+    elif policy.action == "keep":
+        message = _kept(tr("will be left as is"), resource_type)
+    elif policy.action == "suspend":
+        message = _frozen(tr("will be frozen, not deleted"), resource_type.service.service)
+    elif isinstance(resource_type, ModifierType):
+        message = _undone(resource_type)
+    else:
+        message = _deleted(resource_type)
+    return message.extended(facts={"reason": policy.reason})
 
 
 def destroy_result(resource_type: ResourceType, policy: DeletionPolicy) -> Message | None:
-    """After the destroy. A plain delete needs no comment."""
+    """What a destroy says once it is done. A plain delete needs no comment."""
     if policy.action == "suspend":
-        return Message("frozen, not deleted", _frozen(resource_type.service.service, policy))
-    if policy.action != "keep":
+        message = _frozen(tr("frozen, not deleted"), resource_type.service.service)
+    elif policy.action != "keep":
         return None
-    own_words = resource_type.definition.keep_warning if isinstance(resource_type, ModifierType) else None
-    return Message(f"left as is: {own_words}" if own_words else "left as is", _kept(resource_type, policy))
+    elif isinstance(resource_type, ModifierType) and resource_type.definition.keep_warning:
+        message = _kept(tr("left as is: {warning}", warning=resource_type.definition.keep_warning), resource_type)
+    else:
+        message = _kept(tr("left as is"), resource_type)
+    return message.extended(facts={"reason": policy.reason})
 
 
-def delete_condition(service: ServiceInfo) -> str:
+def with_delete_condition(message: Message, service: ServiceInfo) -> Message:
+    """Adds what the platform demands before it deletes an instance of this service, if anything."""
     if not service.delete_needs_suspend:
-        return ""
-    wait = f", and only {service.delete_wait_days} days after the suspend" if service.delete_wait_days else ""
-    return (
-        f"[UNCERTAINTY] The platform deletes this service only while it is suspended{wait}. Nothing is suspended "
-        'unasked: apply desired_state = "suspended" first, and destroy when the platform allows it.'
-    )
-
-
-def _kept(resource_type: ResourceType, policy: DeletionPolicy) -> str:
-    text = f"It only leaves the state, with no change in the cloud, because {policy.reason}."
-    if isinstance(resource_type, InstanceType):
-        text += " The instance goes on being billed."
-    elif isinstance(resource_type, ModifierType):
-        text += " Its values stay in force, and whatever they reserve goes on being billed."
-    if "delete" in resource_type.operations or (
-        isinstance(resource_type, ModifierType) and resource_type.definition.delete_strategy == "inverse"
-    ):
-        flags = (
-            _BOTH_FALSE
-            if isinstance(resource_type, InstanceType) and resource_type.offers("suspend")
-            else "keep_on_destroy = false"
+        return message
+    if service.delete_wait_days:
+        condition = trn(
+            "The platform deletes this service only while it is suspended, and only {count} day after the suspend.",
+            "The platform deletes this service only while it is suspended, and only {count} days after the suspend.",
+            service.delete_wait_days,
         )
-        text += f"\n\nFor destroy to remove it, write {flags}. {APPLY_FIRST}"
-    return text
-
-
-def _frozen(service: ServiceInfo, policy: DeletionPolicy) -> str:
-    billed = service.billed_when_frozen or "what it still holds, such as disks and addresses [UNCERTAINTY]"
-    return (
-        f"The instance is suspended with its data, and leaves the state, because {policy.reason}. "
-        f"What goes on being billed: {billed.rstrip('.')}.\n\n"
-        "[UNCERTAINTY] The platform may remove a suspended instance after 14 days.\n"
-        "  - To wake it, apply with adopt_existing_on_create = true.\n"
-        f"  - To remove it for good, write {_BOTH_FALSE}, import it if it has left the state, and destroy. "
-        f"{APPLY_FIRST}"
+    else:
+        condition = tr("The platform deletes this service only while it is suspended.")
+    remedy = tr(
+        'To delete it, apply desired_state = "suspended" first, and destroy when the platform allows it. '
+        "The provider does not suspend it unless you ask."
     )
+    return message.extended(remedies=[remedy], doubt=condition)
+
+
+def _can_suspend(resource_type: ResourceType) -> bool:
+    return isinstance(resource_type, InstanceType) and resource_type.offers("suspend")
+
+
+def _kept(summary: Text, resource_type: ResourceType) -> Message:
+    message = Message(summary, tr("It only leaves the state, with no change in the cloud."))
+    can_remove = "delete" in resource_type.operations
+    if isinstance(resource_type, InstanceType):
+        message = message.extended(tr("The instance goes on being billed."))
+    elif isinstance(resource_type, ModifierType):
+        message = message.extended(tr("Its values stay in force, and whatever they reserve goes on being billed."))
+        can_remove = resource_type.definition.delete_strategy == "inverse"
+    if not can_remove:
+        return message
+    if _can_suspend(resource_type):
+        remedy = tr(
+            "For destroy to remove it, write suspend_on_destroy = false and keep_on_destroy = false. {apply_first}",
+            apply_first=APPLY_FIRST,
+        )
+    else:
+        remedy = tr("For destroy to remove it, write keep_on_destroy = false. {apply_first}", apply_first=APPLY_FIRST)
+    return message.extended(remedies=[remedy])
+
+
+def _frozen(summary: Text, service: ServiceInfo) -> Message:
+    if service.billed_when_frozen:
+        billing = tr("What goes on being billed: {billed}.", billed=service.billed_when_frozen.rstrip("."))
+    else:
+        billing = tr("What it still holds, such as disks and addresses, probably goes on being billed.")
+    return Message(
+        summary,
+        tr("The instance is suspended with its data, and leaves the state."),
+        billing,
+        remedies=[
+            tr("To resume it, apply with adopt_existing_on_create = true."),
+            tr(
+                "To remove it for good, write suspend_on_destroy = false and keep_on_destroy = false, import it if it "
+                "has left the state, and destroy. {apply_first}",
+                apply_first=APPLY_FIRST,
+            ),
+        ],
+        doubt=tr("The platform may remove a suspended instance after 14 days."),
+    )
+
+
+def _undone(resource_type: ModifierType) -> Message:
+    names = [resource_type.attributes[undo.code].name for undo in resource_type.definition.delete_params]
+    effect = tr("A modify of its parent resets {attributes}.", attributes=", ".join(names))
+    return Message(tr("will be undone"), effect, remedies=[HOW_TO_KEEP])
+
+
+def _deleted(resource_type: ResourceType) -> Message:
+    service = resource_type.service.service
+    holds_data = resource_type.info.holds_data if isinstance(resource_type, SubresourceType) else service.holds_data
+    summary = tr("will be deleted, and its data will be lost") if holds_data else tr("will be deleted")
+    message = Message(summary, tr("It is deleted for good."), remedies=[HOW_TO_KEEP])
+    if isinstance(resource_type, InstanceType):
+        return with_delete_condition(message.extended(tr("Billing for it ends with the delete.")), service)
+    return message

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from nubes.catalog.model import Operation
 from nubes.catalog.resource_types import AttributeSpec, ResourceType
-from nubes.common.messages import Message
+from nubes.common.messages import Message, tr
 from nubes.common.sentinels import is_known
 from nubes.engine.plan.drift import is_pending_modify
 from nubes.values.basics import Values
@@ -17,10 +17,11 @@ TRIGGERS = {"git_revision": "redeploy", "reconcile_trigger": "reconcile"}
 
 @dataclass
 class Changes:
+    """The attributes that differ, by the way in which each can be changed."""
+
     modified: list[AttributeSpec] = field(default_factory=list)
-    state_only: list[AttributeSpec] = field(
-        default_factory=list
-    )  # the cloud hides them, so the first value is taken on trust
+    # The cloud hides them, so the first value is taken on trust.
+    state_only: list[AttributeSpec] = field(default_factory=list)
     redeployed: list[AttributeSpec] = field(default_factory=list)
     immutable: list[AttributeSpec] = field(default_factory=list)  # create-only
     immutable_unknown: list[AttributeSpec] = field(default_factory=list)  # create-only, and not known until apply
@@ -33,7 +34,10 @@ def classify(
     unrecorded: Collection[str] = (),
     redeploy: Operation | None = None,
 ) -> Changes:
-    """`redeploy` is that operation, if this change runs it."""
+    """Sorts the attributes in which `desired` differs from `current`.
+
+    `unrecorded` are those with no value since an import or adoption. `redeploy` is given if this change runs one.
+    """
     changes = Changes()
     accepted = {path for path, _ in redeploy.walk()} if redeploy else set()
     for spec in differing(resource_type.attributes.values(), desired, current):
@@ -45,8 +49,10 @@ def classify(
                 changes.modified.append(spec)
         elif spec.path in accepted:
             changes.redeployed.append(spec)
+        elif is_known(value):
+            changes.immutable.append(spec)
         else:
-            (changes.immutable if is_known(value) else changes.immutable_unknown).append(spec)
+            changes.immutable_unknown.append(spec)
     return changes
 
 
@@ -56,14 +62,21 @@ def is_restore(operation: Operation) -> bool:
 
 
 def fires(trigger: str, before: object, after: object, unrecorded: Collection[str]) -> bool:
+    """Whether this change of a trigger attribute runs its operation."""
     if before == after or (before is None and trigger in unrecorded):
         return False
     return after is not None or trigger == "reconcile_trigger"
 
 
 def only_recorded(specs: Sequence[AttributeSpec]) -> Message | None:
-    detail = (
-        "The platform does not show these values, so the first ones after an import or an adoption are stored in the "
-        f"state, and not sent: {', '.join(spec.name for spec in specs)}. A later change is compared with them."
+    """The warning about values that go into the state without being sent, if there are any."""
+    if not specs:
+        return None
+    return Message(
+        tr("some values are only recorded"),
+        tr(
+            "The platform does not show these values, so the first ones after an import or an adoption are stored in "
+            "the state, and not sent: {attributes}. A later change is compared with them.",
+            attributes=", ".join(spec.name for spec in specs),
+        ),
     )
-    return Message("some values are only recorded", detail) if specs else None

@@ -2,7 +2,7 @@
 
 from enum import Enum, auto
 
-from nubes.common.messages import Message
+from nubes.common.messages import Message, Text, tr
 from nubes.engine.plan.deletion_policy import APPLY_FIRST
 
 
@@ -19,7 +19,7 @@ class Intent(Enum):
 
 
 class Conflict(Enum):
-    """In order of precedence. All but the last are errors."""
+    """How two resources can clash over one object, in order of precedence. All but the last are errors."""
 
     DESTROYED_AND_ADOPTED = auto()
     DESTROYED_AND_CREATED = auto()
@@ -52,42 +52,65 @@ def conflict_between(one: Intent, other: Intent) -> Conflict | None:
 
 
 def explain(conflict: Conflict, type_name: str) -> Message:
-    """Terraform sends no addresses, and a deposed object looks like any other. So each way out is given."""
+    """The message for a conflict.
+
+    Terraform sends no addresses, and a deposed object looks like any other. So every possible remedy is given.
+    """
     if conflict is Conflict.SHARED:
         return Message(
-            "two resources manage it",
-            "Two resources in the state stand for this one object, so each can undo the other's changes. "
-            "Remove one of the two blocks, and forget it with `terraform state rm`.",
+            tr("two resources manage it"),
+            tr("Two resources in the state stand for this one object, so each can undo the other's changes."),
+            remedies=[tr("Remove one of the two blocks, and forget it with `terraform state rm`.")],
         )
     if conflict is Conflict.ADOPTED_FROM_OWNER:
         return Message(
-            "another resource manages it",
-            "This plan adopts or imports an object that another resource manages or creates. One object can have "
-            "only one owner.\n"
-            "  - If they are meant to be two objects, give one of them another name.\n"
-            "  - If they are meant to be one, keep one block, and write all its values there.",
+            tr("another resource manages it"),
+            tr(
+                "This plan adopts or imports an object that another resource manages or creates. One object can have "
+                "only one owner."
+            ),
+            remedies=[
+                tr("If they are meant to be two objects, give one of them another name."),
+                tr("If they are meant to be one, keep one block, and write all its values there."),
+            ],
         )
-    moved = f"      moved {{\n        from = {type_name}.<old name>\n        to   = {type_name}.<new name>\n      }}"
-    ways_out = (
-        "  - If its address was renamed, or its index or key has shifted, tell Terraform so. Nothing then needs to be "
-        f"destroyed, imported or adopted:\n\n{moved}\n\n"
-        "  - If the plan destroys a deposed object, or the state holds the object twice, run `terraform state rm` on "
-        "the address that is destroyed. That changes nothing in the cloud. If the address is still in the "
-        "configuration, import the object there again.\n"
-    )
     if conflict is Conflict.DESTROYED_AND_KEPT:
-        return Message(
-            "it is both destroyed and kept",
-            "This plan destroys or replaces one resource, while another keeps, imports or takes the same object. That "
-            f"would take the object from the other.\n{ways_out}"
-            f"  - To have the destroy only forget it, set keep_on_destroy = true. {APPLY_FIRST}",
+        only_forget = tr(
+            "To make the destroy only forget it, set keep_on_destroy = true. {apply_first}", apply_first=APPLY_FIRST
         )
-    summary = {
-        Conflict.DESTROYED_AND_ADOPTED: "it is both destroyed and adopted",
-        Conflict.DESTROYED_AND_CREATED: "it is both destroyed and created again",
-    }[conflict]
+        return Message(
+            tr("it is both destroyed and kept"),
+            tr(
+                "This plan destroys or replaces one resource, while another keeps, imports or takes the same object. "
+                "The other resource would lose its object."
+            ),
+            remedies=[*_instead_of_destroy(type_name), only_forget],
+        )
+    if conflict is Conflict.DESTROYED_AND_ADOPTED:
+        summary = tr("it is both destroyed and adopted")
+    else:
+        summary = tr("it is both destroyed and created again")
     return Message(
         summary,
-        f"This plan destroys one resource, and creates another for the same object.\n{ways_out}"
-        "  - If you do want a new, empty one, destroy the old one in an apply of its own first.",
+        tr("This plan destroys one resource, and creates another for the same object."),
+        remedies=[
+            *_instead_of_destroy(type_name),
+            tr("If you do want a new, empty one, first destroy the old one in a separate apply."),
+        ],
     )
+
+
+def _instead_of_destroy(type_name: str) -> list[Text]:
+    moved = f"  moved {{\n    from = {type_name}.<old name>\n    to   = {type_name}.<new name>\n  }}"
+    return [
+        tr(
+            "If its address was renamed, or its index or key has changed, add this block. Then nothing needs to be "
+            "destroyed, imported or adopted:\n{block}",
+            block=moved,
+        ),
+        tr(
+            "If the plan destroys a deposed object, or the state holds the object twice, run `terraform state rm` on "
+            "the address that is destroyed. That changes nothing in the cloud. If the address is still in the "
+            "configuration, import the object there again."
+        ),
+    ]

@@ -10,6 +10,7 @@ from nubes.api.models import FormParam, OperationSchema, Payload
 from nubes.catalog.model import Operation, Param
 from nubes.catalog.resource_types import ResourceType
 from nubes.common.json_values import as_text, is_empty, lookup
+from nubes.common.messages import tr
 from nubes.common.sentinels import MASK, is_masked
 from nubes.engine.plan.merging import MergedEntry, merged_entries, merged_map
 from nubes.values.basics import Values
@@ -24,7 +25,7 @@ _ABSENT = object()
 class Sources:
     """Where a value comes from, in this order, before its default. Each is keyed by parameter code.
 
-    Where `prior` has the prior value of a wanted list or free map, only what differs from it is changed.
+    Where `prior` has the prior value of a desired list or free map, only what differs from it is changed.
     """
 
     desired: Mapping[str, Any]
@@ -33,16 +34,19 @@ class Sources:
 
 
 def nested(values: Values) -> dict[str, Any]:
-    """From leaf paths to parameters."""
+    """Turns values by attribute path into values by parameter code, with each field inside its object."""
     params: dict[str, Any] = {}
     for path, value in values.items():
         code, _, member = path.partition(".")
-        params[code] = params.get(code, {}) | {member: value} if member else value
+        if member:
+            params[code] = params.get(code, {}) | {member: value}
+        else:
+            params[code] = value
     return params
 
 
 def with_random_defaults(resource_type: ResourceType, desired: Values, made_before: Values) -> Values:
-    """They are made once for a create, and used again if it has to be repeated."""
+    """Adds the random defaults of a create. A repeated create uses those that were made before."""
     random = (
         spec
         for spec in resource_type.attributes.values()
@@ -52,38 +56,27 @@ def with_random_defaults(resource_type: ResourceType, desired: Values, made_befo
 
 
 def payload_for(operation: Operation, form: OperationSchema, sources: Sources) -> Payload:
-    """Return the text to send for each parameter. The same sources always give the same payload."""
-    filler = _Filler(sources, is_instance_create=(operation.kind, operation.action) == ("instance", "create"))
+    """The text to send for each parameter. The same sources always give the same payload."""
+    builder = _PayloadBuilder(sources, is_instance_create=(operation.kind, operation.action) == ("instance", "create"))
     form_params = {form_param.code: form_param for form_param in form}
     payload: Payload = {}
     for param in operation.params:
         form_param = lookup(form_params, param.code)
         if form_param is None and lookup(sources.desired, param.code) is None:
             continue  # this stand no longer has it
-        value = filler.known_param(param, form_param)
+        value = builder.known_param(param, form_param)
         if value is not None and not (param.unmanaged_when_empty and is_empty(value)):
             payload[param.code] = wire_text(param, value)
     for form_param in form:
-        if operation.param(form_param.code) is None and (text := filler.newer_param(form_param)) is not None:
-            payload[form_param.code] = text
+        if operation.param(form_param.code) is None:
+            text = builder.newer_param(form_param)
+            if text is not None:
+                payload[form_param.code] = text
     return payload
 
 
-def lost_secrets(operation: Operation, sources: Sources) -> list[str]:
-    """The values whose mask proves that they are set, and that no source can give. The operation resets them."""
-    lost = []
-    for param in operation.params:
-        holders = (sources.remote, sources.desired, without_masks(dict(sources.prior)))
-        whole = [parse(param, lookup(holder, param.code)) for holder in holders]
-        parts = {param.code: whole}
-        for member in param.fields if param.is_object else ():
-            parts[f"{param.code}.{member.code}"] = [lookup(value, member.code) for value in whole]
-        lost += [path for path, values in parts.items() if values == [MASK, None, None]]
-    return lost
-
-
 @dataclass(frozen=True)
-class _Filler:
+class _PayloadBuilder:
     """Chooses each value of one payload, in its wire form. None means that it is not sent."""
 
     sources: Sources
@@ -91,7 +84,8 @@ class _Filler:
     is_instance_create: bool
 
     def known_param(self, param: Param, form_param: FormParam | None) -> Any:
-        desired, remote = lookup(self.sources.desired, param.code), _live(param, self.sources.remote)
+        """The value of a parameter that our catalogue has."""
+        desired, remote = lookup(self.sources.desired, param.code), _remote(param, self.sources.remote)
         prior = without_masks(parse(param, lookup(self.sources.prior, param.code)))
         if param.is_object and isinstance(desired, dict | None):
             return self._object(param, desired, remote, prior, form_param.field_codes if form_param else [])
@@ -100,7 +94,7 @@ class _Filler:
         return "" if is_blank else value
 
     def newer_param(self, form_param: FormParam) -> str | None:
-        """The platform's catalogue can be ahead of ours, and what we do not know must keep its value too."""
+        """The text of a parameter that only the platform's form has. It must keep its value too."""
         remote, default = lookup(self.sources.remote, form_param.code), form_param.default_value
         if remote not in (None, "") and not is_masked(remote):
             return repr(remote) if isinstance(remote, float) else as_text(remote)
@@ -129,7 +123,7 @@ class _Filler:
         newer = _newer_fields(param, remote)
         if form_codes:
             # The form takes no others, such as those that only a create takes.
-            newer = {code: value for code in form_codes if (value := lookup(newer, code)) is not None}
+            newer = {code: lookup(newer, code) for code in form_codes if lookup(newer, code) is not None}
         return fields | newer
 
     def _list(self, param: Param, desired: list[Values], remote: Any, prior: Any) -> Any:
@@ -153,20 +147,20 @@ class _Filler:
     def _fields(self, param: Param, desired: Any, remote: Any, prior: Any) -> Values:
         fields = {
             member.code: self._value(
-                member, lookup(desired, member.code), _live(member, remote), lookup(prior, member.code)
+                member, lookup(desired, member.code), _remote(member, remote), lookup(prior, member.code)
             )
             for member in param.fields
         }
         return {code: value for code, value in fields.items() if value is not None}
 
 
-def _live(param: Param, holder: Any) -> Any:
+def _remote(param: Param, holder: Any) -> Any:
     raw = lookup(holder, param.code, _ABSENT)
     return _ABSENT if raw is _ABSENT or param.unreadable else parse(param, raw)
 
 
 def _unchanged(param: Param, remote: Any, prior: Any) -> Any:
-    """Return what to send for a value that nobody asks to change."""
+    """What to send for a value that nobody asks to change."""
     if remote is _ABSENT or remote == MASK:
         known = default_of(param) if prior is None else prior
         return None if known is None else wire_value(param, known)
@@ -179,19 +173,23 @@ def _unchanged(param: Param, remote: Any, prior: Any) -> Any:
 
 
 def _unless_masked(code: str, value: Any) -> Any:
+    """Returns the value, or raises if a part of it is masked. The mask must never be sent."""
     if not is_masked(value):
         return value
     holders = value if isinstance(value, list) else [value]
     keys = {key for holder in holders if isinstance(holder, dict) for key in holder if is_masked(holder[key])}
     raise RefusedError(
-        f"{code} cannot be sent back as it is",
-        f"The operation replaces it whole, and the platform hides a part of it: {', '.join(sorted(keys)) or MASK}. "
-        "Write its whole value in the configuration, with all that the cloud has, and apply again.",
+        tr("{code} cannot be sent back as it is", code=code),
+        tr(
+            "The operation replaces it whole, and the platform hides a part of it: {keys}.",
+            keys=", ".join(sorted(keys)) or MASK,
+        ),
+        remedies=[tr("Write its whole value in the configuration, with all that the cloud has, and apply again.")],
     )
 
 
 def _newer_fields(param: Param, remote: Any) -> Values:
-    """Return the live fields that our catalogue lacks."""
+    """The remote fields that our catalogue lacks."""
     if not isinstance(remote, dict):
         return {}
     unknown = {code: value for code, value in remote.items() if param.field(code) is None}
@@ -199,7 +197,7 @@ def _newer_fields(param: Param, remote: Any) -> Values:
 
 
 def _name_new_entries(param: Param, entries: list[Values], remote: list[Values]) -> None:
-    """Give a key to each entry that leaves it to chance. A digest, unlike a draw, is the same on a second try."""
+    """Gives a key to each entry that leaves it to chance. A digest, unlike a draw, is the same on a second try."""
     key = param.key_field
     if key is None or key.random_default is None:
         return

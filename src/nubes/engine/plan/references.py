@@ -8,6 +8,7 @@ from nubes.api.errors import RefusedError
 from nubes.api.models import InstanceSummary, Status, with_name
 from nubes.catalog.resource_types import ResourceType
 from nubes.common.json_values import is_uuid
+from nubes.common.messages import Text, bullets, tr
 from nubes.common.terminal import quoted
 from nubes.values.basics import Values
 from nubes.values.references import Reference, references
@@ -16,24 +17,39 @@ from nubes.values.references import Reference, references
 Pins: TypeAlias = Mapping[str, str]
 
 
-def uid_by_name(rows: list[InstanceSummary], name: str, what: str) -> str:
+def uid_by_name(rows: list[InstanceSummary], name: str, attribute: Text | str) -> str:
+    """The UUID of the one instance with this name, which was written in `attribute`. A draft is the last choice."""
     found = with_name(rows, name)
     found = [row for row in found if row.status is not Status.NOT_CREATED] or found
     if len(found) == 1:
         return found[0].uid
     if found:
-        lines = "\n".join(f"  - {row.uid} (service {row.service_id}, {row.status})" for row in found)
-        detail = f"Several instances are called {quoted(name)}. Write the UUID of one:\n{lines}"
-        raise RefusedError(f"{what} matches several instances", detail)
+        raise RefusedError(
+            tr("{attribute} matches several instances", attribute=attribute),
+            tr("Several instances are called {name}. Write the UUID of one:", name=quoted(name)),
+            bullets(
+                tr("{uid} (service {service}, {status})", uid=row.uid, service=row.service_id, status=row.status)
+                for row in found
+            ),
+        )
     nearest = get_close_matches(name, [row.name for row in rows], n=5, cutoff=0)
-    hint = f"The nearest names are {', '.join(map(quoted, nearest))}." if nearest else "The account has none at all."
-    detail = f"No instance of the right service is called {quoted(name)}. {hint} Write a name or UUID that exists."
-    raise RefusedError(f"{what} matches no instance", detail)
+    if nearest:
+        hint = tr("The nearest names are {names}.", names=", ".join(map(quoted, nearest)))
+    else:
+        hint = tr("The account has none at all.")
+    raise RefusedError(
+        tr("{attribute} matches no instance", attribute=attribute),
+        tr("No instance of the right service is called {name}.", name=quoted(name)),
+        hint,
+        remedies=[tr("Write a name or UUID that exists.")],
+    )
 
 
 def in_use(resource_type: ResourceType, values: Values, pins: Pins) -> dict[str, str]:
+    """The pins of the names that `values` still has."""
     return {name.key: pins[name.key] for name in named_references(resource_type, values) if name.key in pins}
 
 
 def named_references(resource_type: ResourceType, values: Values) -> list[Reference]:
+    """The references that are written as names, and not as UUIDs."""
     return [reference for reference in references(resource_type, values) if not is_uuid(reference.target)]
