@@ -14,7 +14,11 @@ from nubes.values.codec import parse, to_terraform, to_wire
 from nubes.values.equality import same, satisfies
 from nubes.values.validation import problems_in_any_role
 
-LEAVES = [(kind, spec) for kind in load_catalog([]).resource_types.values() for spec in kind.attributes.values()]
+LEAVES = [
+    (resource_type, spec)
+    for resource_type in load_catalog([]).resource_types.values()
+    for spec in resource_type.attributes.values()
+]
 FREE = Param(code="jsonEnv", type="map")
 
 words = st.text(st.characters(codec="utf-8", exclude_categories=["Cs", "Cc"]), max_size=12).filter(lambda t: t != MASK)
@@ -61,17 +65,17 @@ def test_what_was_sent_satisfies_what_was_wanted(example):
 
 @given(leaves_with_values)
 def test_an_echo_in_another_spelling_is_no_drift(example):
-    (kind, spec), value = example
+    (resource_type, spec), value = example
     assume(not any(each.is_free_map or each.is_password or each.dns_type for each in (spec.param, *spec.param.fields)))
     remote = {spec.path: parse(spec.param, respelled(value))}
-    assert spec.path not in drift(kind, remote, {spec.path: value})
+    assert spec.path not in drift(resource_type, remote, {spec.path: value})
 
 
 @given(leaves_with_values)
 def test_drift_is_reported_once(example):
-    (kind, spec), value = example
-    state = {path: found for path, found in drift(kind, {spec.path: value}, {}).items() if found is not None}
-    again = drift(kind, {spec.path: value}, state)
+    (resource_type, spec), value = example
+    state = {path: found for path, found in drift(resource_type, {spec.path: value}, {}).items() if found is not None}
+    again = drift(resource_type, {spec.path: value}, state)
     assert {path: found for path, found in again.items() if found is not None} == {}
 
 

@@ -8,5 +8,5 @@ _WORD_START = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 
 
 def attribute_name(code: str) -> str:
-    """needEnableAVI gives need_enable_avi, s3Uid gives s3_uid, vIPConfigure gives v_ip_configure."""
+    """The code in snake case: needEnableAVI gives need_enable_avi, and s3Uid gives s3_uid."""
     return _WORD_START.sub("_", code).lower()

@@ -1,4 +1,4 @@
-"""The resource types that a service gives, with their parameters flattened to one leaf for each attribute."""
+"""The resource types that a service gives, each with its parameters as a flat map of attributes."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -37,7 +37,7 @@ class AttributeSpec:
 
     @property
     def code(self) -> str:
-        """The parameter that this leaf is, or is a field of."""
+        """The parameter that this attribute is, or is a field of."""
         return self.path.partition(".")[0]
 
     @property
@@ -47,7 +47,7 @@ class AttributeSpec:
 
 @dataclass(frozen=True, slots=True)
 class ObjectSpec:
-    """An object attribute. Its fields are leaves."""
+    """An object attribute. Each of its fields has an AttributeSpec."""
 
     attribute: str
     param: Param
@@ -56,6 +56,8 @@ class ObjectSpec:
 
 @dataclass(frozen=True, kw_only=True)
 class ResourceType:
+    """What the catalogue says of one Terraform resource type."""
+
     type_name: str
     service: Service
     operations: Mapping[Role, Operation]
@@ -65,7 +67,10 @@ class ResourceType:
 
 @dataclass(frozen=True, kw_only=True)
 class InstanceType(ResourceType):
+    """An instance of a service."""
+
     def offers(self, operation: str) -> bool:
+        """Whether the service has this operation."""
         return self.service.operation(operation) is not None
 
 
@@ -79,11 +84,14 @@ class ChildType(ResourceType):
 
 @dataclass(frozen=True, kw_only=True)
 class SubresourceType(ChildType):
+    """An item that operations on its parent make and remove, such as a user or a database."""
+
     info: SubresourceInfo
-    key: tuple[str, ...]  # paths of the leaves that tell items apart
+    key: tuple[str, ...]  # paths of the attributes that tell items apart
 
     @property
     def collection(self) -> str:
+        """The key under which the parent lists these items."""
         return self.info.collection or (self.name if self.name.endswith("s") else f"{self.name}s")
 
     @property
@@ -91,11 +99,14 @@ class SubresourceType(ChildType):
         return self.name == "user" and "username" in self.attributes and "password" not in self.attributes
 
     def forces_replacement(self, spec: AttributeSpec) -> bool:
+        """Whether a change of this attribute needs a new item."""
         return "create" in spec.by_role and (spec.create_only or "delete" in spec.by_role or spec.path in self.key)
 
 
 @dataclass(frozen=True, kw_only=True)
 class ModifierType(ChildType):
+    """A view of some fields of its parent, which a modify sets."""
+
     definition: Operation
 
 
@@ -105,6 +116,7 @@ class OperationType(ChildType):
 
 
 def resource_types_of(service: Service) -> Iterator[ResourceType]:
+    """The instance type of a service, then its subresources, modifiers and one-time operations."""
     yield _instance(service)
     for name in dict.fromkeys(operation.subresource for operation in service.operations if operation.subresource):
         yield _subresource(service, name)
@@ -112,27 +124,31 @@ def resource_types_of(service: Service) -> Iterator[ResourceType]:
         if operation.kind == "modifier":
             yield _modifier(service, operation)
         elif operation.kind == "action" and operation.action not in _COMMON_ACTIONS:
-            yield _action(service, operation)
+            yield _operation(service, operation)
 
 
 def _instance(service: Service) -> InstanceType:
     operations = _by_role(operation for operation in service.operations if operation.kind == "instance")
     # The parameters of delete are not state: they are flags, like the other choices about destroy.
     exposed = {role: operation for role, operation in operations.items() if role != "delete"}
-    leaves: dict[str, AttributeSpec] = {}
-    groups: dict[str, ObjectSpec] = {}
+    attributes: dict[str, AttributeSpec] = {}
+    objects: dict[str, ObjectSpec] = {}
     for code, specs in _merge({role: operation.params for role, operation in exposed.items()}).items():
         param = _first(specs)
         if not param.is_object:
-            leaves[code] = _leaf(specs)
+            attributes[code] = _attribute(specs)
             continue
         fields = _merge({role: spec.fields for role, spec in specs.items()}).values()
-        members = [_leaf(field_specs, within=param) for field_specs in fields]
-        leaves.update((member.path, member) for member in members)
+        members = [_attribute(field_specs, within=param) for field_specs in fields]
+        attributes.update((member.path, member) for member in members)
         needed = param.required and not param.default and any(member.required for member in members)
-        groups[code] = ObjectSpec(_name(param), param, needed)
+        objects[code] = ObjectSpec(_name(param), param, needed)
     return InstanceType(
-        type_name=TYPE_PREFIX + service.name, service=service, operations=operations, attributes=leaves, objects=groups
+        type_name=TYPE_PREFIX + service.name,
+        service=service,
+        operations=operations,
+        attributes=attributes,
+        objects=objects,
     )
 
 
@@ -145,7 +161,7 @@ def _subresource(service: Service, name: str) -> SubresourceType:
         type_name=f"{TYPE_PREFIX}{service.name}_{name}",
         service=service,
         operations=operations,
-        attributes={code: _leaf(specs) for code, specs in merged.items()},
+        attributes={code: _attribute(specs) for code, specs in merged.items()},
         name=name,
         parent_attribute=f"{service.name}_id",
         info=info,
@@ -175,12 +191,12 @@ def _modifier(service: Service, definition: Operation) -> ModifierType:
     )
 
 
-def _action(service: Service, operation: Operation) -> OperationType:
+def _operation(service: Service, operation: Operation) -> OperationType:
     return OperationType(
         type_name=f"{TYPE_PREFIX}{service.name}_{operation.name}",
         service=service,
         operations={"create": operation},
-        attributes={param.code: _leaf({"create": param}) for param in operation.params},
+        attributes={param.code: _attribute({"create": param}) for param in operation.params},
         name=operation.name,
         parent_attribute=f"{service.name}_id",
     )
@@ -200,7 +216,7 @@ def _merge(params: Mapping[Role, tuple[Param, ...]]) -> dict[str, dict[Role, Par
     return merged
 
 
-def _leaf(specs: Mapping[Role, Param], within: Param | None = None) -> AttributeSpec:
+def _attribute(specs: Mapping[Role, Param], within: Param | None = None) -> AttributeSpec:
     param = _first(specs)
     required = "create" in specs and param.required and not param.has_default and not param.if_omitted
     if within is not None:

@@ -1,4 +1,4 @@
-"""Moves a resource's values between Terraform's nested attributes, the platform's parameters, and flat leaves."""
+"""Moves a resource's values between Terraform's nested attributes, the platform's parameters, and values by path."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -13,7 +13,7 @@ _ABSENT = object()
 
 
 def get_attribute(resource: Mapping[str, Any], spec: AttributeSpec) -> Any:
-    """As Terraform holds it. A field of a null object is None, and of an unknown object UNKNOWN."""
+    """One value as Terraform holds it. A field of a null object is None, and of an unknown object UNKNOWN."""
     value = resource.get(spec.attribute[0])
     if len(spec.attribute) == 1 or value is None or value is UNKNOWN:
         return value
@@ -21,7 +21,7 @@ def get_attribute(resource: Mapping[str, Any], spec: AttributeSpec) -> Any:
 
 
 def set_attribute(resource_type: ResourceType, resource: dict[str, Any], spec: AttributeSpec, value: Any) -> None:
-    """Never changes a nested object in place, so a shallow copy of a resource is safe to write to."""
+    """Sets one value. It never changes a nested object in place, so a shallow copy is safe to write to."""
     if len(spec.attribute) == 1:
         resource[spec.attribute[0]] = value
         return
@@ -37,13 +37,13 @@ def set_attribute(resource_type: ResourceType, resource: dict[str, Any], spec: A
 
 
 def from_attributes(resource_type: ResourceType, resource: Mapping[str, Any]) -> Values:
-    """The leaves that a configuration, a plan or a state sets."""
-    current = ((spec, get_attribute(resource, spec)) for spec in resource_type.attributes.values())
-    return {spec.path: parse(spec.param, value) for spec, value in current if value is not None}
+    """The values that a configuration, a plan or a state sets."""
+    found = ((spec, get_attribute(resource, spec)) for spec in resource_type.attributes.values())
+    return {spec.path: parse(spec.param, value) for spec, value in found if value is not None}
 
 
 def from_params(resource_type: ResourceType, params: Mapping[str, Any]) -> Values:
-    """The leaves that the platform returned, masked ones too. One that came back as null is None."""
+    """The values that the platform returned, masked ones too. One that came back as null is None."""
     groups = {code: parse(group.param, lookup(params, code)) for code, group in resource_type.objects.items()}
     values: Values = {}
     for spec in resource_type.attributes.values():

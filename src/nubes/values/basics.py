@@ -6,10 +6,10 @@ None (not set), UNKNOWN (Terraform learns it at apply), or MASK (the platform hi
 
 from typing import Any, TypeAlias
 
-# Leaf path to value. A path that is absent has no value: it is not set, or cannot be read.
+# Attribute path to value. A path that is absent has no value: it is not set, or cannot be read.
 Values: TypeAlias = dict[str, Any]
 
 
 def name_key(name: str) -> str:
-    """Display names are equal when their keys are."""
+    """The form in which display names are compared."""
     return name.strip().casefold()

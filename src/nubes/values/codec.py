@@ -18,7 +18,7 @@ _BOOLEANS = {"true": True, "false": False}
 
 
 def parse(param: Param, raw: Any) -> Any:
-    """From Terraform, the platform or the catalogue. What does not fit the type stays as it is, for validation."""
+    """Reads a value from Terraform, the platform or the catalogue. What does not fit its type stays as it is."""
     if raw is None or raw is UNKNOWN or raw == MASK:
         return raw
     if param.is_json:
@@ -32,7 +32,7 @@ def parse(param: Param, raw: Any) -> Any:
 
 
 def parse_json_text(param: Param, text: str) -> Any:
-    """Raises ValueError."""
+    """Decodes the text of a structured parameter. Raises ValueError."""
     text = text.removeprefix("\ufeff").strip()
     if param.comma_form and not text.startswith("["):
         return [item.strip() for item in text.split(",") if item.strip()]
@@ -40,7 +40,7 @@ def parse_json_text(param: Param, text: str) -> Any:
 
 
 def to_terraform(param: Param, value: Any) -> Any:
-    """None where the platform's value cannot be held by the attribute's type."""
+    """The value as Terraform holds it. None where the attribute's type cannot hold it."""
     if value is None or value is UNKNOWN:
         return value
     if param.type == "boolean":
@@ -53,11 +53,12 @@ def to_terraform(param: Param, value: Any) -> Any:
 
 
 def to_wire(param: Param, value: Any) -> str:
+    """The text that the API takes for the value."""
     return wire_text(param, wire_value(param, value))
 
 
 def wire_text(param: Param, wire: Any) -> str:
-    """Return the text of a parameter, given its `wire_value`."""
+    """The text of a parameter, given its `wire_value`."""
     if not isinstance(wire, dict | list):
         return as_text(wire)
     if param.comma_form and wire and all(isinstance(item, str) and _COMMA_ITEM.fullmatch(item) for item in wire):
@@ -66,7 +67,7 @@ def wire_text(param: Param, wire: Any) -> str:
 
 
 def wire_value(param: Param, value: Any, *, verbatim: bool = False) -> Any:
-    """Return the value as the API takes it. `verbatim` is for one that the cloud gave: its text is not tidied."""
+    """The value as the API takes it. `verbatim` is for one that the cloud gave: its text is not tidied."""
     if not param.is_json:
         return _wire_scalar(param, value, verbatim)
     if is_empty(value) and param.empty_means:
@@ -83,7 +84,7 @@ def wire_value(param: Param, value: Any, *, verbatim: bool = False) -> Any:
 
 
 def writable(param: Param, value: Any) -> Any:
-    """Without the keys that the platform adds to a fixed shape, which a configuration may not have."""
+    """The value without the keys that the platform adds to a fixed shape, which a configuration may not have."""
     if param.fields and isinstance(value, list):
         return [writable(param, entry) for entry in value]
     if param.fields and isinstance(value, dict):
@@ -105,7 +106,7 @@ def make_default(param: Param) -> Any:
 
 
 def empty_form(param: Param) -> Any:
-    """The platform refuses "" for a structured type."""
+    """The empty value of the parameter's type. The platform refuses "" for a structured one."""
     if not param.is_json:
         return ""
     is_list = param.is_list or (param.default or param.empty_means or "").startswith("[")

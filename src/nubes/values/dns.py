@@ -14,7 +14,7 @@ _ESCAPED = re.compile(r'\\(["\\])')
 
 
 def without_zone(name: str, zone: str) -> str:
-    """Return the name relative to the zone, in its own case. The zone itself is "@"."""
+    """The name relative to the zone, in its own case. The zone itself is "@"."""
     bare, suffix = name.strip().removesuffix("."), zone.strip().removesuffix(".").lower()
     if not bare or bare.lower() == suffix:
         return APEX
@@ -28,7 +28,7 @@ def canonical_name(name: str, zone: str = "") -> str:
 
 
 def canonical_value(record_type: str, value: str) -> str:
-    """Return the value of a record of this type. One that does not fit its type is only trimmed."""
+    """The value of a record of this type. One that does not fit its type is only trimmed."""
     record_type, value = record_type.strip().upper(), value.strip()
     if record_type == "AAAA":
         with suppress(ValueError):
@@ -44,7 +44,7 @@ def canonical_value(record_type: str, value: str) -> str:
 
 
 def _unquoted(text: str) -> str:
-    """Join quoted strings, since a name server splits a long text into several."""
+    """Joins quoted strings, since a name server splits a long text into several."""
     if not _QUOTED_STRINGS.fullmatch(text):
         return text
     return _ESCAPED.sub(r"\1", "".join(_QUOTED_STRING.findall(text)))

@@ -16,14 +16,14 @@ _Spellings: TypeAlias = dict[str, set[str]]
 
 
 def entries_of(value: Any) -> list[Values]:
-    """Return the objects in a list, without the blank one that the platform puts in an empty list."""
+    """The objects in a list, without the blank one that the platform puts in an empty list."""
     return [entry for entry in value if isinstance(entry, dict) and entry] if isinstance(value, list) else []
 
 
 def paired(
     param: Param, written: list[Values], others: list[Values], context: Values, settled: Pairs | None = None
 ) -> Pairs:
-    """Pair written entries with others, one to one, in addition to the `settled` pairs.
+    """Pairs written entries with others, one to one, in addition to the `settled` pairs.
 
     An entry with a key takes the one with that key. An entry without takes one that equals it in all written fields.
     """
@@ -57,7 +57,7 @@ def paired(
 
 
 def unpaired_nameless(param: Param, written: list[Values], pairs: Pairs) -> list[int]:
-    """Return the positions of the entries that have no partner and leave their key to chance."""
+    """The positions of the entries that have no partner and leave their key to chance."""
     key = param.key_field
     if key is None or key.random_default is None:
         return []

@@ -17,7 +17,7 @@ from nubes.values.codec import parse
 
 
 def differing(specs: Iterable[AttributeSpec], desired: Values, current: Values) -> list[AttributeSpec]:
-    """The leaves that `desired` sets and `current` does not satisfy."""
+    """The attributes that `desired` sets and `current` does not satisfy."""
     context = overlaid(current, desired)
     return [
         spec
@@ -29,8 +29,9 @@ def differing(specs: Iterable[AttributeSpec], desired: Values, current: Values) 
 
 
 def has_grown(spec: AttributeSpec, desired: Values, current: Values) -> bool:
-    """Whether autoscaling took the value past the wanted one, which is then only a minimum."""
-    switch, minimum, actual = spec.param.minimum_while, desired.get(spec.path), current.get(spec.path)
+    """Whether autoscaling took the value past the desired one, which is then only a minimum."""
+    switch = spec.param.minimum_while
+    minimum, actual = desired.get(spec.path), current.get(spec.path)
     if switch is None or not isinstance(minimum, int) or not isinstance(actual, int):
         return False
     return actual > minimum and (desired.get(switch) is True or current.get(switch) is True)
@@ -42,7 +43,7 @@ def is_autoscaled(field: Param, entry: Values) -> bool:
 
 
 def satisfies(param: Param, desired: Any, current: Any, context: Values | None = None) -> bool:
-    """Whether `current` is the wanted value. Not symmetric: it may have fields that `desired` leaves out."""
+    """Whether `current` is the desired value. Not symmetric: it may have fields that `desired` leaves out."""
     context = context or {}
     if desired is UNKNOWN or current is UNKNOWN:
         return False
@@ -53,9 +54,7 @@ def satisfies(param: Param, desired: Any, current: Any, context: Values | None =
     if param.unmanaged_when_empty and is_empty(desired):
         return True
     if param.empty_means:
-        desired, current = (
-            parse(param, param.empty_means) if is_empty(value) else value for value in (desired, current)
-        )
+        desired, current = _or_empty_meaning(param, desired), _or_empty_meaning(param, current)
     if is_empty(desired) and is_empty(current):
         return True
     if param.ref is not None or param.dns_name or param.dns_type:
@@ -91,7 +90,7 @@ def identical(one: Any, other: Any) -> bool:
 
 
 def canonical(param: Param, value: Any, context: Values) -> str:
-    """Return one text for all the spellings of a scalar value."""
+    """One text for all the spellings of a scalar value."""
     text = as_text(value)
     if param.is_password:
         return text
@@ -105,13 +104,17 @@ def canonical(param: Param, value: Any, context: Values) -> str:
 
 
 def overlaid(below: Values, above: Values) -> Values:
-    """Return `below` with the values that `above` sets and knows."""
+    """`below` with the values that `above` sets and knows."""
     return below | {key: value for key, value in above.items() if value is not None and value is not UNKNOWN}
 
 
 def is_platform_entry(param: Param, entry: Any) -> bool:
     """Whether the platform adds this entry to the list by itself."""
     return any(_entry_satisfies(param, added, entry, {}) for added in parse(param, param.platform_adds) or ())
+
+
+def _or_empty_meaning(param: Param, value: Any) -> Any:
+    return parse(param, param.empty_means) if is_empty(value) else value
 
 
 def _entries_satisfy(param: Param, desired: list[Any], current: list[Any], context: Values) -> bool:

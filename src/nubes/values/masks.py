@@ -9,7 +9,7 @@ from nubes.values.entries import entries_of, paired
 
 
 def completed(param: Param, remote: Any, prior: Any) -> Any:
-    """Return the live value, with its hidden parts taken from the remembered one. What that lacks stays masked."""
+    """The remote value, with its hidden parts taken from the prior one. What that lacks stays masked."""
     if not param.fields:
         return _revealed(remote, prior)
     if not is_masked(remote) and not any(field.unreadable for field in param.fields):
@@ -24,7 +24,7 @@ def completed(param: Param, remote: Any, prior: Any) -> Any:
 
 
 def without_masks(value: Any) -> Any:
-    """Return the value with None in place of each mask."""
+    """The value with None in place of each mask."""
     if isinstance(value, dict):
         return {key: without_masks(member) for key, member in value.items()}
     if isinstance(value, list):

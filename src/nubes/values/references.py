@@ -10,6 +10,8 @@ from nubes.values.basics import Values, name_key
 
 
 class Reference(NamedTuple):
+    """One place where a resource refers to an instance."""
+
     spec: AttributeSpec
     service_id: int
     target: str  # a UUID or a display name, as written
@@ -20,20 +22,20 @@ class Reference(NamedTuple):
 
 
 def reference_key(service_id: int, name: str) -> str:
+    """The text under which a name is pinned to a UUID. It is stored in private state."""
     return f"{service_id}/{name_key(name)}"
 
 
 def references(resource_type: ResourceType, values: Values) -> Iterator[Reference]:
     """The references that are set and known."""
     for path, value in values.items():
-        found: list[Reference] = []
         spec = resource_type.attributes[path]
-        _rewrite(spec.param, value, lambda service, target: found.append(Reference(spec, service, target)))  # noqa: B023
-        yield from found
+        for service_id, target in _targets(spec.param, value):
+            yield Reference(spec, service_id, target)
 
 
 def pinned(resource_type: ResourceType, values: Values, uids: Mapping[str, str]) -> Values:
-    """With each name that `uids` knows, by its reference key, replaced by the UUID."""
+    """`values` with each name that `uids` knows, by its reference key, replaced by the UUID."""
     if not uids:
         return values
 
@@ -41,6 +43,17 @@ def pinned(resource_type: ResourceType, values: Values, uids: Mapping[str, str])
         return target if is_uuid(target) else uids.get(reference_key(service_id, target), target)
 
     return {path: _rewrite(resource_type.attributes[path].param, value, pin) for path, value in values.items()}
+
+
+def _targets(param: Param, value: Any) -> Iterator[tuple[int, str]]:
+    if param.ref is not None and isinstance(value, str) and not is_empty(value):
+        yield param.ref, value.strip()
+    elif param.fields and isinstance(value, list):
+        for entry in value:
+            yield from _targets(param, entry)
+    elif isinstance(value, dict):
+        for field in param.fields:
+            yield from _targets(field, value.get(field.code))
 
 
 def _rewrite(param: Param, value: Any, replace: Callable[[int, str], Any]) -> Any:

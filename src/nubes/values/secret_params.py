@@ -76,7 +76,9 @@ def masked_echoes(service: Service | None, out: Any) -> Any:
 
 
 def _holding_secrets(service: Service | None, params: Mapping[str, Any]) -> Iterator[tuple[str, Param]]:
-    for operation in service.operations if service else ():
+    if service is None:
+        return
+    for operation in service.operations:
         for param in operation.params:
             if param.holds_secret:
                 yield from ((key, param) for key in params if key.casefold() == param.code.casefold())

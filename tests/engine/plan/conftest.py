@@ -4,6 +4,8 @@ from nubes.catalog.catalog import load_catalog
 
 
 @pytest.fixture(scope="session")
-def kinds():
+def resource_types():
     """The shipped types, by their name without `nubes_`."""
-    return {name.removeprefix("nubes_"): kind for name, kind in load_catalog([]).resource_types.items()}
+    return {
+        name.removeprefix("nubes_"): resource_type for name, resource_type in load_catalog([]).resource_types.items()
+    }

@@ -31,8 +31,8 @@ def namesake(text, uid=UID, params=LIVE, **flags):
         ([namesake("running"), namesake("not created", OTHER)], "error", "error", "not created"),
     ],
 )
-def test_the_create_table(kinds, namesakes, without_flag, with_flag, status):
-    decisions = [decide(kinds["vc_vdc"], "prod", namesakes, adopt=adopt) for adopt in (False, True)]
+def test_the_create_table(resource_types, namesakes, without_flag, with_flag, status):
+    decisions = [decide(resource_types["vc_vdc"], "prod", namesakes, adopt=adopt) for adopt in (False, True)]
 
     assert [decision.verdict for decision in decisions] == [without_flag, with_flag]
     for decision in decisions:
@@ -51,35 +51,41 @@ def test_the_create_table(kinds, namesakes, without_flag, with_flag, status):
         ({"networkProvider": "the platform does not show it"}, "adopt", "resume"),
     ],
 )
-def test_what_must_match(kinds, desired, running, suspended):
+def test_what_must_match(resource_types, desired, running, suspended):
     for status, verdict in (("running", running), ("suspended", suspended)):
-        assert decide(kinds["vc_vdc"], "prod", [namesake(status)], adopt=True, desired=desired).verdict == verdict
+        assert (
+            decide(resource_types["vc_vdc"], "prod", [namesake(status)], adopt=True, desired=desired).verdict == verdict
+        )
 
 
-def test_optional_and_masked_values_do_not_stop_a_resume(kinds):
+def test_optional_and_masked_values_do_not_stop_a_resume(resource_types):
     vm = namesake("suspended", params={"vmDisk": 20, "cloudInit": "*******"})
 
-    decision = decide(kinds["vc_vm_v3"], "vm", [vm], adopt=True, desired={"vmDisk": 30, "cloudInit": "runcmd: []"})
+    decision = decide(
+        resource_types["vc_vm_v3"], "vm", [vm], adopt=True, desired={"vmDisk": 30, "cloudInit": "runcmd: []"}
+    )
 
     assert decision.verdict == "resume"
 
 
-def test_a_mismatch_does_not_show_a_secret(kinds):
+def test_a_mismatch_does_not_show_a_secret(resource_types):
     vm = namesake("running", params={"cloudInit": "their-secret"})
 
-    message = decide(kinds["vc_vm_v3"], "vm", [vm], adopt=True, desired={"cloudInit": "our-secret"}).message.detail
+    message = decide(
+        resource_types["vc_vm_v3"], "vm", [vm], adopt=True, desired={"cloudInit": "our-secret"}
+    ).message.detail
 
     assert "cloud_init: (sensitive) in the configuration, (sensitive) in the cloud" in message
 
 
-def test_an_instance_that_is_to_stay_suspended_is_only_adopted(kinds):
-    assert decide(kinds["vc_vdc"], "prod", [namesake("suspended")], adopt=True, wake=False).verdict == "adopt"
+def test_an_instance_that_is_to_stay_suspended_is_only_adopted(resource_types):
+    assert decide(resource_types["vc_vdc"], "prod", [namesake("suspended")], adopt=True, wake=False).verdict == "adopt"
 
 
-def test_the_message_ends_with_one_fact_on_each_line(kinds):
+def test_the_message_ends_with_one_fact_on_each_line(resource_types):
     holder = namesake("Running\n  decision: create", UID.upper(), operation_is_pending=True)
 
-    message = decide(kinds["vc_vdc"], "prod\n  status: deleted", [holder], adopt=False).message.detail
+    message = decide(resource_types["vc_vdc"], "prod\n  status: deleted", [holder], adopt=False).message.detail
 
     assert message.rpartition("\n\n")[2].splitlines() == [
         "  decision: error",
@@ -95,7 +101,7 @@ def test_the_message_ends_with_one_fact_on_each_line(kinds):
     ]
 
 
-def test_a_row_of_the_listing_does_not_claim_to_know_the_busy_flags(kinds):
+def test_a_row_of_the_listing_does_not_claim_to_know_the_busy_flags(resource_types):
     row = InstanceSummary(instance_uid=UID, explained_status="running")
 
-    assert "operation_pending: unknown" in decide(kinds["vc_vdc"], "prod", [row], adopt=False).message.detail
+    assert "operation_pending: unknown" in decide(resource_types["vc_vdc"], "prod", [row], adopt=False).message.detail

@@ -8,8 +8,8 @@ from nubes.engine.plan.deletion_policy import APPLY_FIRST, deletion_policy_of, d
 FLAGS = list(itertools.product([None, False, True], repeat=2))
 
 
-def policy(kind, keep=None, suspend=None):
-    return deletion_policy_of(kind, {"keep_on_destroy": keep, "suspend_on_destroy": suspend})
+def policy(resource_type, keep=None, suspend=None):
+    return deletion_policy_of(resource_type, {"keep_on_destroy": keep, "suspend_on_destroy": suspend})
 
 
 @pytest.mark.parametrize(
@@ -26,9 +26,9 @@ def policy(kind, keep=None, suspend=None):
         (True, False, "keep", "keep"),
     ],
 )
-def test_the_destroy_table(kinds, keep, suspend, with_suspend, with_broken_suspend):
-    assert policy(kinds["postgres"], keep, suspend).action == with_suspend
-    assert policy(kinds["rabbitmq"], keep, suspend).action == with_broken_suspend
+def test_the_destroy_table(resource_types, keep, suspend, with_suspend, with_broken_suspend):
+    assert policy(resource_types["postgres"], keep, suspend).action == with_suspend
+    assert policy(resource_types["rabbitmq"], keep, suspend).action == with_broken_suspend
 
 
 @pytest.mark.parametrize(
@@ -42,20 +42,26 @@ def test_the_destroy_table(kinds, keep, suspend, with_suspend, with_broken_suspe
         ("s3_quota", "keep"),
     ],
 )
-def test_without_suspend_one_flag_decides(kinds, name, action):
-    assert [policy(kinds[name], keep).action for keep in (None, False, True)] == [action, action, "keep"]
+def test_without_suspend_one_flag_decides(resource_types, name, action):
+    assert [policy(resource_types[name], keep).action for keep in (None, False, True)] == [action, action, "keep"]
 
 
-def test_no_service_that_can_be_frozen_is_deleted_unless_both_flags_are_false(kinds):
-    freezable = [kind for kind in kinds.values() if isinstance(kind, InstanceType) and kind.offers("suspend")]
+def test_no_service_that_can_be_frozen_is_deleted_unless_both_flags_are_false(resource_types):
+    freezable = [
+        resource_type
+        for resource_type in resource_types.values()
+        if isinstance(resource_type, InstanceType) and resource_type.offers("suspend")
+    ]
 
-    assert {flags for kind in freezable for flags in FLAGS if policy(kind, *flags).action == "delete"} == {
-        (False, False)
-    }
+    assert {
+        flags for resource_type in freezable for flags in FLAGS if policy(resource_type, *flags).action == "delete"
+    } == {(False, False)}
 
 
-def test_advice_to_write_a_flag_says_to_apply_it_first(kinds):
-    policies = [(kind, policy(kind, *flags)) for kind in kinds.values() for flags in FLAGS]
+def test_advice_to_write_a_flag_says_to_apply_it_first(resource_types):
+    policies = [
+        (resource_type, policy(resource_type, *flags)) for resource_type in resource_types.values() for flags in FLAGS
+    ]
     notes = [note for pair in policies for note in (destroy_warning(*pair), destroy_result(*pair)) if note]
     advice = [note.detail for note in notes if "set keep_on_destroy" in note.detail or "write " in note.detail]
 
@@ -74,7 +80,7 @@ def test_advice_to_write_a_flag_says_to_apply_it_first(kinds):
         ("vc_nsxt_network", (), "resets need_enable_avi"),
     ],
 )
-def test_the_destroy_warning_says_what_it_costs(kinds, name, flags, words):
-    note = destroy_warning(kinds[name], policy(kinds[name], *flags))
+def test_the_destroy_warning_says_what_it_costs(resource_types, name, flags, words):
+    note = destroy_warning(resource_types[name], policy(resource_types[name], *flags))
 
     assert words in f"{note.summary} {note.detail}"

@@ -34,26 +34,26 @@ def sorted_as(changes):
         ("vc_vm_v3", "imageVm", "b", "a", "immutable"),
     ],
 )
-def test_what_a_difference_takes(kinds, name, path, desired, current, group):
-    changes = classify(kinds[name], {path: desired}, {} if current is None else {path: current})
+def test_what_a_difference_takes(resource_types, name, path, desired, current, group):
+    changes = classify(resource_types[name], {path: desired}, {} if current is None else {path: current})
 
     assert sorted_as(changes) == ({path: group} if group else {})
 
 
-def test_what_is_omitted_is_no_change(kinds):
-    assert sorted_as(classify(kinds["vc_vdc"], {}, {"cpuAllocated": 5, "providerVdc": "a"})) == {}
+def test_what_is_omitted_is_no_change(resource_types):
+    assert sorted_as(classify(resource_types["vc_vdc"], {}, {"cpuAllocated": 5, "providerVdc": "a"})) == {}
 
 
-def test_only_the_first_value_of_a_hidden_leaf_is_recorded(kinds):
+def test_only_the_first_value_of_a_hidden_leaf_is_recorded(resource_types):
     def changes(current):
-        return sorted_as(classify(kinds["pgadmin"], {"password": "new"}, current, unrecorded={"password"}))
+        return sorted_as(classify(resource_types["pgadmin"], {"password": "new"}, current, unrecorded={"password"}))
 
     assert changes({}) == {"password": "state_only"}
     assert changes({"password": "old"}) == {"password": "immutable"}
 
 
-def test_a_redeploy_frees_only_the_values_that_it_takes(kinds):
-    vm = kinds["vc_vm_v3"]
+def test_a_redeploy_frees_only_the_values_that_it_takes(resource_types):
+    vm = resource_types["vc_vm_v3"]
     desired, current = (dict.fromkeys(("imageVm", "vappUid", "ipSpaceName"), value) for value in "ab")
 
     changes = classify(vm, desired, current, redeploy=vm.service.operation("redeploy"))
@@ -80,8 +80,8 @@ def test_when_a_trigger_fires(before, after, adopted, redeploys, reconciles):
     assert [fires(name, before, after, triggers if adopted else ()) for name in triggers] == [redeploys, reconciles]
 
 
-def test_a_create_names_all_that_it_lacks(kinds):
-    found = create_problems(kinds["vc_vdc"], {"storageConfig": [{"size": 5}], "cpuAllocated": UNKNOWN})
+def test_a_create_names_all_that_it_lacks(resource_types):
+    found = create_problems(resource_types["vc_vdc"], {"storageConfig": [{"size": 5}], "cpuAllocated": UNKNOWN})
 
     assert [problem.where for _, problem in found] == ["organization_uid", "storage_config[0].name"]
 
@@ -97,8 +97,8 @@ def test_a_create_names_all_that_it_lacks(kinds):
         (UNKNOWN, []),
     ],
 )
-def test_only_an_entry_that_exists_may_leave_out_a_required_key(kinds, written, places):
-    spec = kinds["vc_org_ip_allocation"].attributes["vIPConfigure"]
+def test_only_an_entry_that_exists_may_leave_out_a_required_key(resource_types, written, places):
+    spec = resource_types["vc_org_ip_allocation"].attributes["vIPConfigure"]
 
     found = change_problems(spec, written, {"vIPConfigure": [{"name": "old", "count": 3}]})
 

@@ -76,9 +76,11 @@ def test_the_disk_is_a_minimum_while_autoscaling_is_on(enabled, disk, current):
 
 
 def test_hidden_values():
-    kind = KINDS["nubes_vc_nsxt"]
-    remote = {path: "any" for path in kind.attributes if path not in ("vdcGroupUid", "ipSpaceName")} | {"vdcType": MASK}
-    assert hidden(kind, remote) == {"qosProfile", "vdcGroupUid", "vdcType"}
+    resource_type = KINDS["nubes_vc_nsxt"]
+    remote = {path: "any" for path in resource_type.attributes if path not in ("vdcGroupUid", "ipSpaceName")} | {
+        "vdcType": MASK
+    }
+    assert hidden(resource_type, remote) == {"qosProfile", "vdcGroupUid", "vdcType"}
 
 
 def test_what_the_go_provider_stored_and_never_sent():

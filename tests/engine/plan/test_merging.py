@@ -15,17 +15,17 @@ FILES, WORKERS = "clickhouse:clickhouseFilesConfiguration", "k8s_sthutrval_clust
 SSH = {"port": "22", "type": "tcp"}
 
 
-def payload(kind, role, sources, *newer):
-    operation = kind.operations[role]
+def payload(resource_type, role, sources, *newer):
+    operation = resource_type.operations[role]
     return payload_for(operation, (*(FormParam(0, param.code) for param in operation.params), *newer), sources)
 
 
 @pytest.fixture
-def sent(kinds):
+def sent(resource_types):
     def sent(where, desired, prior, remote, **more):
         name, code = where.split(":")
         desired, remote, prior = ({} if value is None else {code: value} for value in (desired, remote, prior))
-        return json.loads(payload(kinds[name], "modify", Sources(desired, remote | more, prior | more))[code])
+        return json.loads(payload(resource_types[name], "modify", Sources(desired, remote | more, prior | more))[code])
 
     return sent
 
@@ -102,10 +102,10 @@ def test_what_is_not_wanted_goes_back_as_the_cloud_has_it(sent, where, remote):
     assert sent(where, None, None, remote) == remote
 
 
-def test_text_that_is_not_wanted_goes_back_as_the_cloud_has_it(kinds):
+def test_text_that_is_not_wanted_goes_back_as_the_cloud_has_it(resource_types):
     newer = FormParam(0, "motto", default_value="default"), FormParam(0, "version")
     remote = {"bodymessage": " hello\n", "motto": "", "version": 6.0}
-    texts = payload(kinds["dummy"], "modify", Sources({}, remote), *newer)
+    texts = payload(resource_types["dummy"], "modify", Sources({}, remote), *newer)
     assert [texts[code] for code in remote] == [" hello\n", "", "6.0"]
 
 
@@ -149,9 +149,9 @@ def test_a_masked_field_that_nobody_knows_is_never_lost_unplanned(sent, desired,
         sent(FILES, desired, prior, [file("b", MASK)], other="in the state")
 
 
-def test_a_mask_in_the_state_is_never_sent(kinds):
+def test_a_mask_in_the_state_is_never_sent(resource_types):
     sources = Sources({}, {"mapExample": {"secret": MASK}}, {"mapExample": {"secret": MASK}})
-    assert payload(kinds["dummy"], "modify", sources)["mapExample"] == "{}"
+    assert payload(resource_types["dummy"], "modify", sources)["mapExample"] == "{}"
 
 
 @pytest.mark.parametrize(
@@ -181,19 +181,19 @@ def test_a_new_nameless_group_gets_one_name_however_often_the_payload_is_made(se
     ("before", "after", "is_clear"),
     [([1], [2], True), ([1, 2], [3, 1], True), ([1], [2, 1], True), ([1, 2], [3, 4], False), ([1, 2], [3], False)],
 )
-def test_nameless_groups_need_names_where_a_change_could_mean_several(kinds, before, after, is_clear):
-    spec = kinds["k8s_sthutrval_cluster"].attributes["workerConfiguration"]
+def test_nameless_groups_need_names_where_a_change_could_mean_several(resource_types, before, after, is_clear):
+    spec = resource_types["k8s_sthutrval_cluster"].attributes["workerConfiguration"]
     current, written = ([{"sizingPolicy": "small", "count": count} for count in counts] for counts in (before, after))
     found = change_problems(spec, json.dumps(written), {spec.path: current})
     assert [problem.where for problem in found] == ([] if is_clear else ["worker_configuration[0].groupName"])
 
 
-def test_only_the_create_of_an_instance_sends_unset_text_as_blank(kinds):
+def test_only_the_create_of_an_instance_sends_unset_text_as_blank(resource_types):
     newer = FormParam(0, "note", data_type="string"), FormParam(0, "size", data_type="integer > 0")
     desired = Sources({"mapExample": {"subparam1": "x"}})
-    created = payload(kinds["dummy"], "create", desired, *newer)
+    created = payload(resource_types["dummy"], "create", desired, *newer)
     assert {code for code, text in created.items() if text == ""} >= {"bodymessage", "note"}
     assert not created.keys() & {"size", "jsonExample", "resourceRealm"}
     assert json.loads(created["mapExample"]) == {"subparam1": "x", "subparam2": "", "secret": ""}
     for name, role in (("dummy", "modify"), ("kafka_user", "create")):
-        assert '""' not in json.dumps(payload(kinds[name], role, desired, *newer)).replace("\\", "")
+        assert '""' not in json.dumps(payload(resource_types[name], role, desired, *newer)).replace("\\", "")

@@ -13,8 +13,8 @@ def addresses(**counts):
 
 
 @pytest.fixture
-def allocation(kinds):
-    return kinds["vc_org_ip_allocation"]
+def allocation(resource_types):
+    return resource_types["vc_org_ip_allocation"]
 
 
 @pytest.mark.parametrize(
@@ -31,9 +31,11 @@ def test_a_keyed_list_is_seen_by_its_managed_names_and_a_missing_one_as_undone(a
     assert modifiers.view(allocation, parent(**remote), managed) == seen
 
 
-def test_a_field_that_was_never_set_reads_as_its_inverse(kinds):
-    assert modifiers.view(kinds["vc_nsxt_snat"], parent(needEnableAVI="true"), {}) == {"ipSpaceName": "no-needed"}
-    assert modifiers.view(kinds["s3_quota"], parent(), {}) == {}
+def test_a_field_that_was_never_set_reads_as_its_inverse(resource_types):
+    assert modifiers.view(resource_types["vc_nsxt_snat"], parent(needEnableAVI="true"), {}) == {
+        "ipSpaceName": "no-needed"
+    }
+    assert modifiers.view(resource_types["s3_quota"], parent(), {}) == {}
 
 
 @pytest.mark.parametrize(
@@ -45,9 +47,9 @@ def test_a_field_that_was_never_set_reads_as_its_inverse(kinds):
         ("s3_quota", {"maxBucketsPerUser": 3}, {}),
     ],
 )
-def test_the_inverse_of_each_modifier(kinds, name, values, undone):
-    assert modifiers.inverse(kinds[name], values) == undone
-    assert kinds[name].definition.idempotency == "check_before_run"
+def test_the_inverse_of_each_modifier(resource_types, name, values, undone):
+    assert modifiers.inverse(resource_types[name], values) == undone
+    assert resource_types[name].definition.idempotency == "check_before_run"
 
 
 def test_a_dropped_entry_is_undone_unless_another_modifier_has_set_it(allocation):
@@ -59,11 +61,13 @@ def test_a_dropped_entry_is_undone_unless_another_modifier_has_set_it(allocation
     assert sent == addresses(a=2, b=0)
 
 
-def test_an_inverse_spares_what_has_been_claimed_and_nothing_else(kinds, allocation):
+def test_an_inverse_spares_what_has_been_claimed_and_nothing_else(resource_types, allocation):
     claimed = modifiers.claims(allocation, addresses(a=1))
-    claimed |= modifiers.claims(kinds["vc_nsxt_snat"], {"ipSpaceName": "internet"})
+    claimed |= modifiers.claims(resource_types["vc_nsxt_snat"], {"ipSpaceName": "internet"})
 
     assert modifiers.unclaimed(allocation, addresses(a=0, b=0), claimed) == addresses(b=0)
     assert modifiers.unclaimed(allocation, addresses(a=0), claimed) == {}
-    assert modifiers.unclaimed(kinds["vc_nsxt_snat"], {"ipSpaceName": "no-needed"}, claimed) == {}
-    assert modifiers.unclaimed(kinds["vc_nsxt_network"], {"needEnableAVI": False}, claimed) == {"needEnableAVI": False}
+    assert modifiers.unclaimed(resource_types["vc_nsxt_snat"], {"ipSpaceName": "no-needed"}, claimed) == {}
+    assert modifiers.unclaimed(resource_types["vc_nsxt_network"], {"needEnableAVI": False}, claimed) == {
+        "needEnableAVI": False
+    }

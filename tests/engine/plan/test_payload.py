@@ -108,13 +108,13 @@ def test_leaves_are_gathered_into_their_objects():
     assert nested({"a.x": 1, "b": 2, "a.y": 3}) == {"a": {"x": 1, "y": 3}, "b": 2}
 
 
-def test_a_random_default_is_made_once(kinds):
-    first, second = (with_random_defaults(kinds["vapp"], {}, {}) for _ in range(2))
+def test_a_random_default_is_made_once(resource_types):
+    first, second = (with_random_defaults(resource_types["vapp"], {}, {}) for _ in range(2))
 
     assert first["vappName"].startswith("vapp-")
     assert first != second
-    assert with_random_defaults(kinds["vapp"], {}, first) == first
-    assert with_random_defaults(kinds["vapp"], {"vappName": "mine"}, first) == {"vappName": "mine"}
+    assert with_random_defaults(resource_types["vapp"], {}, first) == first
+    assert with_random_defaults(resource_types["vapp"], {"vappName": "mine"}, first) == {"vappName": "mine"}
 
 
 @pytest.mark.parametrize(

@@ -120,7 +120,7 @@ def test_one_resource_can_stand_for_several_items():
 
 
 @pytest.mark.parametrize(
-    ("kind", "key", "values"),
+    ("resource_type", "key", "values"),
     [
         (USER, "a/b", {"username": "a/b"}),
         (SECRET, "app/payments/gateway", {"kvName": "app", "secretPath": "payments/gateway"}),
@@ -128,14 +128,14 @@ def test_one_resource_can_stand_for_several_items():
         (BACKUP, "", {}),
     ],
 )
-def test_import_keys(kind, key, values):
-    assert values_of_key(kind, key) == values
-    assert import_key(kind, values) == key
+def test_import_keys(resource_type, key, values):
+    assert values_of_key(resource_type, key) == values
+    assert import_key(resource_type, values) == key
 
 
-@pytest.mark.parametrize(("kind", "key"), [(USER, " "), (SECRET, "app"), (SECRET, "app/"), (SECRET, "/path")])
-def test_an_import_key_needs_every_part(kind, key):
-    assert values_of_key(kind, key) is None
+@pytest.mark.parametrize(("resource_type", "key"), [(USER, " "), (SECRET, "app"), (SECRET, "app/"), (SECRET, "/path")])
+def test_an_import_key_needs_every_part(resource_type, key):
+    assert values_of_key(resource_type, key) is None
 
 
 @pytest.mark.parametrize(("listed", "spelled"), [(["app"], "app"), (["app", "APP"], "APP"), ([], "APP"), (None, "APP")])

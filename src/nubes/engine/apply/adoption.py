@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 async def look_up(
     client: "Client", resource_type: InstanceType, name: str, *, adopt: bool, desired: Values, wake: bool = True
 ) -> Decision:
-    """Decides on fresh reads. The listing has no busy flags, so each live namesake is read too."""
+    """Decides on fresh reads. The listing has no busy flags, so each namesake that is not deleted is read too."""
     namesakes: list[Namesake] = []
     for row in with_name(await client.instances.with_deleted(resource_type.service.id, fresh=True), name):
         instance = None if row.status is Status.DELETED else await client.instances.read(row.uid, fresh=True)

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 class HiddenCopy(Struct, frozen=True, omit_defaults=True):
     """The hidden values of one instance, as far as they are known."""
 
-    # By leaf path. None says that the value is not set.
+    # By attribute path. None says that the value is not set.
     values: dict[str, Any] = {}
     # When they were last confirmed. The newest copy wins.
     time: float = 0.0
@@ -34,7 +34,7 @@ class HiddenCopy(Struct, frozen=True, omit_defaults=True):
 
 
 def hidden_attributes(resource_type: InstanceType | None) -> list[AttributeSpec]:
-    """The leaves that a modify must carry, although they cannot be read."""
+    """The attributes that a modify must carry, although they cannot be read."""
     specs = resource_type.attributes.values() if resource_type else ()
     return [spec for spec in specs if spec.param.unreadable and "modify" in spec.by_role]
 
@@ -46,6 +46,7 @@ class HiddenValues:
         self._copies: dict[str, HiddenCopy] = {}
 
     def of(self, uid: str) -> HiddenCopy:
+        """The copy for this instance, which is empty if nothing is known."""
         return self._copies.get(uid.lower(), HiddenCopy())
 
     def offer(self, uid: str, copy: HiddenCopy) -> None:
@@ -87,5 +88,6 @@ class HiddenValues:
 
 
 def _in_form(resource_type: InstanceType, operation: Operation) -> list[AttributeSpec]:
+    """The hidden attributes that this operation takes."""
     paths = {path for path, _ in operation.walk()} if operation.subresource is None else set()
     return [spec for spec in hidden_attributes(resource_type) if spec.path in paths]

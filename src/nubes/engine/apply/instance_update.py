@@ -22,7 +22,7 @@ from nubes.values.equality import differing, has_grown
 class Goal:
     """What the plan changes about an instance. References in the values are UUIDs."""
 
-    # The new values, of the leaves that change and of no others.
+    # The new values, of the attributes that change and of no others.
     desired: Values
     prior: Values = field(default_factory=dict)
     modified: Sequence[AttributeSpec] = ()
@@ -86,7 +86,7 @@ async def _run(
         return not _unmet(resource_type, after, goal)
 
     operation = resource_type.service.operation(name)
-    assert operation, "the schema has a trigger or a mutable leaf only where the operation exists"
+    assert operation, "the schema has a trigger or a mutable attribute only where the operation exists"
     unseen = hidden(resource_type, from_params(resource_type, instance.params))
     can_tell = name == "modify" and not any(spec.path in unseen for spec in goal.modified)
     return await context.run_whole_form(instance, operation, desired, goal.prior, shows_success if can_tell else None)

@@ -10,12 +10,12 @@ from nubes.values.masks import completed, without_masks
 
 
 def readable(resource_type: ResourceType, remote: Values) -> Values:
-    """The live values that can be believed whole."""
+    """The remote values that are neither unreadable nor masked in any part."""
     return {path: value for path, value in remote.items() if _is_readable(resource_type.attributes[path], value)}
 
 
 def drift(resource_type: ResourceType, remote: Values, prior: Values) -> Values:
-    """The leaves whose remembered value no longer holds, each with the new one, or None."""
+    """The attributes whose prior value no longer holds, each with its new value, or None."""
     current = readable(resource_type, remote)
     for path in remote.keys() & prior.keys():
         param = resource_type.attributes[path].param
@@ -33,13 +33,13 @@ def drift(resource_type: ResourceType, remote: Values, prior: Values) -> Values:
 
 
 def observed(resource_type: ResourceType, remote: Values, prior: Values) -> Values:
-    """The live values, and the remembered ones where the cloud does not tell."""
+    """The remote values, and the prior ones where the cloud does not tell."""
     merged = prior | drift(resource_type, remote, prior)
     return {path: value for path, value in merged.items() if value is not None}
 
 
 def hidden(resource_type: ResourceType, remote: Values) -> set[str]:
-    """The leaves that may have a value which the cloud does not show."""
+    """The paths of the attributes that may have a value which the cloud does not show."""
     return {
         path
         for path, spec in resource_type.attributes.items()
@@ -48,7 +48,7 @@ def hidden(resource_type: ResourceType, remote: Values) -> set[str]:
 
 
 def never_sent(resource_type: ResourceType, remote: Values, prior: Values) -> set[str]:
-    """The Go provider accepts modify-only values at create, and stores them without sending them."""
+    """The paths of modify-only values that the Go provider stored at create without sending them."""
     return {
         path
         for path, spec in resource_type.attributes.items()

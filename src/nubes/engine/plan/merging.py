@@ -24,51 +24,58 @@ class MergedEntry:
 
 
 def merged_map(desired: Values, prior: Values, remote: Values) -> Values:
+    """The free map to send: the remote one, with the keys that the plan adds, changes or removes."""
     kept = {key: value for key, value in remote.items() if key in desired or key not in prior}
     changed = {
         key: value
         for key, value in desired.items()
         if key not in prior or not identical(value, prior[key]) or is_masked(remote.get(key))
     }
-    return {key: value for key, value in desired.items() if key in kept or key in changed} | kept | changed
+    in_written_order = {key: value for key, value in desired.items() if key in kept or key in changed}
+    return in_written_order | kept | changed
 
 
 def merged_entries(param: Param, desired: Any, prior: Any, remote: Any, context: Values) -> list[MergedEntry]:
-    """Return the entries to send. Without a prior or a live list, the wanted one is sent in full."""
+    """The entries to send. Without a prior or a remote list, the desired one is sent in full."""
     can_merge = isinstance(prior, list) and isinstance(remote, list)
     desired, prior, remote = list(desired), entries_of(prior), entries_of(remote)
-    to_prior, prior_to_live = paired(param, desired, prior, context), paired(param, prior, remote, context)
-    through_prior = {at: prior_to_live[before] for at, before in to_prior.items() if before in prior_to_live}
-    to_live = paired(param, desired, remote, context, through_prior)
+    to_prior = paired(param, desired, prior, context)
+    prior_to_remote = paired(param, prior, remote, context)
+    through_prior = {at: prior_to_remote[before] for at, before in to_prior.items() if before in prior_to_remote}
+    to_remote = paired(param, desired, remote, context, through_prior)
 
     merged = []
-    for at in _in_order(len(desired), to_prior if can_merge else {}, to_live):
+    for at in _in_order(len(desired), to_prior if can_merge else {}, to_remote):
         before = prior[to_prior[at]] if at in to_prior else None
-        now = remote[to_live[at]] if at in to_live else None
+        now = remote[to_remote[at]] if at in to_remote else None
         if can_merge and before and now is None and satisfies(param, desired[at], before, context):
             continue  # removed in the cloud, and the plan does not touch it
         merged.append(MergedEntry(_fields_to_send(param, desired[at], before, now, context), now, before))
-    accounted_for = {*to_live.values(), *prior_to_live.values()}
+    accounted_for = {*to_remote.values(), *prior_to_remote.values()}
     for at, entry in enumerate(remote):
-        if at not in accounted_for and (can_merge or is_platform_entry(param, entry)):
-            merged.insert(len(merged) if is_platform_entry(param, entry) else at, MergedEntry(None, entry))
+        if at in accounted_for:
+            continue
+        if is_platform_entry(param, entry):
+            merged.append(MergedEntry(None, entry))
+        elif can_merge:
+            merged.insert(at, MergedEntry(None, entry))
     # An empty list may mean something else than either side meant, such as "not managed".
     return merged or [MergedEntry(entry) for entry in desired]
 
 
-def _in_order(count: int, to_prior: Pairs, to_live: Pairs) -> list[int]:
-    """Return the wanted positions. Unless the plan reorders the old entries, those keep the cloud's order."""
-    old = sorted(at for at in to_prior if at in to_live)
+def _in_order(count: int, to_prior: Pairs, to_remote: Pairs) -> list[int]:
+    """The desired positions in the order to send. Old entries keep the cloud's order, unless the plan reorders them."""
+    old = sorted(at for at in to_prior if at in to_remote)
     if old != sorted(old, key=to_prior.__getitem__):
         return list(range(count))
-    moved = dict(zip(old, sorted(old, key=to_live.__getitem__), strict=True))
+    moved = dict(zip(old, sorted(old, key=to_remote.__getitem__), strict=True))
     return [moved.get(at, at) for at in range(count)]
 
 
 def _fields_to_send(
     param: Param, desired: Values, prior: Values | None, remote: Values | None, context: Values
 ) -> Values:
-    """Return the wanted entry without the fields whose live value must stay."""
+    """The desired entry without the fields whose remote value must stay."""
     if remote is None:
         return desired
     context = context | overlaid(remote, desired)

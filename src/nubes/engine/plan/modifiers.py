@@ -18,15 +18,12 @@ Claim: TypeAlias = tuple[str, str | None]
 
 
 def view(resource_type: ModifierType, parent: Instance, managed: Values) -> Values:
-    """The live values. Of a keyed list, only the entries that `managed` names; all, if it lacks that list."""
+    """The remote values. Of a keyed list, only the entries that `managed` names; all, if it lacks that list."""
     remote = from_params(resource_type, parent.params)
     for undo in resource_type.definition.delete_params:
-        if (
-            undo.value is not None
-            and resource_type.attributes[undo.code].param.absent_until_set
-            and not remote.get(undo.code)
-        ):
-            remote[undo.code] = parse(resource_type.attributes[undo.code].param, undo.value)
+        param = resource_type.attributes[undo.code].param
+        if undo.value is not None and param.absent_until_set and not remote.get(undo.code):
+            remote[undo.code] = parse(param, undo.value)
     for path, value in managed.items():
         param = resource_type.attributes[path].param
         if param.list_key and path in remote:
@@ -38,6 +35,7 @@ def view(resource_type: ModifierType, parent: Instance, managed: Values) -> Valu
 
 
 def inverse(resource_type: ModifierType, values: Values) -> Values:
+    """The values that undo a modifier which has set `values`."""
     undone: Values = {}
     for undo in resource_type.definition.delete_params:
         param = resource_type.attributes[undo.code].param
@@ -49,25 +47,26 @@ def inverse(resource_type: ModifierType, values: Values) -> Values:
     return undone
 
 
-def dropped_entries(resource_type: ModifierType, desired: Values, before: Values) -> Values:
+def dropped_entries(resource_type: ModifierType, desired: Values, prior: Values) -> Values:
     """The entries of keyed lists that the configuration no longer names."""
     dropped: Values = {}
-    for path in desired.keys() & before.keys():
+    for path in desired.keys() & prior.keys():
         param = resource_type.attributes[path].param
         if param.list_key and isinstance(desired[path], list):
             names = _by_key(param, desired[path])
-            if entries := [entry for name, entry in _by_key(param, before[path]).items() if name not in names]:
+            entries = [entry for name, entry in _by_key(param, prior[path]).items() if name not in names]
+            if entries:
                 dropped[path] = entries
     return dropped
 
 
-def changed_entries(resource_type: ModifierType, changed: Values, before: Values) -> Values:
+def changed_entries(resource_type: ModifierType, changed: Values, prior: Values) -> Values:
     """`changed` without the entries of keyed lists that stay as they were."""
     narrowed = dict(changed)
     for path, value in changed.items():
         param = resource_type.attributes[path].param
         if param.list_key:
-            earlier = _by_key(param, before.get(path))
+            earlier = _by_key(param, prior.get(path))
             narrowed[path] = [
                 entry
                 for name, entry in _by_key(param, value).items()
@@ -77,20 +76,25 @@ def changed_entries(resource_type: ModifierType, changed: Values, before: Values
 
 
 def claims(resource_type: ModifierType, values: Values) -> set[Claim]:
+    """The fields and list entries of the parent that these values set."""
     found: set[Claim] = set()
     for path, value in values.items():
         param = resource_type.attributes[path].param
-        found |= {(path, name) for name in _by_key(param, value)} if param.list_key else {(path, None)}
+        if param.list_key:
+            found.update((path, name) for name in _by_key(param, value))
+        else:
+            found.add((path, None))
     return found
 
 
 def unclaimed(resource_type: ModifierType, values: Values, claimed: Collection[Claim]) -> Values:
-    """Without what another modifier has just set, so that an inverse does not undo that."""
+    """`values` without what another modifier has just set, so that an inverse does not undo that."""
     left: Values = {}
     for path, value in values.items():
         param = resource_type.attributes[path].param
         if param.list_key:
-            if entries := [entry for name, entry in _by_key(param, value).items() if (path, name) not in claimed]:
+            entries = [entry for name, entry in _by_key(param, value).items() if (path, name) not in claimed]
+            if entries:
                 left[path] = entries
         elif (path, None) not in claimed:
             left[path] = value

@@ -15,7 +15,7 @@ _MASTER = "internalConnect.master"
 
 
 def status_of(instance: Instance) -> Status:
-    """A passing job does not change what the instance is, and must not show as drift."""
+    """The status for the state. A passing job does not change it, and so does not show as drift."""
     return instance.status if instance.status is Status.CREATING else instance.at_rest().status
 
 
@@ -59,9 +59,9 @@ def password_in(users: str, username: str) -> str | None:
 
 
 def _hidden(whole: Any, shown: Any) -> dict[str, str]:
-    """The leaves that masking took out, by their flat keys. What the platform itself masks is not among them."""
-    visible = dict(_leaves(shown))
-    return {key: text for key, text in _leaves(whole) if text not in (visible.get(key), MASK)}
+    """The scalars that masking took out, by their flat keys. What the platform itself masks is not among them."""
+    visible = dict(_scalars(shown))
+    return {key: text for key, text in _scalars(whole) if text not in (visible.get(key), MASK)}
 
 
 def _opened(text: str) -> Any:
@@ -72,16 +72,16 @@ def _opened(text: str) -> Any:
 
 
 def _flat(value: Any) -> dict[str, str]:
-    return {key: text.strip() for key, text in _leaves(value)}
+    return {key: text.strip() for key, text in _scalars(value)}
 
 
-def _leaves(value: Any, path: str = "") -> Iterator[tuple[str, str]]:
+def _scalars(value: Any, path: str = "") -> Iterator[tuple[str, str]]:
     if isinstance(value, dict):
         for key, member in value.items():
-            yield from _leaves(member, f"{path}.{key}" if path else key)
+            yield from _scalars(member, f"{path}.{key}" if path else key)
     elif isinstance(value, list):
         for position, member in enumerate(value):
-            yield from _leaves(member, f"{path}[{position}]")
+            yield from _scalars(member, f"{path}[{position}]")
     else:
         yield path, as_text(value)
 

@@ -17,30 +17,30 @@ from nubes.values.equality import differing
 
 
 def items_of(resource_type: SubresourceType, parent: Instance) -> list[Values] | None:
-    """None where the parent does not tell."""
+    """All the items that the parent lists. None where it does not tell."""
     collection = lookup(parent.out, resource_type.collection, lookup(parent.params, resource_type.collection))
     if isinstance(collection, str):
         with suppress(ValueError):
             collection = decode_json(collection)
     if parent.at_rest().status is Status.SUSPENDED or not isinstance(collection, dict | list):
         return None
-    named = collection.items() if isinstance(collection, dict) else [(None, entry) for entry in collection if entry]
-    items = [_item(resource_type, parent, name, entry) for name, entry in named]
+    if isinstance(collection, dict):
+        items = [_item(resource_type, parent, name, entry) for name, entry in collection.items()]
+    else:
+        items = [_item(resource_type, parent, None, entry) for entry in collection if entry]
     if any(is_empty(item.get(path)) for item in items for path in resource_type.key):
         return None
-    return (
-        _merged(resource_type, items)
-        if any(not _is_list_key(resource_type, path) for path in resource_type.key)
-        else items
-    )
+    if all(_is_list_key(resource_type, path) for path in resource_type.key):
+        return items
+    return _merged(resource_type, items)
 
 
 def matches(resource_type: SubresourceType, parent: Instance, values: Values) -> list[Values] | None:
-    """The items with the key of `values`, the likest first. None where the parent does not tell."""
+    """The items with the key of `values`, the most similar first. None where the parent does not tell."""
     items = items_of(resource_type, parent)
     if items is None or not resource_type.key:
         return None
-    (first, *_) = resource_type.key
+    first = resource_type.key[0]
     if _is_list_key(resource_type, first):
         # One resource stands for several items.
         listed = {name_key(import_key(resource_type, item)) for item in items}
@@ -50,9 +50,8 @@ def matches(resource_type: SubresourceType, parent: Instance, values: Values) ->
     key = comparable_key(resource_type, parent, values)
     found = [item for item in items if comparable_key(resource_type, parent, item) == key]
     # The key is the same by definition, and keeps the spelling that it has.
-    found = [
-        _in_order_of(resource_type, values, item) | {path: values[path] for path in resource_type.key} for item in found
-    ]
+    written_key = {path: values[path] for path in resource_type.key} if found else {}
+    found = [_in_order_of(resource_type, values, item) | written_key for item in found]
     return sorted(found, key=lambda item: len(differing(resource_type.attributes.values(), values, item)))
 
 
@@ -65,12 +64,15 @@ def as_listed(resource_type: SubresourceType, parent: Instance, key: Values) -> 
 
 
 def import_key(resource_type: SubresourceType, values: Values) -> str:
+    """The key of an item as the text of an import id, with a slash between its parts."""
     return "/".join(_key_text(resource_type.attributes[path].param, values.get(path)) for path in resource_type.key)
 
 
 def values_of_key(resource_type: SubresourceType, key: str) -> Values | None:
-    """The reverse of `import_key`. None if a part is missing."""
-    parts = [part.strip() for part in key.split("/", len(resource_type.key) - 1)] if resource_type.key else []
+    """The values that the text of an import id stands for. None if a part is missing."""
+    if not resource_type.key:
+        return {}
+    parts = [part.strip() for part in key.split("/", len(resource_type.key) - 1)]
     if len(parts) != len(resource_type.key) or not all(parts):
         return None
     return {
@@ -80,6 +82,7 @@ def values_of_key(resource_type: SubresourceType, key: str) -> Values | None:
 
 
 def _item(resource_type: SubresourceType, parent: Instance, name: str | None, entry: Any) -> Values:
+    """One entry of the parent's collection as values. `name` is its key, where the collection is a map."""
     fields = entry if isinstance(entry, dict) else {}
     params = {spec.param.code.casefold(): spec.param for spec in resource_type.attributes.values()}
     item = from_params(
@@ -88,10 +91,8 @@ def _item(resource_type: SubresourceType, parent: Instance, name: str | None, en
     if name is None:
         name = entry if isinstance(entry, str) else as_text(lookup(fields, "name"))
     for path in resource_type.key:
-        if _is_list_key(resource_type, path) and (
-            own_name := _entry_name(resource_type.attributes[path].param, fields)
-        ):
-            name = own_name
+        if _is_list_key(resource_type, path):
+            name = _entry_name(resource_type.attributes[path].param, fields) or name
     item = (values_of_key(resource_type, name) or {}) | item
     return item | {
         path: _relative(resource_type, parent, item[path])
@@ -101,7 +102,7 @@ def _item(resource_type: SubresourceType, parent: Instance, name: str | None, en
 
 
 def _merged(resource_type: SubresourceType, items: list[Values]) -> list[Values]:
-    """A zone lists a record once for each of its values, where the operation takes them as one list."""
+    """Joins the items that differ only in their lists, as a zone lists a record once for each of its values."""
     lists = [path for path, spec in resource_type.attributes.items() if spec.param.is_list]
     merged: dict[str, Values] = {}
     for item in items:
@@ -119,7 +120,7 @@ def _merged(resource_type: SubresourceType, items: list[Values]) -> list[Values]
 
 
 def _as_entries(param: Param | None, raw: Any) -> Any:
-    """An item may give one bare value where the operation takes a list. It is text, even if it reads as JSON."""
+    """Makes a list of the one bare value that an item may give. That value is text, even if it reads as JSON."""
     if param is None or not param.is_list or len(param.fields) != 1 or is_empty(raw) or raw == MASK:
         return raw
     code, parsed = param.fields[0].code, parse(param, raw)
@@ -131,7 +132,7 @@ def _as_entries(param: Param | None, raw: Any) -> Any:
 
 
 def _in_order_of(resource_type: SubresourceType, values: Values, item: Values) -> Values:
-    """A parent that lists the values of an item one by one gives them in no order of ours."""
+    """The item with its lists in the written order, since a parent gives their values in any order."""
     ordered = dict(item)
     for path in item.keys() & values.keys():
         param, desired, current = resource_type.attributes[path].param, values[path], item[path]
@@ -165,9 +166,11 @@ def _from_text(param: Param, text: str) -> Any:
 
 
 def _relative(resource_type: SubresourceType, parent: Instance, key: str) -> str:
+    """The key without the suffix that the platform may append to it."""
     suffix = resource_type.info.key_suffix
     return dns.without_zone(key, as_text(lookup(parent.params, suffix))) if suffix else key
 
 
 def comparable_key(resource_type: SubresourceType, parent: Instance, values: Values) -> list[str]:
+    """The key of an item, in a form that is equal for all its spellings."""
     return [name_key(_relative(resource_type, parent, as_text(values.get(path)))) for path in resource_type.key]
