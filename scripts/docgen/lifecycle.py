@@ -17,7 +17,7 @@ def destroy(resource_type: ResourceType) -> str:
     if policy.action == "refuse":
         return "It is refused, unless `keep_on_destroy = true`."
     if policy.action == "keep":
-        return f"It only leaves the state, because {text(policy.reason)}. {_real_delete(resource_type)}".strip()
+        return f"It only leaves the state, because {text(str(policy.reason))}. {_real_delete(resource_type)}".strip()
     if policy.action == "suspend":
         billed = resource_type.service.service.billed_when_frozen
         billing = f" Still billed: {text(billed).rstrip('.')}." if billed else ""

@@ -138,7 +138,7 @@ def test_backtracking_is_found(pattern):
 )
 def test_cron(catalog, text, valid):
     problem = violation(catalog.resource_types["nubes_postgres"].attributes["backupConfiguration.schedule"].param, text)
-    assert problem is None if valid else "a cron expression" in problem
+    assert problem is None if valid else "a cron expression" in str(problem)
 
 
 @pytest.mark.parametrize(

@@ -66,7 +66,7 @@ def _scalar(param: Param, value: Any, path: str) -> Any:
     if (param.type == "uuid" or param.ref) and not UUID.fullmatch(text):
         raise BadValue(f"Invalid format uuid {path}:")
     if reason := violation(param, text):
-        raise _invalid(param, path, reason)
+        raise _invalid(param, path, str(reason))
     if param.type == "boolean":
         return text.lower() == "true"
     return int(text) if param.is_integer else text

@@ -2,6 +2,7 @@
 
 from nubes.catalog.resource_types import InstanceType, ResourceType
 from nubes.common.messages import Text, tr
+from nubes.engine.apply.instance_create import instance_ids
 from nubes.engine.apply.progress import Progress
 from nubes.engine.plan.diff import TRIGGERS
 from nubes.engine.plan.outputs import status_of
@@ -54,9 +55,7 @@ def recovery_hint(resource_type: ResourceType, state: Object | None, progress: P
                 "instance, although Terraform calls it a replacement."
             )
         )
-        facts["instance_uid"] = progress.id
-        if progress.create_uid:
-            facts["create_operation_uid"] = progress.create_uid
+        facts |= instance_ids(progress)
     elif is_unfinished(state) and progress.id:
         body.append(
             tr(

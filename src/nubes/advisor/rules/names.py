@@ -62,7 +62,7 @@ async def name_taken(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Pr
             remedy = tr(
                 "This plan also destroys the instance that has the name. If its address was renamed, add a moved block."
             )
-        yield Problem(Message(decision.summary, decision.message), remedy, _NAME, leaving)
+        yield Problem(decision.message, remedy, _NAME, leaving)
 
 
 @rule(
@@ -86,7 +86,7 @@ async def name_held_by_draft(snapshot: Snapshot, resource: Resource) -> AsyncIte
             )
     elif (decision := await _decision(snapshot, resource)) and decision.cause == "draft":
         remedy = tr("Remove the draft in the personal cabinet, or change resource_name.")
-        yield Problem(Message(decision.summary, decision.message), remedy, _NAME)
+        yield Problem(decision.message, remedy, _NAME)
 
 
 @rule(
@@ -100,9 +100,7 @@ async def name_held_by_draft(snapshot: Snapshot, resource: Resource) -> AsyncIte
 async def name_decision(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
     decision = await _decision(snapshot, resource)
     if decision and decision.verdict != "error" and not decision.is_silent:
-        yield Problem(
-            Message(decision.summary, decision.message), tr("If you do not want that, change resource_name."), _NAME
-        )
+        yield Problem(decision.message, tr("If you do not want that, change resource_name."), _NAME)
 
 
 @rule(
