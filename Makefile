@@ -3,10 +3,11 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 TOOLS := .tools/bin
+LOWEST := build/lowest
 BUILDER := build/venv/bin
 STUBS := src/nubes/plugin/wire_pb2.py src/nubes/plugin/wire_pb2.pyi
 
-.PHONY: help demo test quick bench fuzz lint format docs lock stubs dist dist-check
+.PHONY: help demo test quick bench fuzz lint format docs lock lowest stubs dist dist-check
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-10s %s\n", $$1, $$2 }' Makefile
@@ -57,6 +58,14 @@ dist-check: .venv/.dev ## Install what `make dist` built, and the last commit, a
 lock: $(TOOLS)/uv ## Bring requirements.lock in line with pyproject.toml; ARGS=--upgrade takes newer versions
 	$(TOOLS)/uv pip compile --quiet --universal --python-version 3.11 --all-extras --group dev --no-annotate \
 		--custom-compile-command "make lock" --output-file requirements.lock $(ARGS) pyproject.toml
+
+lowest: $(TOOLS)/uv ## Run the short tests on the lowest version of each dependency that pyproject.toml admits
+	rm -rf $(LOWEST)
+	$(TOOLS)/uv venv --quiet --python $(TOOLS)/python $(LOWEST)
+	$(TOOLS)/uv pip compile --quiet --python $(LOWEST) --resolution lowest-direct --all-extras --no-annotate \
+		--output-file $(LOWEST)/requirements.txt pyproject.toml
+	$(TOOLS)/uv pip install --quiet --python $(LOWEST) --requirement $(LOWEST)/requirements.txt --group dev --editable .
+	$(LOWEST)/bin/pytest $(or $(ARGS),-n auto --dist worksteal -m "not cli and not services and not slow")
 
 stubs: $(TOOLS)/uv ## Generate the protocol's Python code from wire.proto
 	$(TOOLS)/python -m grpc_tools.protoc -Isrc --python_out=src --pyi_out=src src/nubes/plugin/wire.proto

@@ -13,7 +13,7 @@ TOOLS = ("nubes.cli", "nubes.tools.demo", "nubes.tools.doctor", "nubes.emulator"
 def is_needed(name):
     """botocore describes all of AWS, and Terraform hashes every file of a provider on each command."""
     parts = PurePath(name).parts
-    return parts[:2] not in (("botocore", "data"), ("boto3", "data")) or len(parts) == 3 or parts[2] == "s3"
+    return parts[:2] != ("botocore", "data") or len(parts) == 3 or parts[2] == "s3"
 
 
 analysis = Analysis(
