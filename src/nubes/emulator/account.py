@@ -28,7 +28,7 @@ class Instance:
     status: Status = "draft"
     descr: str = ""
     params: Params = field(default_factory=dict)
-    subresources: dict[str, dict[str, Params]] = field(default_factory=dict)  # by kind, then by key
+    subresources: dict[str, dict[str, Params]] = field(default_factory=dict)  # by type, then by key
     passwords: dict[str, str] = field(default_factory=dict)  # of users, by name
     outputs: dict[str, Any] = field(default_factory=dict)  # laid over the generated ones
     vault: dict[str, Any] = field(default_factory=dict)  # likewise
@@ -47,8 +47,8 @@ class Instance:
     def get(self, path: str) -> Any:
         return dig(self.params, path)
 
-    def items(self, kind: str) -> dict[str, Params]:
-        return self.subresources.setdefault(kind, {})
+    def items(self, subresource: str) -> dict[str, Params]:
+        return self.subresources.setdefault(subresource, {})
 
 
 def dig(params: Any, path: str) -> Any:
@@ -87,18 +87,21 @@ class Account:
     def service(self, instance: Instance) -> Service:
         return self.catalog.services[instance.service_id]
 
-    def leaves(self, service_id: int) -> dict[str, Param]:
+    def params_by_path(self, service_id: int) -> dict[str, Param]:
         """The parameters and fields of create and modify, by dotted path."""
-        return self.platform.leaves[service_id]
+        return self.platform.params_by_path[service_id]
 
-    def subresource_kinds(self, service_id: int) -> dict[str, SubresourceType]:
-        return self.platform.subresource_kinds[service_id]
+    def subresource_types(self, service_id: int) -> dict[str, SubresourceType]:
+        return self.platform.subresource_types[service_id]
 
     def offered_realms(self, service_id: int) -> list[str]:
         if service_id in self.realms:
             return self.realms[service_id]
-        usual = [param.default or param.example for param in self.leaves(service_id).values() if param.realm]
-        return [realm for first in usual[:1] if first for realm in (first, _SECOND_REALM.get(first)) if realm]
+        usual = [param.default or param.example for param in self.params_by_path(service_id).values() if param.realm]
+        if not usual or not usual[0]:
+            return []
+        second = _SECOND_REALM.get(usual[0])
+        return [usual[0], second] if second else [usual[0]]
 
     def find(self, uid: object) -> Instance | None:
         return self.instances.get(str(uid).lower())
@@ -114,7 +117,7 @@ class Account:
         return [other for other in referrers if other.exists and service_id in (None, other.service_id)]
 
     def listing(self, service_id: int | None, deleted: bool | None, search: str) -> list[Instance]:
-        """Remembered until the account changes, so that reading all pages is linear."""
+        """The instances that match. They are cached until the account changes, so that reading all pages is linear."""
         key = (service_id, deleted, search, self.switches["search"], self.switches["row_order"])
         if key not in self._listings:
             if len(self._listings) > 100:
@@ -163,7 +166,7 @@ class Account:
         for uid in instance.references:
             del self._referrers[uid][instance.uid]
         instance.params = params
-        values = (dig(params, path) for path, param in self.leaves(instance.service_id).items() if param.ref)
+        values = (dig(params, path) for path, param in self.params_by_path(instance.service_id).items() if param.ref)
         instance.references = frozenset(str(value).lower() for value in values if value)
         for uid in instance.references:
             self._referrers[uid][instance.uid] = instance

@@ -1,28 +1,24 @@
 """The emulator without a transport: a request goes in, a reply or a dropped connection comes out."""
 
 import dataclasses
-import threading
 import time
-from collections import deque
 from collections.abc import Callable, Mapping
 
 from nubes.catalog.catalog import Catalog, load_catalog
 from nubes.emulator import faults
-from nubes.emulator.account import Account
 from nubes.emulator.control import Control
-from nubes.emulator.endpoints import Endpoints
 from nubes.emulator.errors import ControlError
-from nubes.emulator.faults import Armed
-from nubes.emulator.gateway import Gateway
-from nubes.emulator.jobs import Jobs, Script
+from nubes.emulator.faults import ArmedFault
+from nubes.emulator.jobs import JobScript
 from nubes.emulator.platform import Platform
 from nubes.emulator.records import RequestRecord
+from nubes.emulator.state import EmulatorState
 from nubes.emulator.wire import Call, Outcome, Refusal, Reply, Request
 
-_LOG_LENGTH = 200_000
 
+class Emulator(EmulatorState):
+    """Answers requests as the platform does. `control` changes it from outside the API."""
 
-class Emulator:
     def __init__(
         self,
         *,
@@ -35,16 +31,10 @@ class Emulator:
         switches: Mapping[str, str] | None = None,
         random_seed: int | None = None,
     ) -> None:
-        self.lock = threading.RLock()
-        self.latency = latency
         platform = Platform(
             catalog or load_catalog(), clock, random_seed, job_seconds=job_seconds, max_page_size=max_page_size
         )
-        self.account = Account(platform)
-        self.jobs = Jobs(self.account)
-        self.gateway = Gateway(self.account, Endpoints(self.account, self.jobs), token)
-        self.faults: list[Armed] = []
-        self.log: deque[RequestRecord] = deque(maxlen=_LOG_LENGTH)
+        super().__init__(platform, token, latency)
         self.control = Control(self)
         self.control.set_switches(**(switches or {}))
 
@@ -53,19 +43,20 @@ class Emulator:
         return self.gateway.token
 
     def handle(self, request: Request) -> Outcome:
-        """Never waits: the transport spends the outcome's `delay`."""
+        """Answers one request at once. The transport then waits for the outcome's `delay`."""
         call = Call.of(request)
         with self.lock:
             self.jobs.settle()
-            striking = [armed for armed in self.faults if armed.strikes(call)]
-            replacing = next((armed.fault for armed in striking if armed.fault.kind in faults.REPLY_KINDS), None)
-            self._set_off(striking, "before", call)
-            reply = None if replacing and replacing.when == "before" else self._serve(call)
+            fired = [armed for armed in self.faults if armed.fires_on(call)]
+            replacing = next((armed.fault for armed in fired if armed.fault.kind in faults.REPLY_KINDS), None)
+            self._trigger(fired, "before", call)
+            is_kept_from_api = replacing is not None and replacing.when == "before"
+            reply = None if is_kept_from_api else self._serve(call)
             outcome = faults.replacement(replacing, reply, self.account) if replacing else reply
             assert outcome
-            self._record(call, outcome, served=reply is not None, striking=striking)
-            self._set_off(striking, "after", call)
-        delay = self.latency + sum(armed.fault.seconds or 0 for armed in striking if armed.fault.kind == "delay")
+            self._record(call, outcome, served=reply is not None, fired=fired)
+            self._trigger(fired, "after", call)
+        delay = self.latency + sum(armed.fault.seconds or 0 for armed in fired if armed.fault.kind == "delay")
         return dataclasses.replace(outcome, delay=outcome.delay + delay) if delay else outcome
 
     def _serve(self, call: Call) -> Reply:
@@ -74,8 +65,9 @@ class Emulator:
         except Refusal as refusal:
             return refusal.reply
 
-    def _set_off(self, striking: list[Armed], when: str, call: Call) -> None:
-        for armed in striking:
+    def _trigger(self, fired: list[ArmedFault], when: str, call: Call) -> None:
+        """Carries out the faults that happen beside a request, before or after it is served."""
+        for armed in fired:
             fault = armed.fault
             if fault.when != when:
                 continue
@@ -88,15 +80,15 @@ class Emulator:
                     except ControlError as error:
                         armed.problem = str(error)
                 case "stall_job":
-                    self.jobs.scripts.append(Script("stall", fault.operation, fault.instance))
+                    self.jobs.scripts.append(JobScript("stall", fault.operation, fault.instance))
                 case "refuse_job":
-                    self.jobs.scripts.append(Script("refuse", fault.operation, fault.instance, text=fault.text))
+                    self.jobs.scripts.append(JobScript("refuse", fault.operation, fault.instance, text=fault.text))
                 case "fail_job":
-                    self.jobs.scripts.append(Script("fail", fault.operation, fault.instance, text=fault.text))
+                    self.jobs.scripts.append(JobScript("fail", fault.operation, fault.instance, text=fault.text))
             if armed.callback:
                 armed.callback(call)
 
-    def _record(self, call: Call, outcome: Outcome, *, served: bool, striking: list[Armed]) -> None:
+    def _record(self, call: Call, outcome: Outcome, *, served: bool, fired: list[ArmedFault]) -> None:
         headers = call.headers
         # A token that the emulator never issued may be a real one, sent here by mistake.
         if headers.get("authorization", "").removeprefix("Bearer ") not in {"", *self.gateway.issued}:
@@ -111,6 +103,6 @@ class Emulator:
                 body=call.text,
                 status=outcome.status if isinstance(outcome, Reply) else None,
                 served=served,
-                faults=[armed.fault.kind for armed in striking],
+                faults=[armed.fault.kind for armed in fired],
             )
         )

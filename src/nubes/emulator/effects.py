@@ -79,9 +79,11 @@ def initial_params(instance: Instance) -> Params:
     """The keys that state.params has although nobody sent them."""
     if instance.service_id == services.S3:
         return {"userName": outputs.s3_user(instance)}
-    return {
-        code: [] for code in {services.ORG: ["vIPConfigure"], services.ZONE: ["records"]}.get(instance.service_id, [])
-    }
+    if instance.service_id == services.ORG:
+        return {"vIPConfigure": []}
+    if instance.service_id == services.ZONE:
+        return {"records": []}
+    return {}
 
 
 def _make_own_database(account: Account, app: Instance) -> None:

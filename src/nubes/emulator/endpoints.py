@@ -11,7 +11,7 @@ from nubes.catalog.model import Operation, Param
 from nubes.emulator import effects, outputs, params, services, views
 from nubes.emulator.account import Account, Instance
 from nubes.emulator.errors import BadValue, JobFailed
-from nubes.emulator.jobs import Jobs, Order
+from nubes.emulator.jobs import InstanceOperation, Jobs
 from nubes.emulator.wire import LEGACY_PREFIX, Call, Reply, json_reply, problem, server_error
 
 _DEFAULT_PAGE_SIZE = 25
@@ -127,50 +127,49 @@ class Endpoints:
         raise server_error("ERROR: operator does not exist: uuid = character varying")
 
     def _read_operation(self, call: Call, uid: str) -> Reply:
-        order, wanted = self._order(uid), _fields(call)
-        with_form = not wanted or "cfsParams" in wanted
+        operation, fields = self._operation(uid), _fields(call)
+        with_form = not fields or "cfsParams" in fields
         if with_form and self._switches["operation_form"] == "broken":
             raise server_error("Error in getResourceRealmConfig")
-        document = views.operation(self._account, order)
+        document = views.operation_document(self._account, operation)
         if with_form:
-            document["cfsParams"] = views.form(self._account, order.spec, order)
-        if not wanted or "state" in wanted:
-            document["state"] = views.state(self._account, order.instance)
+            document["cfsParams"] = views.form(self._account, operation.spec, operation)
+        if not fields or "state" in fields:
+            document["state"] = views.state(self._account, operation.instance)
         return json_reply({"instanceOperation": _select(call, document)})
 
     def _list_params(self, call: Call) -> Reply:
-        order = self._order(call.query.get("instanceOperationUid", ""))
-        sent = [views.posted(order, param) for param in order.spec.params if param.code in order.texts]
+        operation = self._operation(call.query.get("instanceOperationUid", ""))
+        sent = [views.posted(operation, param) for param in operation.spec.params if param.code in operation.texts]
         return json_reply({"results": [_select(call, entry) for entry in sent]})
 
     def _set_param(self, call: Call) -> Reply:
         body = _body(call, "instanceOperationUid", "svcOperationCfsParamId", "paramValue")
-        order, param_id, text = (
-            self._order(body["instanceOperationUid"]),
-            body["svcOperationCfsParamId"],
-            body["paramValue"],
-        )
-        param = next((param for param in order.spec.params if str(param.id) == str(param_id)), None)
+        operation = self._operation(body["instanceOperationUid"])
+        param_id, text = body["svcOperationCfsParamId"], body["paramValue"]
+        param = next((param for param in operation.spec.params if str(param.id) == str(param_id)), None)
         if not param:
-            raise problem(400, f"Operation {order.spec.id} has no parameter {param_id}")
+            raise problem(400, f"Operation {operation.spec.id} has no parameter {param_id}")
         if not isinstance(text, str):
             raise problem(400, f"Invalid format {param.code}: paramValue must be a string")
-        if order.job:
+        if operation.job:
             raise problem(422, "The operation is already submitted")
-        value = self._decode(order, param, text)
-        repeated = self._switches["param_twice"] if call.method == "POST" and param.code in order.texts else None
+        value = self._decode(operation, param, text)
+        repeated = self._switches["param_twice"] if call.method == "POST" and param.code in operation.texts else None
         if repeated == "refused":
             raise problem(400, f"Parameter {param.code} is not unique in this operation")
         if repeated != "ignored":
-            order.texts[param.code] = text
-            order.values.pop(param.code, None)
+            operation.texts[param.code] = text
+            operation.values.pop(param.code, None)
             if value is not None:
-                order.values[param.code] = value
+                operation.values[param.code] = value
         if call.method == "PUT":
             return Reply(204)
-        return self._created("instanceOperationCfsParamUid", views.posted(order, param)["instanceOperationCfsParamUid"])
+        return self._created(
+            "instanceOperationCfsParamUid", views.posted(operation, param)["instanceOperationCfsParamUid"]
+        )
 
-    def _decode(self, order: Order, param: Param, text: str) -> Any:
+    def _decode(self, operation: InstanceOperation, param: Param, text: str) -> Any:
         try:
             value = params.decode(param, text)
         except BadValue as error:
@@ -178,29 +177,31 @@ class Endpoints:
         form = "json" if text.lstrip().startswith("[") else "comma"
         if param.comma_form and self._switches["array_form"] not in ("either", form):
             raise problem(400, f"Invalid format array {param.code}:")
-        refuses_empty = order.instance.service_id == services.VM and self._switches["empty_access_list"] == "refused"
+        refuses_empty = (
+            operation.instance.service_id == services.VM and self._switches["empty_access_list"] == "refused"
+        )
         if refuses_empty and param.code == "accessIpList" and value == []:
             raise problem(400, "Invalid format array accessIpList: the pattern needs at least one address")
-        refuses_zero = order.instance.service_id == services.ORG and self._switches["zero_count"] == "refused"
+        refuses_zero = operation.instance.service_id == services.ORG and self._switches["zero_count"] == "refused"
         if refuses_zero and param.code == "vIPConfigure" and any(entry.get("count") == 0 for entry in value):
             raise problem(400, "Invalid format integer > 0 vIPConfigure.count:")
         return value
 
     def _validate(self, _: Call, uid: str) -> Reply:
-        order = self._order(uid)
+        operation = self._operation(uid)
         try:
-            effects.complete(self._account, order.instance, order.spec, order.values)
+            effects.complete(self._account, operation.instance, operation.spec, operation.values)
         except JobFailed as error:
             raise problem(400, str(error)) from None
         return json_reply({})
 
     def _run(self, _: Call, uid: str) -> Reply:
-        order = self._order(uid)
-        if order.job and (order.job.finished_at is None or self._switches["run_again"] == "refused"):
+        operation = self._operation(uid)
+        if operation.job and (operation.job.finished_at is None or self._switches["run_again"] == "refused"):
             raise server_error("Cannot connect to the orchestrator: the operation is already submitted")
-        if order.instance.uid in self._jobs.active:
+        if operation.instance.uid in self._jobs.active:
             raise problem(422, "Concurrent operations are not allowed on one instance")
-        self._jobs.submit(order)
+        self._jobs.submit(operation)
         if (quirk := self._switches["run_reply"]) != "accepted":
             raise server_error(f"key [{quirk.upper()}] doesn't exist")
         # Clients must ignore this Location, which may name another operation.
@@ -243,10 +244,10 @@ class Endpoints:
             raise problem(404, f"Instance {uid} not found")
         return instance
 
-    def _order(self, uid: object) -> Order:
-        if not (order := self._jobs.orders.get(_uuid("instanceOperationUid", uid))):
+    def _operation(self, uid: object) -> InstanceOperation:
+        if not (operation := self._jobs.operations.get(_uuid("instanceOperationUid", uid))):
             raise problem(404, f"Operation {uid} not found")
-        return order
+        return operation
 
     def _spec(self, operation_id: int) -> Operation:
         for service in self._account.catalog.services.values():
@@ -303,5 +304,5 @@ def _fields(call: Call) -> list[str]:
 
 
 def _select(call: Call, document: dict[str, Any]) -> dict[str, Any]:
-    wanted = _fields(call)
-    return {key: document[key] for key in wanted if key in document} if wanted else document
+    fields = _fields(call)
+    return {key: document[key] for key in fields if key in document} if fields else document

@@ -3,9 +3,11 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+from nubes.common.messages import MessageError, Text, tr
 
-class ControlError(Exception):
-    """A control, a switch or a scenario was used wrongly. The text names the cause and the remedy."""
+
+class ControlError(MessageError):
+    """A control, a switch or a scenario was used wrongly."""
 
 
 class JobFailed(Exception):
@@ -13,11 +15,14 @@ class JobFailed(Exception):
 
 
 class BadValue(Exception):
-    """A parameter value that does not fit the catalogue."""
+    """A parameter value that does not fit the catalogue. The text imitates the platform's."""
 
 
-def unknown(what: str, name: object, choices: Iterable[str]) -> ControlError:
+def unknown(problem: Text, name: object, choices: Iterable[str]) -> ControlError:
+    """An error for a `name` that is not among `choices`. Its remedy is the nearest choice, or else the list."""
     known = list(choices)
-    nearest = get_close_matches(str(name), known, n=1)
-    remedy = f"Did you mean {nearest[0]}?" if nearest else f"The choices are: {', '.join(known[:40]) or 'none'}."
-    return ControlError(f'There is no {what} "{name}". {remedy}')
+    if nearest := get_close_matches(str(name), known, n=1):
+        return ControlError(problem, remedies=[tr("Did you mean {nearest}?", nearest=nearest[0])])
+    if known:
+        return ControlError(problem, remedies=[tr("The choices are: {choices}.", choices=", ".join(known[:40]))])
+    return ControlError(problem, remedies=[tr("There is nothing to choose from.")])

@@ -1,4 +1,4 @@
-"""Faults: which requests they strike, and what the client gets in place of the true reply."""
+"""Faults: which requests they match, and what the client gets in place of the true reply."""
 
 import dataclasses
 import json
@@ -10,6 +10,7 @@ from typing import Annotated, Any, Literal, TypeAlias, get_args
 
 from msgspec import Meta, Struct
 
+from nubes.common.messages import tr
 from nubes.emulator.account import Account
 from nubes.emulator.errors import ControlError
 from nubes.emulator.wire import Call, Drop, Outcome, Reply, gateway_error, html_reply, json_reply, server_error
@@ -53,7 +54,7 @@ class Fault(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_
 
 
 @dataclass(slots=True)
-class Armed:
+class ArmedFault:
     """A fault that waits for its requests."""
 
     fault: Fault
@@ -65,15 +66,24 @@ class Armed:
     def __post_init__(self) -> None:
         fault = self.fault
         if fault.path is not None and not fault.path.startswith(("/", "*")):
-            raise ControlError(f'The path "{fault.path}" can match nothing. Start it with /, as in /instances/*.')
+            raise ControlError(
+                tr('The path "{path}" can match nothing. Start it with /, as in /instances/*.', path=fault.path)
+            )
         if fault.method is not None and fault.method.upper() not in ("GET", "POST", "PUT", "DELETE"):
-            raise ControlError(f'The API has no method "{fault.method}". Use GET, POST, PUT or DELETE.')
-        needs = {"redirect": ("location", fault.location), "delay": ("seconds", fault.seconds)}
-        name, value = (needs | {"callback": ("callback", self.callback)}).get(fault.kind, ("", ""))
-        if value is None:
-            raise ControlError(f"A fault of kind {fault.kind} needs {name}. Add it.")
+            raise ControlError(
+                tr('The API has no method "{method}". Use GET, POST, PUT or DELETE.', method=fault.method)
+            )
+        needs = (
+            ("redirect", "location", fault.location),
+            ("delay", "seconds", fault.seconds),
+            ("callback", "callback", self.callback),
+        )
+        for kind, key, value in needs:
+            if fault.kind == kind and value is None:
+                raise ControlError(tr("A fault of kind {kind} needs {key}. Add it.", kind=kind, key=key))
 
-    def strikes(self, call: Call) -> bool:
+    def fires_on(self, call: Call) -> bool:
+        """Counts a request that matches, and says whether the fault fires on it."""
         if not _matches(self.fault, call):
             return False
         self.seen += 1
@@ -94,7 +104,7 @@ def _matches(fault: Fault, call: Call) -> bool:
 
 
 def replacement(fault: Fault, true_reply: Reply | None, account: Account) -> Outcome:
-    """`true_reply` is None if the request was never served."""
+    """What the client gets in place of `true_reply`, which is None if the request was never served."""
     retry = {} if fault.retry_after is None else {"Retry-After": str(fault.retry_after)}
     base = true_reply if true_reply and true_reply.body else json_reply({"message": "This reply is not complete"})
     match fault.kind:
@@ -123,7 +133,7 @@ def replacement(fault: Fault, true_reply: Reply | None, account: Account) -> Out
 
 
 def _status(status: int, text: str, headers: dict[str, str]) -> Reply:
-    """In the words of whoever gives this status on the platform."""
+    """An error reply, in the words of whoever gives this status on the platform."""
     if status in (401, 429, 502, 503, 504):
         return gateway_error(status, "AUTHENTICATION_REQUIRED" if status == 401 else "GATEWAY", text, headers).reply
     if status == 403:

@@ -4,6 +4,7 @@ import base64
 import json
 import re
 
+from nubes.common.messages import tr
 from nubes.emulator.account import DAY, Account
 from nubes.emulator.endpoints import Endpoints
 from nubes.emulator.errors import ControlError
@@ -23,7 +24,7 @@ class Gateway:
         if token is None:
             token = self._new_token("emulator")
         if not re.fullmatch(r"[!-~]+", token):
-            raise ControlError("A token must fit an HTTP header. Use ASCII characters, and no spaces.")
+            raise ControlError(tr("A token must fit an HTTP header. Use ASCII characters, and no spaces."))
         self.token, self.expired = token, False
         self.issued.add(token)
         return token

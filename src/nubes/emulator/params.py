@@ -52,7 +52,8 @@ def _parse(param: Param, text: str, path: str) -> Any:
     level = [value]
     for _ in range(_DEEPEST):
         containers = [node.values() if isinstance(node, dict) else node for node in level if type(node) in (dict, list)]
-        if not (level := [member for container in containers for member in container]):
+        level = [member for container in containers for member in container]
+        if not level:
             return value
     raise _invalid(param, path, f"it is nested deeper than {_DEEPEST}.")
 
@@ -152,14 +153,15 @@ def _is_optional_text(param: Param) -> bool:
     return not (param.required or param.has_default or param.is_json or param.is_integer or param.type == "boolean")
 
 
-def overwrite(live: Params, spec: Operation, values: Params) -> Params:
-    """All that `spec` takes is replaced, sent or not. Only what it does not take stays as it was."""
-    result = dict(live)
+def overwrite(current: Params, spec: Operation, values: Params) -> Params:
+    """Applies a modify. All that `spec` takes is replaced, sent or not. The rest stays as it was."""
+    result = dict(current)
     for param in spec.params:
         old, new = result.pop(param.code, None), values.get(param.code)
         if param.is_object and isinstance(old, dict):
             untouched = {key: member for key, member in old.items() if not param.field(key)}
-            new = untouched | (new or {}) or new
+            if untouched:
+                new = untouched | (new or {})
         if new is not None:
             result[param.code] = _rewritten(param, new)
     return result
@@ -173,14 +175,14 @@ def _rewritten(param: Param, value: Any) -> Any:
     return value
 
 
-def merged(live: Params, changes: Params) -> Params:
-    """A patch, as the cabinet's prefilled form makes one. None takes a value out."""
-    result = dict(live)
+def merged(current: Params, changes: Params) -> Params:
+    """Lays `changes` over `current`, as the cabinet's prefilled form does. None takes a value out."""
+    result = dict(current)
     for key, value in changes.items():
         if value is None:
             result.pop(key, None)
-        elif isinstance(value, dict) and isinstance(live.get(key), dict):
-            result[key] = merged(live[key], value)
+        elif isinstance(value, dict) and isinstance(current.get(key), dict):
+            result[key] = merged(current[key], value)
         else:
             result[key] = value
     return result

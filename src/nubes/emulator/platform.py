@@ -24,10 +24,12 @@ class Platform:
 
     def serve(self, catalog: Catalog) -> None:
         self.catalog = catalog
-        self.leaves: dict[int, dict[str, Param]] = {}
-        self.subresource_kinds: dict[int, dict[str, SubresourceType]] = defaultdict(dict)
-        for service_id, instance_kind in catalog.instances.items():
-            self.leaves[service_id] = {path: leaf.param for path, leaf in instance_kind.attributes.items()}
-        for kind in catalog.resource_types.values():
-            if isinstance(kind, SubresourceType):
-                self.subresource_kinds[kind.service.id][kind.name] = kind
+        self.params_by_path: dict[int, dict[str, Param]] = {}
+        self.subresource_types: dict[int, dict[str, SubresourceType]] = defaultdict(dict)
+        for service_id, instance_type in catalog.instances.items():
+            self.params_by_path[service_id] = {
+                path: attribute.param for path, attribute in instance_type.attributes.items()
+            }
+        for resource_type in catalog.resource_types.values():
+            if isinstance(resource_type, SubresourceType):
+                self.subresource_types[resource_type.service.id][resource_type.name] = resource_type

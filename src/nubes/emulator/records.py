@@ -17,7 +17,7 @@ class InstanceRecord(Struct, frozen=True, kw_only=True):
     status: Status
     busy: bool
     params: dict[str, Any]  # native types, nothing masked
-    subresources: dict[str, dict[str, Any]]  # by kind, then by key
+    subresources: dict[str, dict[str, Any]]  # by type, then by key
     outputs: dict[str, Any]
     vault: dict[str, Any]
 

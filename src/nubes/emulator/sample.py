@@ -44,7 +44,7 @@ def seed_every_service(emulator: Emulator) -> dict[str, str]:
         if service.name in uids:
             return
         uids[service.name] = ""
-        for param in account.leaves(service.id).values():
+        for param in account.params_by_path(service.id).values():
             if param.ref in account.catalog.services:
                 seed(account.catalog.services[param.ref])
         uids[service.name] = control.seed(service.id, service.name, particular.get(service.name))
@@ -52,6 +52,6 @@ def seed_every_service(emulator: Emulator) -> dict[str, str]:
     for service in account.catalog.services.values():
         seed(service)
     for service in account.catalog.services.values():
-        for name in account.subresource_kinds(service.id):
+        for name in account.subresource_types(service.id):
             control.add_subresource(uids[service.name], name, items.get(name, {}))
     return uids

@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from nubes.catalog.typed import located, unknown_format
 from nubes.common.files import FileError, UnreadableError
 from nubes.common.limits import SCENARIO
+from nubes.common.messages import tr
 from nubes.common.yaml_files import read_yaml
 from nubes.emulator.control import Control
 from nubes.emulator.errors import ControlError, unknown
@@ -42,20 +44,21 @@ def apply_scenario(control: Control, path: Path) -> None:
     document = _read(path)
     with _at(path, "format"):
         if "format" not in document:
-            raise ControlError(f"it is missing. Start the file with `format: {FORMAT}`.")
+            raise ControlError(tr("it is missing. Start the file with `format: {format}`.", format=FORMAT))
         if str(document["format"]) != str(FORMAT):
-            raise ControlError(f"this release reads format {FORMAT}, not {document['format']}. Upgrade the provider.")
+            raise ControlError(unknown_format(FORMAT, document["format"]))
     for section in document:
         if section not in _SECTIONS:
-            raise ControlError(f"{path}: {unknown('section', section, _SECTIONS)}")
+            raise unknown(located(path, tr('There is no section "{name}".', name=section)), section, _SECTIONS)
     for section, name in _MAPPINGS.items():
         with _at(path, section):
             invoke(control, name, _mapping(document.get(section) or {}))
     with _at(path, "disabled_rules"):
         invoke(control, "disable_rules", {"names": document.get("disabled_rules") or []})
     for section, name in _LISTS.items():
-        if not isinstance(entries := document.get(section) or [], list):
-            raise ControlError(f"{path}: {section}: it must be a list. Start each entry with a dash.")
+        entries = document.get(section) or []
+        if not isinstance(entries, list):
+            raise ControlError(located(f"{path}: {section}", tr("it must be a list. Start each entry with a dash.")))
         for index, entry in enumerate(entries):
             with _at(path, f"{section}[{index}]"):
                 invoke(control, name, _mapping(entry))
@@ -66,23 +69,26 @@ def _read(path: Path) -> dict[Any, Any]:
         # Outputs and secrets have no model that would turn the text `true` into a boolean.
         document = read_yaml(path, SCENARIO, free_text=_EveryKey(), booleans=True).data
     except UnreadableError as error:
-        raise ControlError(f"{error} Give a scenario file, or a shipped one: {', '.join(_shipped())}.") from None
+        remedy = tr("Give a scenario file, or a shipped one: {names}.", names=", ".join(_shipped()))
+        raise ControlError(error.message, remedies=[remedy]) from None
     except FileError as error:
-        raise ControlError(str(error)) from None
+        raise ControlError(error.message) from None
     if not isinstance(document, dict):
-        raise ControlError(f"{path}: this is no scenario. It must be a mapping that starts with `format: {FORMAT}`.")
+        problem = tr("this is no scenario. It must be a mapping that starts with `format: {format}`.", format=FORMAT)
+        raise ControlError(located(path, problem))
     return document
 
 
 def _mapping(value: Any) -> dict[str, Any]:
     if not isinstance(value, dict):
-        raise ControlError("it must be a mapping, such as {key: value}.")
+        raise ControlError(tr("it must be a mapping, such as {{key: value}}."))
     return value
 
 
 @contextlib.contextmanager
 def _at(path: Path, key: str) -> Iterator[None]:
+    """Puts the file and the key before any error of the block."""
     try:
         yield
     except ControlError as error:
-        raise ControlError(f"{path}: {key}: {error}") from None
+        raise ControlError(located(f"{path}: {key}", error.message)) from None

@@ -15,6 +15,7 @@ from typing import Any
 import msgspec
 from aiohttp import web
 
+from nubes.common.messages import Message, Text, tr
 from nubes.emulator.control import CONTROLS, READING, Control
 from nubes.emulator.core import Emulator
 from nubes.emulator.errors import ControlError
@@ -58,8 +59,10 @@ async def serve(emulator: Emulator, port: int = 0, tls: ssl.SSLContext | None = 
         if f"{request.path}/".startswith(f"{CONTROL_PREFIX}/"):
             return await _send(request, _control(emulator.control, request, body))
         outcome = emulator.handle(Request(request.method, request.raw_path, dict(request.headers), body))
-        if outcome.delay:
-            await (asyncio.Event().wait() if math.isinf(outcome.delay) else asyncio.sleep(outcome.delay))
+        if math.isinf(outcome.delay):
+            await asyncio.Event().wait()
+        elif outcome.delay:
+            await asyncio.sleep(outcome.delay)
         return _reset(request) if isinstance(outcome, Drop) else await _send(request, outcome)
 
     # Cancellation is what ends a hang when its client gives up.
@@ -124,17 +127,21 @@ def _control(control: Control, request: web.BaseRequest, body: bytes) -> Reply:
     name = request.path.removeprefix(CONTROL_PREFIX).strip("/")
     # These two checks keep web pages in the user's browser away from the controls.
     if request.url.host not in (_HOST, "localhost"):
-        return json_reply({"error": f"Controls answer only at {_HOST} or localhost."}, 403)
+        return _error(403, tr("Controls answer only at {host} or localhost.", host=_HOST))
     if not name:
         return json_reply({"controls": list(CONTROLS)})
     reading = request.method == "GET" and (name in READING or name not in CONTROLS)
     if not reading and (request.method, request.content_type) != ("POST", "application/json"):
-        return json_reply({"error": "Send a POST with Content-Type: application/json."}, 405)
+        return _error(405, tr("Send a POST with Content-Type: application/json."))
     try:
         arguments = dict(request.query) if reading else msgspec.json.decode(body or b"{}", type=dict[str, Any])
     except (ValueError, RecursionError) as error:
-        return json_reply({"error": f"The body must be a JSON object of arguments: {error}."}, 400)
+        return _error(400, tr("The body must be a JSON object of arguments: {error}.", error=error))
     try:
         return json_reply({"result": msgspec.to_builtins(invoke(control, name, arguments))})
     except ControlError as error:
-        return json_reply({"error": str(error)}, 400 if name in CONTROLS else 404)
+        return _error(400 if name in CONTROLS else 404, error.message)
+
+
+def _error(status: int, message: Message | Text) -> Reply:
+    return json_reply({"error": str(message)}, status)

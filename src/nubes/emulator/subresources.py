@@ -19,24 +19,24 @@ _SEEN = {
 
 
 def run(account: Account, parent: Instance, spec: Operation, values: Params) -> None:
-    kind = account.subresource_kinds(parent.service_id)[spec.subresource or ""]
-    role = next((role for role, operation in kind.operations.items() if operation.name == spec.name), None)
-    if is_record(kind):
+    subresource = account.subresource_types(parent.service_id)[spec.subresource or ""]
+    role = next((role for role, operation in subresource.operations.items() if operation.name == spec.name), None)
+    if is_record(subresource):
         _change_records(account, parent, role, values)
         return
-    items = parent.items(kind.name)
-    entries = dict(_entries(account, parent, kind, values))
+    items = parent.items(subresource.name)
+    entries = dict(_entries(account, parent, subresource, values))
     for key in entries:
         if role == "create" and key in items:
-            raise JobFailed(f"{kind.name} '{key}' уже существует (already exists)")
+            raise JobFailed(f"{subresource.name} '{key}' уже существует (already exists)")
         if role != "create" and key not in items:
-            raise JobFailed(f"{kind.name} '{key}' не найден (not found)")
+            raise JobFailed(f"{subresource.name} '{key}' не найден (not found)")
     for key, item in entries.items():
         if role == "delete":
-            remove(parent, kind, key)
+            remove(parent, subresource, key)
         elif role == "create":
             items[key] = item
-            if kind.name in ("user", "sub_user") and "email" not in item:
+            if subresource.name in ("user", "sub_user") and "email" not in item:
                 parent.passwords[key] = item.get("password") or account.letters(20)
         elif role == "modify":
             if item.get("needFullUpdateSecret") is False:
@@ -44,52 +44,56 @@ def run(account: Account, parent: Instance, spec: Operation, values: Params) -> 
             items[key] = items[key] | item
 
 
-def is_record(kind: SubresourceType) -> bool:
-    return (kind.service.id, kind.name) == (services.ZONE, "record")
+def is_record(subresource: SubresourceType) -> bool:
+    return (subresource.service.id, subresource.name) == (services.ZONE, "record")
 
 
-def remove(parent: Instance, kind: SubresourceType, key: str) -> None:
-    del parent.items(kind.name)[key]
-    if kind.name in ("user", "sub_user"):
+def remove(parent: Instance, subresource: SubresourceType, key: str) -> None:
+    del parent.items(subresource.name)[key]
+    if subresource.name in ("user", "sub_user"):
         parent.passwords.pop(key, None)
-    if (kind.service.id, kind.name) == (services.OPENBAO, "kv"):
+    if (subresource.service.id, subresource.name) == (services.OPENBAO, "kv"):
         secrets = parent.items("secrets")
         parent.subresources["secrets"] = {path: item for path, item in secrets.items() if item["kvName"] != key}
 
 
-def _entries(account: Account, parent: Instance, kind: SubresourceType, values: Params) -> Iterator[tuple[str, Params]]:
-    """One operation may name several items, in an array."""
-    if not kind.key:
-        name = f"{kind.name}-{account.letters(8)}"
+def _entries(
+    account: Account, parent: Instance, subresource: SubresourceType, values: Params
+) -> Iterator[tuple[str, Params]]:
+    """Yields the key and the values of each item that an operation names. It may name several, in an array."""
+    if not subresource.key:
+        name = f"{subresource.name}-{account.letters(8)}"
         yield name, {"name": name} | values
-    elif kind.service.id == services.VDC_GROUP:
+    elif subresource.service.id == services.VDC_GROUP:
         if "vdcName" in values:
-            members = parent.items(kind.name).items()
+            members = parent.items(subresource.name).items()
             yield next((uid for uid, item in members if item["vdcName"] == values["vdcName"]), values["vdcName"]), {}
         else:
             vdc = account.find(values["vdcUid"])
             yield values["vdcUid"].lower(), values | {"vdcName": vdc.name if vdc else ""}
-    elif isinstance(several := values.get(kind.key[0]), list):
+    elif isinstance(several := values.get(subresource.key[0]), list):
         for entry in several:
-            item = entry if isinstance(entry, dict) else values | {kind.key[0]: entry}
+            item = entry if isinstance(entry, dict) else values | {subresource.key[0]: entry}
             yield as_text(next(iter(entry.values()), "") if isinstance(entry, dict) else entry), item
     else:
-        yield "/".join(as_text(values.get(code, "")) for code in kind.key), dict(values)
+        yield "/".join(as_text(values.get(code, "")) for code in subresource.key), dict(values)
 
 
 def collections(account: Account, parent: Instance) -> dict[str, Any]:
     """The collections as state.out shows them."""
     shape = account.switches["collections"]
     shown: dict[str, Any] = {}
-    for kind in account.subresource_kinds(parent.service_id).values():
-        if is_record(kind) or (shape == "absent" and (kind.service.id, kind.name) not in _SEEN):
+    for subresource in account.subresource_types(parent.service_id).values():
+        if is_record(subresource) or (shape == "absent" and (subresource.service.id, subresource.name) not in _SEEN):
             continue
-        params = [leaf.param for leaf in kind.attributes.values()]
+        params = [attribute.param for attribute in subresource.attributes.values()]
         switches = account.switches | {"empty_values": "kept"}
-        items = {key: echo(params, item, switches) for key, item in parent.subresources.get(kind.name, {}).items()}
-        if shape == "bare" and len(kind.key) < 2:
+        items = {
+            key: echo(params, item, switches) for key, item in parent.subresources.get(subresource.name, {}).items()
+        }
+        if shape == "bare" and len(subresource.key) < 2:
             items = {key: {} for key in items}
-        shown[kind.collection] = list(items.values()) if shape == "listed" else items
+        shown[subresource.collection] = list(items.values()) if shape == "listed" else items
     return shown
 
 

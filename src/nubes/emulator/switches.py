@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
+from nubes.common.messages import tr
 from nubes.emulator.errors import ControlError, unknown
 
 
@@ -76,6 +77,9 @@ def other_settings() -> Iterator[tuple[str, str]]:
 def check(settings: Mapping[str, str]) -> None:
     for name, value in settings.items():
         if name not in SWITCHES:
-            raise unknown("switch", name, SWITCHES)
+            raise unknown(tr('There is no switch "{name}".', name=name), name, SWITCHES)
         if value not in SWITCHES[name].values:
-            raise ControlError(f'The switch {name} has no value "{value}". Use {", ".join(SWITCHES[name].values)}.')
+            choices = ", ".join(SWITCHES[name].values)
+            raise ControlError(
+                tr('The switch {name} has no value "{value}". Use {choices}.', name=name, value=value, choices=choices)
+            )

@@ -9,7 +9,7 @@ from nubes.catalog.model import Operation, Param
 from nubes.emulator import effects, outputs
 from nubes.emulator.account import Account, Instance
 from nubes.emulator.echo import MASK, echo
-from nubes.emulator.jobs import STAGES, Job, Jobs, Order, status_text
+from nubes.emulator.jobs import STAGES, InstanceOperation, Job, Jobs, status_text
 from nubes.emulator.params import default_text
 from nubes.emulator.wire import escape
 
@@ -34,7 +34,9 @@ def row(account: Account, jobs: Jobs, instance: Instance) -> Document:
         "displayName": instance.name,
         "serviceId": instance.service_id,
         "svc": escape(account.service(instance).service.title),
-        "explainedStatus": _VERBS.get(job.order.spec.name, "Processing") if job and verbs else status_text(instance),
+        "explainedStatus": _VERBS.get(job.operation.spec.name, "Processing")
+        if job and verbs
+        else status_text(instance),
         "isDeleted": instance.status == "deleted",
         "lastOperation": last_name,
         "lastOperationUid": last_uid,
@@ -84,22 +86,22 @@ def operation_name(operation: Operation) -> Document:
     return {"svcOperationId": operation.id, "operation": operation.name}
 
 
-def operation(account: Account, order: Order) -> Document:
-    job, now = order.job, account.now()
+def operation_document(account: Account, operation: InstanceOperation) -> Document:
+    job, now = operation.job, account.now()
     phase = job.phase(now) if job else None
     started = job.starts_at if job and phase in ("running", "succeeded", "failed") else None
     finished = job.finished_at if job else None
     successful = job.reported if job else None
     if job and job.late_reads:
         job.late_reads, successful = job.late_reads - 1, None
-    return operation_name(order.spec) | {
-        "instanceOperationUid": order.uid,
-        "instanceUid": order.instance.uid,
-        "serviceId": order.instance.service_id,
-        "svc": escape(account.service(order.instance).service.title),
-        "displayName": order.instance.name,
-        "dtCreated": timestamp(order.created_at),
-        "dtUpdated": timestamp(finished or started or order.created_at),
+    return operation_name(operation.spec) | {
+        "instanceOperationUid": operation.uid,
+        "instanceUid": operation.instance.uid,
+        "serviceId": operation.instance.service_id,
+        "svc": escape(account.service(operation.instance).service.title),
+        "displayName": operation.instance.name,
+        "dtCreated": timestamp(operation.created_at),
+        "dtUpdated": timestamp(finished or started or operation.created_at),
         "dtSubmit": timestamp(job.submitted_at if job else None),
         "submitResult": job.submit_result if job else None,
         "dtStart": timestamp(started),
@@ -113,9 +115,9 @@ def operation(account: Account, order: Order) -> Document:
         "man": None,
         "note": None,
         "specificationItemId": None,
-        "updaterId": 2 if order.foreign else 1,
-        "updaterLogin": "cabinet" if order.foreign else "api",
-        "updaterShortname": "cabinet" if order.foreign else "api",
+        "updaterId": 2 if operation.foreign else 1,
+        "updaterLogin": "cabinet" if operation.foreign else "api",
+        "updaterShortname": "cabinet" if operation.foreign else "api",
     }
 
 
@@ -124,7 +126,7 @@ def _stages(job: Job, now: float) -> list[Document]:
     if job.finished_at is not None:
         current = job.last_stage
     else:
-        furthest = job.last_stage if job.fate in ("hold", "fail") else len(STAGES) - 1
+        furthest = job.last_stage if job.outcome in ("hold", "fail") else len(STAGES) - 1
         current = min(furthest, int((now - job.starts_at) / length)) if length else furthest
     stages = []
     for index, name in enumerate(STAGES[: current + 1]):
@@ -132,7 +134,7 @@ def _stages(job: Job, now: float) -> list[Document]:
         finish, successful = (start + length, True) if index < current else (job.finished_at, job.succeeded)
         stages.append(
             {
-                "instanceOperationStageUid": str(uuid.uuid5(uuid.UUID(job.order.uid), name)),
+                "instanceOperationStageUid": str(uuid.uuid5(uuid.UUID(job.operation.uid), name)),
                 "stage": name,
                 "stageMsg": json.dumps({"error": job.error_log}) if successful is False else None,
                 "dtStart": timestamp(start),
@@ -144,14 +146,14 @@ def _stages(job: Job, now: float) -> list[Document]:
     return stages
 
 
-def form(account: Account, spec: Operation, order: Order | None = None) -> list[Document]:
-    """Until a value is posted, paramValue is the form's default and never the live value."""
+def form(account: Account, spec: Operation, operation: InstanceOperation | None = None) -> list[Document]:
+    """Describes the parameters. Until a value is posted, paramValue is the form's default, never the current value."""
     entries = []
     for param in spec.params:
         entry = {"svcOperationCfsParamId": param.id, "svcOperationCfsParam": param.code} | _field(account, param)
-        entry |= {"paramValue": entry["defaultValue"] if order else None, "uniqueScope": param.unique_scope}
-        if order and param.code in order.texts:
-            entry |= posted(order, param)
+        entry |= {"paramValue": entry["defaultValue"] if operation else None, "uniqueScope": param.unique_scope}
+        if operation and param.code in operation.texts:
+            entry |= posted(operation, param)
         fields = {
             field.code: {"svcOperationCfsSubparam": field.code} | _field(account, field) for field in param.fields
         }
@@ -170,10 +172,10 @@ def _field(account: Account, param: Param) -> Document:
     }
 
 
-def posted(order: Order, param: Param) -> Document:
+def posted(operation: InstanceOperation, param: Param) -> Document:
     return {
-        "instanceOperationCfsParamUid": str(uuid.uuid5(uuid.UUID(order.uid), param.code)),
+        "instanceOperationCfsParamUid": str(uuid.uuid5(uuid.UUID(operation.uid), param.code)),
         "svcOperationCfsParamId": param.id,
         "svcOperationCfsParam": param.code,
-        "paramValue": MASK if param.sensitive and param.unreadable else order.texts[param.code],
+        "paramValue": MASK if param.sensitive and param.unreadable else operation.texts[param.code],
     }

@@ -12,11 +12,11 @@ READING = frozenset({"instance", "instances", "jobs", "requests", "faults", "swi
 
 
 class Control(AccountControls, JobControls, TrafficControls, PlatformControls):
-    """An `instance` argument is a display name or a uid; a `service` is a name, an id or a resource type."""
+    """All controls. An `instance` is a display name or a uid; a `service` is a name, an id or a resource type."""
 
     @control
     def heal(self) -> None:
         """Clears the faults, makes the token valid again and ends the active jobs."""
         self.clear_faults()
-        self._emulator.gateway.expired = False
+        self._state.gateway.expired = False
         self.finish_jobs()

@@ -64,7 +64,7 @@ class AccountControls(Controls):
         vault: dict[str, Any] | None = None,
         until_reconcile: bool = False,
     ) -> None:
-        """Lays `params` over the live ones; None removes one. `until_reconcile` hides them until that operation."""
+        """Lays `params` over the current ones; None removes one. `until_reconcile` hides them until that operation."""
         found = self.cabinet.instance(instance)
         patched = self.cabinet.patched(found, params or {})
         if status:
@@ -79,7 +79,7 @@ class AccountControls(Controls):
 
     @control
     def delete(self, instance: str, *, erase: bool = False) -> None:
-        """The instance then reads as isDeleted or, with `erase`, as 404."""
+        """Deletes an instance. It then reads as isDeleted or, with `erase`, as 404."""
         found = self.cabinet.instance(instance)
         self._jobs.drafts.pop(found.uid, None)
         if erase:
@@ -110,7 +110,7 @@ class AccountControls(Controls):
         return [self._describe(instance) for instance in found]
 
     def _describe(self, instance: Instance) -> InstanceRecord:
-        kinds = self._account.subresource_kinds(instance.service_id)
+        types = self._account.subresource_types(instance.service_id)
         return InstanceRecord(
             uid=instance.uid,
             name=instance.name,
@@ -119,7 +119,7 @@ class AccountControls(Controls):
             status=instance.status,
             busy=instance.uid in self._jobs.active,
             params=copy.deepcopy(instance.params),
-            subresources={kind: copy.deepcopy(instance.subresources.get(kind, {})) for kind in kinds},
+            subresources={name: copy.deepcopy(instance.subresources.get(name, {})) for name in types},
             outputs=copy.deepcopy(outputs.outputs(self._account, instance)) if instance.exists else {},
             vault=copy.deepcopy(outputs.vault(self._account, instance)) if instance.exists else {},
         )

@@ -2,16 +2,14 @@
 
 import functools
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Annotated, Any, Concatenate, ParamSpec, TypeAlias, TypeVar
+from typing import Annotated, Any, Concatenate, ParamSpec, TypeAlias, TypeVar
 
 from msgspec import Meta
 
 from nubes.catalog.typed import Mismatch, typed
 from nubes.emulator.cabinet import Cabinet
 from nubes.emulator.errors import ControlError
-
-if TYPE_CHECKING:
-    from nubes.emulator.core import Emulator
+from nubes.emulator.state import EmulatorState
 
 Days: TypeAlias = Annotated[float, Meta(ge=0, le=10_000)]
 P = ParamSpec("P")
@@ -22,9 +20,11 @@ CONTROLS: dict[str, Callable[..., Any]] = {}
 
 
 def control(method: Callable[Concatenate[C, P], T]) -> Callable[Concatenate[C, P], T]:
+    """Registers a method as a control. It runs under the lock, after the jobs have caught up with the clock."""
+
     @functools.wraps(method)
     def locked(self: C, /, *args: P.args, **kwargs: P.kwargs) -> T:
-        with self._emulator.lock:
+        with self._state.lock:
             self._jobs.settle()
             return method(self, *args, **kwargs)
 
@@ -33,16 +33,19 @@ def control(method: Callable[Concatenate[C, P], T]) -> Callable[Concatenate[C, P
 
 
 def checked(raw: Any, model: type[T]) -> T:
+    """Converts an argument to `model`, or raises ControlError."""
     try:
         return typed(raw, model)
     except Mismatch as error:
-        raise ControlError(str(error)) from None
+        raise ControlError(error.message) from None
 
 
 class Controls:
-    def __init__(self, emulator: "Emulator") -> None:
-        self._emulator, self._account, self._jobs = emulator, emulator.account, emulator.jobs
-        self._platform = emulator.account.platform
+    def __init__(self, state: EmulatorState) -> None:
+        self._state = state
+        self._account = state.account
+        self._jobs = state.jobs
+        self._platform = state.account.platform
         self.cabinet = Cabinet(self._account, self._jobs)
 
     def _service_id(self, service: str | int | None) -> int | None:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from nubes.catalog.model import Operation, Param
+from nubes.common.messages import tr
 from nubes.emulator import catalog_edits, switches
 from nubes.emulator.control.base import Controls, checked, control
 from nubes.emulator.errors import unknown
@@ -24,10 +25,10 @@ class PlatformControls(Controls):
 
     @control
     def disable_rules(self, names: list[str] | None = None) -> None:
-        """These rules, or all, no longer fail a job. An empty list brings them back."""
+        """Turns these rules, or all, off. An empty list brings them back."""
         for name in names or ():
             if name not in RULES:
-                raise unknown("rule", name, RULES)
+                raise unknown(tr('There is no rule "{name}".', name=name), name, RULES)
         self._platform.disabled_rules = set(RULES if names is None else names)
 
     @control
@@ -47,14 +48,14 @@ class PlatformControls(Controls):
         ids = [
             param.id or 0
             for each in self._account.catalog.services.values()
-            for o in each.operations
-            for param in o.params
+            for operation in each.operations
+            for param in operation.params
         ]
 
         def edit(operation: Operation) -> Operation:
             if operation.name not in names:
                 return operation
-            own = {"id": max(ids) + 1 + names.index(operation.name), "code": code.rpartition(".")[2]}
+            own = {"id": max(ids) + 1 + names.index(operation.name), "code": code.split(".")[-1]}
             return catalog_edits.with_param(operation, code, checked(own | facts, Param))
 
         self._edit(service, edit)
@@ -64,7 +65,7 @@ class PlatformControls(Controls):
         """Takes a parameter or field out of every operation of the service."""
         paths = [path for operation in self.cabinet.service(service).operations for path, _ in operation.walk()]
         if code not in paths:
-            raise unknown("parameter", code, dict.fromkeys(paths))
+            raise unknown(tr('There is no parameter "{name}".', name=code), code, dict.fromkeys(paths))
         self._edit(service, lambda operation: catalog_edits.with_param(operation, code, None))
 
     def _edit(self, service: str | int | None, edit: Callable[[Operation], Operation]) -> None:

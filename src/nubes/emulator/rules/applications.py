@@ -32,7 +32,7 @@ def nextcloud_database(change: Change) -> str | None:
         return None
     if postgres.get("postgresConfiguration.sslRequired"):
         return f"PostgreSQL '{postgres.name}' must have sslRequired false"
-    if any("nextcloud" in postgres.items(kind) for kind in ("user", "database")):
+    if any("nextcloud" in postgres.items(subresource) for subresource in ("user", "database")):
         return f"PostgreSQL '{postgres.name}' has a user or database named nextcloud"
     return None
 

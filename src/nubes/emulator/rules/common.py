@@ -60,12 +60,14 @@ def realm_offered(change: Change) -> str | None:
 @rule("A domain is used by one instance, over all services.", on="create modify")
 def domain_in_use(change: Change) -> str | None:
     account = change.account
-    for path, param in account.leaves(change.instance.service_id).items():
+    for path, param in account.params_by_path(change.instance.service_id).items():
         if param.unique_scope != "provider" or not change.get(path) or not change.changed(path):
             continue
         for service_id in account.catalog.services:
-            for other_path, other_param in account.leaves(service_id).items():
-                others = change.others(service_id) if other_param.unique_scope == "provider" else ()
+            for other_path, other_param in account.params_by_path(service_id).items():
+                if other_param.unique_scope != "provider":
+                    continue
+                others = change.others(service_id)
                 if holder := next((each for each in others if _same(each.get(other_path), change.get(path))), None):
                     return f"{path}: '{change.get(path)}' уже существует (already exists): '{holder.name}' uses it"
     return None
@@ -73,9 +75,9 @@ def domain_in_use(change: Change) -> str | None:
 
 @rule("A value such as a DNS record's name is used once under its parent.", on="create")
 def unique_in_parent(change: Change) -> str | None:
-    leaves = change.account.leaves(change.instance.service_id)
-    parent = next((change.follow(path) for path, param in leaves.items() if param.ref), None)
-    for path, param in leaves.items():
+    params_by_path = change.account.params_by_path(change.instance.service_id)
+    parent = next((change.follow(path) for path, param in params_by_path.items() if param.ref), None)
+    for path, param in params_by_path.items():
         if parent and param.unique_scope == "parent":
             siblings = change.account.dependants(parent, change.instance.service_id)
             if any(_same(sibling.get(path), change.get(path)) for sibling in siblings):
@@ -89,7 +91,7 @@ def _magnitude(value: object) -> list[int]:
 
 @rule("A disk, a version or a count that the catalogue marks grow-only cannot shrink.", on="modify")
 def grow_only(change: Change) -> str | None:
-    for path, param in change.account.leaves(change.instance.service_id).items():
+    for path, param in change.account.params_by_path(change.instance.service_id).items():
         old, new = change.instance.get(path), change.get(path)
         if param.grow_only and old and new and _magnitude(new) < _magnitude(old):
             return f"{path} can only grow: it is {old}, and {new} was asked for"
@@ -98,7 +100,7 @@ def grow_only(change: Change) -> str | None:
 
 @rule("A field that the catalogue marks immutable must be sent unchanged.", on="modify")
 def immutable(change: Change) -> str | None:
-    for path, param in change.account.leaves(change.instance.service_id).items():
+    for path, param in change.account.params_by_path(change.instance.service_id).items():
         if param.immutable and change.instance.get(path) is not None and change.changed(path):
             return f"{path} cannot be changed"
     return None

@@ -30,14 +30,14 @@ def record_value(change: Change) -> str | None:
     else:
         records = [change.params] if change.instance.service_id == RECORD else change.values.get("records", [])
         pairs = [(record.get("recordType"), record.get("recordInput", "")) for record in records]
-    wrong = next(((kind, value) for kind, value in pairs if not _fits(str(kind), value)), None)
+    wrong = next(((record_type, value) for record_type, value in pairs if not _fits(str(record_type), value)), None)
     return f"'{wrong[1]}' is not valid for a record of type {wrong[0]}" if wrong else None
 
 
-def _fits(kind: str, value: str) -> bool:
-    if kind not in ("A", "AAAA"):
-        return kind not in _SHAPES or re.fullmatch(_SHAPES[kind], value) is not None
+def _fits(record_type: str, value: str) -> bool:
+    if record_type not in ("A", "AAAA"):
+        return record_type not in _SHAPES or re.fullmatch(_SHAPES[record_type], value) is not None
     try:
-        return ipaddress.ip_address(value).version == (4 if kind == "A" else 6)
+        return ipaddress.ip_address(value).version == (4 if record_type == "A" else 6)
     except ValueError:
         return False

@@ -8,8 +8,8 @@ from nubes.emulator.services import CLUSTER, EDGE, MANAGEMENT_CLUSTER, ORG, VAPP
 _EDGE_OF_CLUSTER = "startupConfiguration.nsxtUid"
 
 
-def _above(change: Change, wanted: int) -> Instance | None:
-    return topology.ancestor(change.account, change.instance.service_id, change.params, wanted)
+def _above(change: Change, target_service_id: int) -> Instance | None:
+    return topology.ancestor(change.account, change.instance.service_id, change.params, target_service_id)
 
 
 @rule("Addresses are allocated only once the organisation has a vDC with an Edge.", ORG, on="modify")

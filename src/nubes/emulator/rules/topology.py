@@ -18,14 +18,16 @@ _PARENT = {
 }
 
 
-def ancestor(account: Account, service_id: int, params: Params, wanted: int) -> Instance | None:
+def ancestor(account: Account, service_id: int, params: Params, target_service_id: int) -> Instance | None:
     """The vDC or the organisation above an instance with these parameters."""
     for path in _PARENT.get(service_id, ()):
         parent = account.find(dig(params, path))
-        param = account.leaves(service_id).get(path)
+        param = account.params_by_path(service_id).get(path)
         if parent and param and parent.service_id == param.ref:
             return (
-                parent if parent.service_id == wanted else ancestor(account, parent.service_id, parent.params, wanted)
+                parent
+                if parent.service_id == target_service_id
+                else ancestor(account, parent.service_id, parent.params, target_service_id)
             )
     return None
 
