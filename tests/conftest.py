@@ -20,6 +20,7 @@ settings.register_profile("seeded", _PATIENT, max_examples=100, derandomize=True
 settings.register_profile("fuzz", _PATIENT, max_examples=int(os.environ.get("NUBES_FUZZ_EXAMPLES", "20000")))
 settings.load_profile("seeded")
 
+_CLI_FIXTURES = {"binary", "default_binary", "mirror", "cold_mirror", "cli_env"}
 # Certificates and Go's garbage collector are a third of a small plan. Cold starts and tests/plugin run with both.
 _CHEAP_LAUNCHES = {"TF_DISABLE_PLUGIN_TLS": "1", "GOGC": "off", "GOMEMLIMIT": "512MiB"}
 
@@ -30,19 +31,26 @@ def pytest_configure(config):
     config.addinivalue_line("markers", "cli: runs the real Terraform or `nubes` command; set by their fixtures")
     config.addinivalue_line("markers", "services: needs SeaweedFS, llama.cpp or PostgreSQL")
     config.addinivalue_line("markers", "also_opentofu: runs once on Terraform and once on OpenTofu")
+    config.addinivalue_line("markers", "real_cli: a provider test that needs what the stand-in for Terraform lacks")
     config.addinivalue_line("markers", "cold_start: launches the plugin as users do, not from the fork server")
     config.addinivalue_line("markers", "slow: runs in process, but too long for `make quick`")
 
 
 def pytest_generate_tests(metafunc):
-    if metafunc.definition.get_closest_marker("also_opentofu"):
-        metafunc.parametrize("binary", ["terraform", "opentofu"], indirect=True)
+    markers = {marker.name for marker in metafunc.definition.iter_markers()}
+    binaries = ["terraform", "opentofu"] if "also_opentofu" in markers else ["terraform"]
+    if "driver" in metafunc.fixturenames:
+        needs_cli = "real_cli" in markers or _CLI_FIXTURES & set(metafunc.fixturenames)
+        real = [pytest.param(name, marks=pytest.mark.cli) for name in binaries]
+        metafunc.parametrize("driver", real if needs_cli else ["standin", *real])
+    elif "also_opentofu" in markers:
+        metafunc.parametrize("binary", binaries, indirect=True)
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
-        if {"binary", "default_binary", "mirror", "cold_mirror", "cli_env"} & set(item.fixturenames):
+        if _CLI_FIXTURES & set(item.fixturenames):
             item.add_marker("cli")
 
 
@@ -58,7 +66,8 @@ def default_binary():
 
 @pytest.fixture
 def binary(request, default_binary):
-    if getattr(request, "param", None) != "opentofu":
+    chosen = request.getfixturevalue("driver") if "driver" in request.fixturenames else getattr(request, "param", None)
+    if chosen != "opentofu":
         return default_binary
     if default_binary.name == "tofu":
         pytest.skip("the other run of this test is on OpenTofu already")

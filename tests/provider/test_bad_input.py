@@ -35,6 +35,7 @@ BAD = {
 }
 
 
+@pytest.mark.real_cli
 def test_each_bad_value_gets_one_error(terraform, cloud, config):
     config.instance("redis.good", REDIS)
     for address, (attributes, *_) in BAD.items():
@@ -94,6 +95,7 @@ def test_a_bad_provider_setting_gets_one_error(terraform, cloud, config, block, 
     assert cloud.control.requests() == []
 
 
+@pytest.mark.real_cli
 def test_an_unreachable_endpoint_is_one_error_and_loses_nothing(terraform, cloud, config):
     config.instance("redis.cache", REDIS)
     with socket.socket() as closed:

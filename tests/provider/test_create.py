@@ -225,6 +225,7 @@ def test_the_read_back_waits_out_a_404_and_warns_of_what_the_platform_changed(te
     assert terraform.plan().changes == {"nubes_redis.cache": "update"}
 
 
+@pytest.mark.real_cli
 def test_tf_log_shows_the_stages_of_each_job(terraform, cloud, config):
     config.instance("redis.loud", REDIS)
     config.instance("redis.quiet", REDIS, log_level="none")

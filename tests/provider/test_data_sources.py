@@ -9,6 +9,8 @@ import pytest
 
 from nubes.emulator.sample import seed_stand
 
+pytestmark = pytest.mark.real_cli
+
 SENSORS = """
 data "nubes_instance" "edge" {
   resource_name = "STAND-edge"

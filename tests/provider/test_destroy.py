@@ -107,12 +107,14 @@ def test_a_frozen_instance_is_removed_by_import_and_destroy(terraform, cloud, co
     assert jobs(cloud) == {"frozen": ["delete"], "just-imported": ["suspend"]}
 
 
+@pytest.mark.real_cli
 def test_the_flags_of_other_designs_do_not_exist(terraform, config):
     config.instance("redis.cache", REDIS, resume_if_exists=True, delete_mode="delete")
 
     assert [error.summary for error in terraform.validate(ok=False).errors] == ["Unsupported argument"] * 2
 
 
+@pytest.mark.real_cli
 def test_the_stand_is_torn_down_in_order_and_the_vdc_waits_its_14_days(terraform, cloud, config):
     for file in STAND.glob("*.tf"):
         terraform.write(file.read_text(), file.name)

@@ -192,6 +192,7 @@ def test_a_new_parent_gets_the_values_and_the_old_one_the_inverse(terraform, clo
     assert [sent(cloud, name)["ipSpaceName"] for name in ("my-stand-edge", "other-edge")] == ["no-needed", IP_SPACE]
 
 
+@pytest.mark.real_cli
 def test_a_catalogue_file_alone_defines_a_modifier(terraform, cloud, config, stand, tmp_path):
     (catalogue := tmp_path / "modifiers.yaml").write_text(USER_CATALOGUE)
     terraform.env["NUBES_CATALOG_PATH"] = str(catalogue)

@@ -60,6 +60,7 @@ def test_an_adoption_never_changes_the_type_of_a_record(terraform, cloud, config
 
 
 @pytest.mark.also_opentofu
+@pytest.mark.real_cli
 def test_an_import_in_place_of_moved_deletes_nothing(terraform, cloud, config, server):
     database(config, "old", server)
     terraform.apply(converges=False)
@@ -77,6 +78,7 @@ def test_an_import_in_place_of_moved_deletes_nothing(terraform, cloud, config, s
 
 
 @pytest.mark.also_opentofu
+@pytest.mark.real_cli
 def test_a_deposed_object_does_not_take_the_live_one_with_it(terraform, cloud, config, server):
     database(config, "orders", server, adopt_existing_on_create=True, lifecycle={"create_before_destroy": True})
     config.instance("redis.app", REDIS, depends_on=Code("[nubes_postgres_database.orders]"))
@@ -95,6 +97,7 @@ def test_a_deposed_object_does_not_take_the_live_one_with_it(terraform, cloud, c
     assert cloud.control.jobs(operation="delete_database") == []
 
 
+@pytest.mark.real_cli
 def test_a_renamed_address_or_a_shifted_index_needs_moved(terraform, cloud, config, server):
     edge = seed_stand(cloud.control, "my", cluster=False)["edge"]
     config.instance("postgres.main", POSTGRES)

@@ -24,6 +24,7 @@ def managed(terraform):
     return {address for address in terraform.state() if address.startswith("nubes_")}
 
 
+@pytest.mark.real_cli
 def test_the_token_of_another_account_changes_nothing(terraform, cloud, built):
     before = managed(terraform)
     stranger = {"NUBES_API_TOKEN": cloud.control.add_token("bob", same_account=False)}
@@ -46,6 +47,7 @@ def test_a_teammate_and_the_same_user_see_what_is_gone(terraform, cloud, built):
         assert terraform.plan(env=env).changes == {"nubes_redis.queue": "create", "nubes_s3bucket.files": "create"}
 
 
+@pytest.mark.real_cli
 def test_with_no_record_of_the_account_the_drop_is_a_warning(terraform, cloud, built):
     file = terraform.path / "terraform.tfstate"
     state = json.loads(file.read_text())

@@ -107,6 +107,7 @@ def test_an_ignored_input_does_not_reach_a_one_shot_operation(terraform, cloud, 
 
 
 @pytest.mark.also_opentofu
+@pytest.mark.real_cli
 def test_a_value_that_is_unknown_at_plan_deletes_nothing(terraform, cloud, config, servers):
     def read_late(server, round_):
         terraform.write(
@@ -189,6 +190,7 @@ def test_each_warning_of_a_loss_names_what_goes(terraform, cloud, config, server
         assert about(warnings, "same", "may hold its name")
 
 
+@pytest.mark.real_cli
 def test_a_failed_vault_read_is_a_warning_and_keeps_the_secrets(terraform, cloud, config):
     config.instance("postgres.db", POSTGRES)
     config.set("postgres_user.app", postgres_id=Code("nubes_postgres.db.id"), username="app", role="app_user")

@@ -366,6 +366,7 @@ def test_record_values_stay_text_in_any_order(cloud, terraform):
     ],
     ids=lambda switches: switches["collections"],
 )
+@pytest.mark.real_cli
 def test_every_kind_lives_under_each_reading_of_the_platform(cloud, terraform, switches):
     cloud.control.delete("zone")
     cloud.control.set_switches(**switches)

@@ -21,15 +21,16 @@ from dataclasses import dataclass, field
 import httpx
 
 from nubes.catalog.catalog import load_catalog
-from nubes.common.messages import Message
 from nubes.common.sentinels import UNKNOWN
 from nubes.emulator.core import Emulator
 from nubes.emulator.transport import EmulatorTransport
 from nubes.plugin import codec
 from nubes.plugin.contract import Planned, ProviderError, Stored
-from nubes.plugin.diagnostics import Diagnostic, Diagnostics
+from nubes.plugin.diagnostics import Diagnostics
 from nubes.plugin.schema import Nested
 from nubes.provider.provider import NubesProvider
+from tests.support.process import Diagnostic
+from tests.support.terraform_data import TerraformData
 from tests.support.virtual_time import VirtualTime
 
 _EPOCH = 1_790_000_000
@@ -43,6 +44,7 @@ class Ref:
 
     address: str
     attribute: str = "id"
+    steps: tuple = ()  # keys and indexes within the attribute
 
 
 @dataclass(frozen=True)
@@ -63,6 +65,7 @@ class Plan:
     actions: dict = field(default_factory=dict)
     priors: dict = field(default_factory=dict)  # what each change was planned from
     planned: dict = field(default_factory=dict)
+    imported: list = field(default_factory=list)
 
 
 @dataclass
@@ -108,33 +111,59 @@ class StandIn:
         self.config = {}
         self.state = {}
         self.imports = {}  # address to id, as in import blocks
+        self.moves = {}  # old address to new, as in moved blocks
+        self.parallelism = 10
         # Gives the seconds to wait before a call, from its address and its name. That decides the order of calls.
         self.delay = None
         self._deposed_keys = itertools.count(1)
         self._run = self._plugin = self._task = None
 
+    def validate(self):
+        """Checks every block with all references unknown, as Terraform does before it plans."""
+
+        async def validate_one(address):
+            written = self._evaluated(address, self.config[address], None)
+            with self._calling(address) as diagnostics:
+                self._resource(address).validate(written, diagnostics)
+
+        async def command():
+            self._plugin = self.make_provider()
+            with self._calling() as diagnostics:
+                self._plugin.validate(_with_nulls(self.provider, self._plugin.schema.attributes), diagnostics)
+            steps = {address: functools.partial(validate_one, address) for address in self.config}
+            await self._walk(steps, lambda address: _dependencies(self.config[address]))
+
+        return self._command(command)
+
     def plan(self, **options):
-        """The options are `refresh`, and the lists of addresses `replace` and `target`."""
-        return self._command(lambda: self._plan(self.config, self.state, **options))
+        """The options are `refresh`, `destroy`, and the lists of addresses `replace` and `target`."""
+        return self._command(lambda: self._make_plan(**options))
 
     def apply(self, saved_plan=None, **options):
         """Applies the `plan` of an earlier run, or else plans first."""
 
         async def command():
-            await self._apply(saved_plan or await self._plan(self.config, self.state, **options))
+            await self._apply(saved_plan or await self._make_plan(**options))
 
         return self._command(command)
 
     def destroy(self):
+        return self.apply(destroy=True)
+
+    def import_resource(self, address, import_id):
         async def command():
-            refreshed = (await self._plan(self.config, self.state)).state
-            if self._run.ok:
-                await self._apply(await self._plan({}, refreshed, refresh=False))
+            self._launch()
+            self.state[address] = await self._read(address, await self._imported(address, import_id))
 
         return self._command(command)
 
-    def taint(self, address):
-        self.state[address] = dataclasses.replace(self.state[address], tainted=True)
+    def taint(self, address, tainted=True):
+        self.state[address] = dataclasses.replace(self.state[address], tainted=tainted)
+
+    def forget(self, address):
+        """As `terraform state rm`, which takes the deposed objects too."""
+        assert address in self.state
+        self.state = {other: saved for other, saved in self.state.items() if _current(other) != address}
 
     def make_provider(self):
         return NubesProvider(self.catalog, self.clock, _Network(self.emulator, self._run))
@@ -166,7 +195,7 @@ class StandIn:
             self._plugin.configure(_with_nulls(self.provider, self._plugin.schema.attributes), diagnostics)
 
     @contextlib.contextmanager
-    def _calling(self, *, drops_warnings=False):
+    def _calling(self, address=None, *, drops_warnings=False):
         diagnostics = Diagnostics()
         try:
             yield diagnostics
@@ -177,7 +206,8 @@ class StandIn:
         redact = self._plugin.redact
         if diagnostics.failed or not drops_warnings:
             self._run.diagnostics += [
-                Diagnostic(d.severity, Message(redact(d.summary), redact(d.detail))) for d in diagnostics
+                Diagnostic(each.severity, redact(each.summary), redact(each.detail), address, None)
+                for each in diagnostics
             ]
         if diagnostics.failed:
             raise _CallFailedError
@@ -189,17 +219,31 @@ class StandIn:
             if not all([await tasks[other] for other in sorted(needs(name)) if other in tasks]):
                 return False
             with contextlib.suppress(_CallFailedError):
-                if self._run.interrupted_at is None:
-                    await steps[name]()
-                    return True
+                async with slots:
+                    if self._run.interrupted_at is None:
+                        await steps[name]()
+                        return True
             return False
 
+        slots = asyncio.Semaphore(self.parallelism)
         async with asyncio.TaskGroup() as group:
             tasks = {name: group.create_task(take(name)) for name in steps}
 
     async def _wait(self, address, call):
         if self.delay:
             await asyncio.sleep(self.delay(address, call))
+
+    async def _make_plan(self, *, destroy=False, refresh=True, **options):
+        state = {self.moves.get(address, address): saved for address, saved in self.state.items()}
+        if not destroy:
+            return await self._plan(self.config, state, refresh=refresh, **options)
+        if refresh:
+            # Terraform refreshes with a whole ordinary plan.
+            refreshed = await self._plan(self.config, state)
+            if not self._run.ok:
+                return refreshed
+            state = refreshed.state
+        return await self._plan({}, state, refresh=False)
 
     async def _plan(self, config, state, *, refresh=True, replace=(), target=()):
         self._launch()
@@ -209,7 +253,8 @@ class StandIn:
         async def plan_one(address):
             saved = stored = await self._upgraded(address, plan.state.get(address))
             if not saved and address in self.imports:
-                saved = await self._read(address, await self._imported(address))
+                saved = await self._read(address, await self._imported(address, self.imports[address]))
+                plan.imported.append(address)
             elif saved and refresh:
                 saved = await self._read(address, saved)
             plan.state.pop(address, None)
@@ -233,15 +278,15 @@ class StandIn:
         await self._walk(steps, lambda address: _dependencies(config.get(address, {})))
         return plan
 
-    async def _imported(self, address):
+    async def _imported(self, address, import_id):
         await self._wait(address, "import")
-        with self._calling() as diagnostics:
-            stored = await self._resource(address).import_state(self.imports[address], diagnostics)
+        with self._calling(address) as diagnostics:
+            stored = await self._resource(address).import_state(import_id, diagnostics)
         return Saved(self._over_the_wire(address, stored.state), stored.private)
 
     async def _read(self, address, saved):
         await self._wait(address, "read")
-        with self._calling() as diagnostics:
+        with self._calling(address) as diagnostics:
             read = await self._resource(address).read(Stored(saved.attributes, saved.private), diagnostics)
         attributes = self._over_the_wire(address, read.state)
         return attributes and dataclasses.replace(saved, attributes=attributes, private=read.private)
@@ -250,7 +295,7 @@ class StandIn:
         if block is None:
             return "delete", await self._call_plan(address, Stored(saved.attributes, saved.private), None)
         written = self._evaluated(address, block, values)
-        with self._calling() as diagnostics:
+        with self._calling(address) as diagnostics:
             self._resource(address).validate(written, diagnostics)
         if not saved or saved.tainted:
             return "replace" if saved else "create", await self._call_plan(address, Stored(None), written)
@@ -267,7 +312,7 @@ class StandIn:
 
     async def _call_plan(self, address, prior, config, *, drops_warnings=False):
         await self._wait(address, "plan")
-        with self._calling(drops_warnings=drops_warnings) as diagnostics:
+        with self._calling(address, drops_warnings=drops_warnings) as diagnostics:
             planned = await self._resource(address).plan(prior, config, diagnostics)
         return dataclasses.replace(planned, state=self._over_the_wire(address, planned.state, keep_unknown=True))
 
@@ -316,7 +361,7 @@ class StandIn:
         block, values = plan.config[address], {name: each.attributes for name, each in self.state.items()}
         action, planned = await self._plan_change(address, saved, block, values)
         if action == "replace":
-            with self._calling() as diagnostics:
+            with self._calling(address) as diagnostics:
                 diagnostics.error("Provider produced inconsistent final plan", f"{address} became a replacement.")
         _assert_keeps(plan.planned[address].state, planned.state, f"the final plan of {address}")
         if action:
@@ -328,7 +373,8 @@ class StandIn:
 
     async def _apply_change(self, address, saved, planned, written):
         await self._wait(address, "apply")
-        with self._calling() as diagnostics:
+        # Terraform gives no address with what a delete reports.
+        with self._calling(address if written else None) as diagnostics:
             planned = Planned(planned.state, planned.private)
             stored = await self._resource(address).apply(saved and saved.attributes, planned, written, diagnostics)
             attributes = self._over_the_wire(address, stored.state)
@@ -344,14 +390,15 @@ class StandIn:
                 del self.state[address]
 
     def _resource(self, address):
-        return self._plugin.resources[address.partition(".")[0]]
+        type_name = address.partition(".")[0]
+        return TerraformData() if type_name == "terraform_data" else self._plugin.resources[type_name]
 
     async def _upgraded(self, address, saved):
         if saved is None:
             return None
         await self._wait(address, "upgrade")
         resource = self._resource(address)
-        with self._calling() as diagnostics:
+        with self._calling(address) as diagnostics:
             stored = codec.decode_json(json.dumps(saved.attributes).encode())
             attributes = resource.upgrade(resource.schema.version, stored, diagnostics)
         return dataclasses.replace(saved, attributes=self._over_the_wire(address, attributes))
@@ -360,13 +407,17 @@ class StandIn:
         def evaluate(value):
             if isinstance(value, dict):
                 return {name: evaluate(member) for name, member in value.items()}
-            return values[value.address][value.attribute] if isinstance(value, Ref) else value
+            if isinstance(value, list):
+                return [evaluate(item) for item in value]
+            return _referred_to(value, values) if isinstance(value, Ref) else value
 
         written = {name: value for name, value in block.items() if name not in _META_ARGUMENTS}
         attributes = self._resource(address).schema.attributes
         return self._over_the_wire(address, _with_nulls(evaluate(written), attributes), keep_unknown=True)
 
     def _over_the_wire(self, address, value, keep_unknown=False):
+        if isinstance(self._resource(address), TerraformData):
+            return value
         schema = self._resource(address).schema
         packed, misfits = codec.encode(value, schema, keep_unknown=keep_unknown)
         assert not misfits, f"{address}: {misfits} have the wrong type"
@@ -392,13 +443,25 @@ def _with_nulls(written, attributes):
     return dict.fromkeys(attributes) | written | inner
 
 
-def _dependencies(written):
-    found = set(written.get("depends_on", ()))
-    for value in written.values():
-        found |= (
-            {value.address} if isinstance(value, Ref) else _dependencies(value) if isinstance(value, dict) else set()
-        )
-    return frozenset(found)
+def _referred_to(reference, values):
+    """`values` has the attributes of each resource by its address, or is None if all are unknown."""
+    value = UNKNOWN if values is None else values[reference.address]
+    for step in (reference.attribute, *reference.steps):
+        if value is not UNKNOWN:
+            value = value[step]
+    return value
+
+
+def _references(value):
+    if isinstance(value, Ref):
+        yield value
+    elif isinstance(value, dict | list):
+        for member in value.values() if isinstance(value, dict) else value:
+            yield from _references(member)
+
+
+def _dependencies(block):
+    return frozenset([*block.get("depends_on", ()), *(reference.address for reference in _references(block))])
 
 
 def _all_dependencies(config, address):
@@ -433,7 +496,9 @@ def _steps_before(plan, creates_first, step):
 
     def is_related(removed, made):
         depends_on = plan.state[removed].depends_on
-        return made in (_current(removed), *depends_on) or _current(removed) in _all_dependencies(plan.config, made)
+        used_before = plan.state[made].depends_on if made in plan.state else ()
+        used = {*used_before, *_all_dependencies(plan.config, made)}
+        return made in (_current(removed), *depends_on) or _current(removed) in used
 
     verb, address = step
     if verb == "make":
@@ -465,5 +530,8 @@ def _assert_keeps(planned, actual, where):
     if isinstance(planned, dict) and isinstance(actual, dict):
         for name in planned.keys() | actual.keys():
             _assert_keeps(planned.get(name), actual.get(name), f"{where}.{name}")
+    elif isinstance(planned, list) and isinstance(actual, list) and len(planned) == len(actual):
+        for index, item in enumerate(planned):
+            _assert_keeps(item, actual[index], f"{where}[{index}]")
     else:
         assert planned is UNKNOWN or planned == actual, f"{where} is {actual!r}, but {planned!r} was planned"
