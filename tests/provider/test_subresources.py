@@ -373,7 +373,7 @@ def test_every_kind_lives_under_each_reading_of_the_platform(cloud, terraform, s
     resources = Examples(CATALOG).resources
     own = {name: each for name, each in resources.items() if isinstance(each.resource_type, SubresourceType)}
     for each in own.values():
-        each.flags["keep_on_destroy"] = False
+        each.extra_arguments["keep_on_destroy"] = False
     terraform.write(render(resources.values()))
     assert saying(terraform.apply(converges=False).warnings, "does not show it") == {}
     jobs(cloud)

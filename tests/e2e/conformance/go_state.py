@@ -111,7 +111,7 @@ resource "nubes_service_operation" "restart" {
 def in_go_form(resource, attributes):
     """Of one of our own resources: with its kind of id, and null in each flag and object that is not written."""
     kind, (parent, *rest) = resource.resource_type, attributes["id"].split(":")
-    written = {kind.attributes[path].attribute[0] for path in resource.values} | resource.flags.keys()
+    written = {kind.attributes[path].attribute[0] for path in resource.values} | resource.extra_arguments.keys()
     unwritten = {*_FLAGS, "suspend_on_destroy", *(group.attribute for group in kind.objects.values())} - written
     theirs = {name: None if name in unwritten else value for name, value in attributes.items() if name not in _OURS}
     if isinstance(kind, SubresourceType):

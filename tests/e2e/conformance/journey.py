@@ -108,7 +108,9 @@ class Journey:
 
     def step_drift(self):
         for resource in self.resources.values():
-            resource.flags.pop("keep_on_destroy", None)  # with it, drift that forces a replacement is a plan error
+            resource.extra_arguments.pop(
+                "keep_on_destroy", None
+            )  # with it, drift that forces a replacement is a plan error
         self.apply()
         instances = types_with("drift", instances=True)
         yield from self.drift(types_with("drift", instances=False))
@@ -144,7 +146,7 @@ class Journey:
         """By display names. Flags are not in the cloud, so the configuration that matches it has none."""
         resources = copy.deepcopy(self.importable(), {id(kind): kind for kind in KINDS.values()})
         for resource in resources:
-            resource.flags = {}
+            resource.extra_arguments = {}
             if isinstance(kind := resource.resource_type, ModifierType):  # an import takes in every entry of a list
                 resource.values = {path: self.live(kind)[path] for path in resource.values}
         terraform = self.new_workspace("imported")
@@ -192,9 +194,9 @@ class Journey:
         self.resources = Examples(CATALOG).resources
         for resource in self.resources.values():
             if not isinstance(resource.resource_type, OperationType):
-                resource.flags["keep_on_destroy"] = False
+                resource.extra_arguments["keep_on_destroy"] = False
             if resource.resource_type.service.operation("suspend") and isinstance(resource.resource_type, InstanceType):
-                resource.flags["suspend_on_destroy"] = False
+                resource.extra_arguments["suspend_on_destroy"] = False
         with_parent = self.apply().changes
         for kind in kinds:
             actions = [alone.get(address(kind))] if kind in listed else []
