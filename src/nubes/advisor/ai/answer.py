@@ -10,7 +10,7 @@ from nubes.advisor.ai.prompt import MOST_ADVICE, Prompt
 from nubes.advisor.findings import Fix
 from nubes.advisor.reports.document import Locate, Suggestion, edit_of
 from nubes.advisor.resources import Resource
-from nubes.advisor.rules.services import magnitude
+from nubes.advisor.rules.readers import magnitude
 from nubes.catalog.resource_types import AttributeSpec, Role, SubresourceType
 from nubes.common.json_values import decode_json, lookup
 from nubes.common.messages import MessageError, tr

@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from nubes.advisor.findings import Fix, Severity
 from nubes.advisor.resources import Resource
 from nubes.advisor.rule import ANY, PLANNED, Problem, rule
-from nubes.advisor.rules.services import CLUSTER, EDGE, ORG, VM, entries, instances_and_modifiers, ip_space, number
+from nubes.advisor.rules.readers import entries, ip_space, number
+from nubes.advisor.rules.services import CLUSTER, EDGE, ORG, VM, instances_and_modifiers
 from nubes.advisor.rules.topology import ancestors
 from nubes.advisor.snapshot import Setting, Snapshot
 from nubes.advisor.usage import Usage, users_of
@@ -19,7 +20,7 @@ ALLOCATION, SPACE = "vIPConfigure", "ipSpaceName"
 CLUSTER_NEEDS = 3
 _CLUSTER_TAKES = 2  # the API and the ingress, from any IP space
 _USERS = (EDGE, VM, CLUSTER)
-# Totals that stand beside those of the IP spaces, whose names have no blanks.
+# Totals that are kept beside those of the IP spaces, whose names have no blanks.
 _ALL, _NEW_CLUSTERS = "all spaces", "new clusters"
 _HOW_COUNTED = tr(
     "The estimate counts 1 for SNAT, 1 for a VM with an external address and {per_cluster} for a cluster.",
@@ -102,7 +103,7 @@ async def _use(snapshot: Snapshot, instance: Resource) -> Usage:
 
 
 async def _use_after_destroy(snapshot: Snapshot, instance: Resource) -> Usage:
-    """Counts what a destroy leaves frozen or in place, which nothing later in the plan can take back."""
+    """Counts what a destroy leaves suspended or in place, which nothing later in the plan can take back."""
     return await _use(snapshot, instance) if instance.change_type == "destroy" else {}
 
 

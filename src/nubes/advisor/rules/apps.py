@@ -7,7 +7,8 @@ from nubes.advisor.findings import Fix, NotChecked
 from nubes.advisor.resources import Resource
 from nubes.advisor.rule import NEW, Problem, rule
 from nubes.advisor.rules.exposure import exposed_endpoints
-from nubes.advisor.rules.services import DATABASES, NEXTCLOUD, instances, networks, realm_path
+from nubes.advisor.rules.readers import networks
+from nubes.advisor.rules.services import DATABASES, NEXTCLOUD, instances, realm_path
 from nubes.advisor.snapshot import Setting, Snapshot
 from nubes.catalog.resource_types import InstanceType, ResourceType, SubresourceType
 from nubes.common.json_values import UUID, as_text

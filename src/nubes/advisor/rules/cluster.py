@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 from nubes.advisor.resources import Resource
 from nubes.advisor.rule import ANY, NEW, Problem, rule
 from nubes.advisor.rules.addresses import ALLOCATION, CLUSTER_NEEDS, SPACE, allocation_of
-from nubes.advisor.rules.services import CLUSTER, EDGE, ORG, instances, instances_and_modifiers, ip_space, number
+from nubes.advisor.rules.readers import ip_space, number
+from nubes.advisor.rules.services import CLUSTER, EDGE, ORG, instances, instances_and_modifiers
 from nubes.advisor.rules.topology import EDGE_OF_CLUSTER, VDC_OF_CLUSTER, ancestors, dependants
 from nubes.advisor.snapshot import Setting, Snapshot
 from nubes.api.models import Status

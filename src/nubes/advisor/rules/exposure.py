@@ -5,7 +5,8 @@ from fnmatch import fnmatchcase
 
 from nubes.advisor.resources import Resource
 from nubes.advisor.rule import Problem, Rule, rule
-from nubes.advisor.rules.services import BUCKET, CLUSTER, DATABASES, MANAGEMENT_CLUSTER, instances, ip_space, networks
+from nubes.advisor.rules.readers import ip_space, networks
+from nubes.advisor.rules.services import BUCKET, CLUSTER, DATABASES, MANAGEMENT_CLUSTER, instances
 from nubes.advisor.snapshot import Setting, Snapshot
 from nubes.catalog.resource_types import InstanceType
 from nubes.common.json_values import as_text, is_empty

@@ -7,19 +7,8 @@ from collections.abc import AsyncIterator
 from nubes.advisor.findings import Fix
 from nubes.advisor.resources import Resource
 from nubes.advisor.rule import NEW, Problem, rule
-from nubes.advisor.rules.services import (
-    BUCKET,
-    CLUSTER,
-    S3,
-    VDC,
-    VM,
-    entries,
-    instances,
-    instances_and_modifiers,
-    magnitude,
-    number,
-    realm_path,
-)
+from nubes.advisor.rules.readers import entries, magnitude, number
+from nubes.advisor.rules.services import BUCKET, CLUSTER, S3, VDC, VM, instances, instances_and_modifiers, realm_path
 from nubes.advisor.rules.topology import ancestors, dependants
 from nubes.advisor.snapshot import Snapshot
 from nubes.advisor.usage import Usage, takes_no_more, users_of

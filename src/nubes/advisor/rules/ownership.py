@@ -5,7 +5,8 @@ from collections.abc import AsyncIterator
 from nubes.advisor.findings import NotChecked
 from nubes.advisor.resources import Resource
 from nubes.advisor.rule import PLANNED, Problem, rule
-from nubes.advisor.rules.services import EDGE, VAPP, VDC, entries, instances
+from nubes.advisor.rules.readers import entries
+from nubes.advisor.rules.services import EDGE, VAPP, VDC, instances
 from nubes.advisor.rules.topology import dependants
 from nubes.advisor.snapshot import Snapshot
 from nubes.api.models import Status

@@ -7,7 +7,8 @@ from typing import Any
 
 from nubes.advisor.findings import NotChecked
 from nubes.advisor.resources import Resource
-from nubes.advisor.rules.services import entries, magnitude, realm_path
+from nubes.advisor.rules.readers import entries, magnitude
+from nubes.advisor.rules.services import realm_path
 from nubes.advisor.snapshot import Setting, Snapshot
 from nubes.catalog.model import Param
 from nubes.catalog.resource_types import AttributeSpec, InstanceType, ResourceType

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 from nubes.advisor.findings import Fix
 from nubes.advisor.resources import Resource
 from nubes.advisor.rules.apps import ENVIRONMENT, databases_in_environment
-from nubes.advisor.rules.services import DATABASES, magnitude
+from nubes.advisor.rules.readers import magnitude
+from nubes.advisor.rules.services import DATABASES
 from nubes.advisor.snapshot import Setting, Snapshot
 from nubes.advisor.team_rules.attributes import Attribute, unknown_name
 from nubes.advisor.team_rules.file import Condition

@@ -8,7 +8,7 @@ from nubes.advisor.resources import Resource
 from nubes.advisor.rule import Problem, Rule
 from nubes.advisor.rules import RULES
 from nubes.advisor.rules.exposure import public_bucket_unreadable
-from nubes.advisor.rules.services import number
+from nubes.advisor.rules.readers import number
 from nubes.advisor.snapshot import Snapshot
 from nubes.advisor.team_rules.attributes import Attribute, unknown_name
 from nubes.advisor.team_rules.conditions import CompiledCondition
