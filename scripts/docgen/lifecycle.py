@@ -1,4 +1,4 @@
-"""What a page says of destroy and import. Destroy is asked of the code that decides it."""
+"""The Destroy and Import sections of a page. The provider's own deletion policy decides what the first says."""
 
 from nubes.catalog.resource_types import InstanceType, ModifierType, OperationType, ResourceType, SubresourceType
 from nubes.engine.plan.deletion_policy import deletion_policy_of
@@ -6,9 +6,8 @@ from scripts.docgen.markdown import code, fenced, text
 
 _BOTH_FALSE = "`suspend_on_destroy = false` and `keep_on_destroy = false`"
 _KEEP = "`keep_on_destroy = true` leaves it in the cloud."
-NOTHING_TO_UNDO = "It only leaves the state: an operation cannot be taken back."
+NOTHING_TO_UNDO = "It is only removed from the state. An operation cannot be undone."
 NOTHING_TO_IMPORT = "It stands for one run of an operation, so there is nothing to import."
-
 
 def destroy(resource_type: ResourceType) -> str:
     if isinstance(resource_type, OperationType):
@@ -17,17 +16,17 @@ def destroy(resource_type: ResourceType) -> str:
     if policy.action == "refuse":
         return "It is refused, unless `keep_on_destroy = true`."
     if policy.action == "keep":
-        return f"It only leaves the state, because {text(str(policy.reason))}. {_real_delete(resource_type)}".strip()
+        reason = text(str(policy.reason))
+        return f"It is only removed from the state, because {reason}. {_real_delete(resource_type)}".strip()
     if policy.action == "suspend":
         billed = resource_type.service.service.billed_when_frozen
         billing = f" Still billed: {text(billed).rstrip('.')}." if billed else ""
-        return f"It is [frozen](../index.md#destroy), not deleted.{billing} {_real_delete(resource_type)}".strip()
+        return f"It is [suspended](../index.md#destroy), not deleted.{billing} {_real_delete(resource_type)}".strip()
     if isinstance(resource_type, ModifierType):
         return f"It sets {_inverse(resource_type)}. `keep_on_destroy = true` leaves the values."
     info = resource_type.info if isinstance(resource_type, SubresourceType) else resource_type.service.service
-    order = ", also when its parent is only frozen" if _parent_freezes(resource_type) else ""
+    order = ", also when its parent is only suspended" if _parent_is_suspended_on_destroy(resource_type) else ""
     return f"It is deleted{' **with its data**' if info.holds_data else ''}{order}. {_KEEP}"
-
 
 def import_(resource_type: ResourceType, instance_name: str) -> str:
     """`instance_name` is that of the example, or of its parent."""
@@ -41,21 +40,19 @@ def import_(resource_type: ResourceType, instance_name: str) -> str:
         import_id = "'" + "/".join([instance_name, *(f"<{spec.name}>" for spec in specs)]) + "'"
         for spec in (spec for spec in specs if spec.param.is_list):
             entry = code(spec.param.fields[0].code) if spec.param.fields else "text"
-            note = f"\n\nFor {code(spec.name)}, give each entry's {entry}, with commas between."
+            note = f"\n\nFor {code(spec.name)}, give each entry's {entry}, comma-separated."
     whose = "its" if isinstance(resource_type, InstanceType) else "the parent's"
     return (
         fenced("sh", f"terraform import {resource_type.type_name}.example {import_id}  # {whose} name or UUID") + note
     )
 
-
-def _parent_freezes(resource_type: ResourceType) -> bool:
+def _parent_is_suspended_on_destroy(resource_type: ResourceType) -> bool:
     service = resource_type.service
     return (
         isinstance(resource_type, SubresourceType)
         and bool(service.operation("suspend"))
         and not service.service.suspend_broken
     )
-
 
 def _real_delete(resource_type: ResourceType) -> str:
     if deletion_policy_of(resource_type, {"suspend_on_destroy": False, "keep_on_destroy": False}).action != "delete":
@@ -66,7 +63,6 @@ def _real_delete(resource_type: ResourceType) -> str:
         return how
     wait = f", {info.delete_wait_days} days after the suspend" if info.delete_wait_days else ""
     return f"{how} [UNCERTAINTY] The platform deletes it only while it is suspended{wait}."
-
 
 def _inverse(resource_type: ModifierType) -> str:
     changes = []

@@ -109,7 +109,7 @@ class _Reference:
             if children := self._children(resource_type):
                 family += f" See also {', '.join(map(resource_link, children))}."
         else:
-            family = f"It lives on a {resource_link(head.type_name)}."
+            family = f"Its parent is a {resource_link(head.type_name)}."
         instance_name = next(each.naming_arguments["resource_name"] for each in examples if each.resource_type is head)
         others = self._beside_parameters(resource_type.type_name)
         own = [(name, each) for name, each in others.items() if not self._is_shared(name, each)]

@@ -17,12 +17,11 @@ from scripts.docgen.markdown import code, codes, resource_link, sentence, text
 
 _JSON_SHAPES = {"json": "JSON", "array": "JSON list", "array-map-fixed": "JSON list"}
 
-
 def rows(catalog: Catalog, resource_type: ResourceType) -> Iterator[list[str]]:
     """Each leaf, and after a JSON one the keys that it may hold."""
     for spec in resource_type.attributes.values():
         param = spec.param
-        notes = [sentence(param.about), _limits_by_operation(spec), *_habits(catalog, resource_type, param)]
+        notes = [sentence(param.about), _limits_by_operation(spec), *_behaviour_notes(catalog, resource_type, param)]
         type_ = _type(param) + (", sensitive" if spec.sensitive else "")
         yield [
             code(spec.name),
@@ -33,16 +32,14 @@ def rows(catalog: Catalog, resource_type: ResourceType) -> Iterator[list[str]]:
         ]
         for field in param.fields:
             name = f"{spec.name}{'[]' if param.is_list else ''}.{field.code}"
-            notes = [sentence(field.about), _limits(field), *_habits(catalog, resource_type, field)]
+            notes = [sentence(field.about), _limits(field), *_behaviour_notes(catalog, resource_type, field)]
             default = _value(field) or ("**required**" if field.required else "")
             yield [f"↳ {code(name)}", _type(field), default, "", " ".join(filter(None, notes))]
-
 
 def _type(param: Param) -> str:
     if param.is_json:
         return _JSON_SHAPES.get(param.type, "JSON object")
     return "bool" if param.type == "boolean" else "number" if param.is_integer else "string"
-
 
 def _default(resource_type: ResourceType, spec: AttributeSpec) -> str:
     param = spec.param
@@ -56,12 +53,10 @@ def _default(resource_type: ResourceType, spec: AttributeSpec) -> str:
         return _value(param) or "advised"
     return _value(param) or ("**required** to create" if param.required or param.if_omitted else "")
 
-
 def _value(param: Param) -> str:
     if param.random_default is not None:
         return f"{code(param.random_default)} and random letters" if param.random_default else "random letters"
     return code(param.default) if param.default else ""
-
 
 def _change(resource_type: ResourceType, spec: AttributeSpec) -> str:
     if isinstance(resource_type, OperationType):
@@ -75,11 +70,9 @@ def _change(resource_type: ResourceType, spec: AttributeSpec) -> str:
     redeploy = resource_type.service.operation("redeploy") if isinstance(resource_type, InstanceType) else None
     return "with `git_revision`" if redeploy and spec.path in dict(redeploy.walk()) else "**create-only**"
 
-
 def _limits_by_operation(spec: AttributeSpec) -> str:
     first, later = _limits(spec.param), _limits(spec.by_role.get("modify", spec.param))
     return first if not later or sorted(later) == sorted(first) else f"{first} On a change: {later}".strip()
-
 
 def _limits(param: Param) -> str:
     limits = []
@@ -96,8 +89,7 @@ def _limits(param: Param) -> str:
         limits.append(f"Form: {text(param.regex_hint)}." if param.regex_hint else f"Pattern: {code(param.regex)}.")
     return " ".join(limits)
 
-
-def _habits(catalog: Catalog, resource_type: ResourceType, param: Param) -> Iterator[str]:
+def _behaviour_notes(catalog: Catalog, resource_type: ResourceType, param: Param) -> Iterator[str]:
     if param.ref in catalog.instances:
         yield f"The UUID or the name of a {resource_link(catalog.instances[param.ref].type_name)}."
     if param.realm:
@@ -105,7 +97,7 @@ def _habits(catalog: Catalog, resource_type: ResourceType, param: Param) -> Iter
     if param.unique_scope:
         yield "Unique under its parent." if param.unique_scope == "parent" else "Unique over all services."
     if param.comma_form:
-        yield "It may be written `a,b`."
+        yield "You can also write it as `a,b`."
     if param.unreadable:
         yield "The platform does not return it, so drift does not show."
     if param.platform_adds:
@@ -113,6 +105,23 @@ def _habits(catalog: Catalog, resource_type: ResourceType, param: Param) -> Iter
     if param.empty_means:
         yield f"Empty means {code(param.empty_means)}."
     if param.unmanaged_when_empty:
-        yield "Empty, it is not managed."
+        yield "An empty value means that Terraform does not manage it."
     if switch := resource_type.attributes.get(param.minimum_while or ""):
-        yield f"A minimum while {code(switch.name)} is true."
+        yield f"While {code(switch.name)} is true, this is a minimum: a larger value in the cloud is no drift."
+    yield from _comparison_notes(param)
+
+def _comparison_notes(param: Param) -> Iterator[str]:
+    """Says where the provider compares a value otherwise than as plain text."""
+    if param.autoscaled_while:
+        yield f"While {code(param.autoscaled_while)} is true, the autoscaler's number is no drift."
+    if key := param.key_field:
+        order = ", in any order" if param.list_key else ""
+        yield f"Entries are matched by {code(key.code)}{order}."
+    if param.is_free_map:
+        yield "Keys and values are compared exactly."
+    if param.dns_name:
+        yield "Case and a last dot are ignored."
+    if param.dns_zone:
+        yield "The name may be relative to the zone or full, and `@` is the zone itself."
+    if param.dns_type:
+        yield "It is compared as a name server would compare it."

@@ -1,4 +1,4 @@
-"""The files that docs/reference/catalogue.md shows work as it says, with no ids in them."""
+"""The files that docs/guides/catalogue.md shows work as it says, with no ids in them."""
 
 import re
 from pathlib import Path
@@ -6,8 +6,7 @@ from pathlib import Path
 from nubes.catalog.catalog import load_catalog
 from nubes.emulator.server import serve_in_thread
 
-MANUAL = Path(__file__).parents[3] / "docs/reference/catalogue.md"
-
+MANUAL = Path(__file__).parents[3] / "docs/guides/catalogue.md"
 
 def test_its_service_and_its_modifier_apply(nubes, terraform, cli_env, tmp_path):
     folder = tmp_path / "catalog"

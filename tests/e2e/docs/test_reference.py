@@ -15,11 +15,9 @@ from scripts.docgen.pages import existing, pages
 DOCS = Path(__file__).parents[3] / "docs"
 PAGES = existing(DOCS)
 
-
 def blocks_of(page):
     examples = re.findall(r"^```terraform\n(.*?)^```$", page, re.MULTILINE | re.DOTALL)
     return [block for each in examples for block in re.findall(r"^\w[^\n]*(?:\{\}|\{\n.*?^\})$", each, re.M | re.S)]
-
 
 def names_in(attributes, within=""):
     for name, attribute in attributes.items():
@@ -28,12 +26,10 @@ def names_in(attributes, within=""):
         else:
             yield within + name
 
-
 def test_the_pages_are_not_stale():
     wanted = pages()
     stale = sorted(name for name in wanted.keys() | PAGES.keys() if wanted.get(name) != PAGES.get(name))
     assert stale == [], "run `make docs`"
-
 
 def test_each_page_names_every_attribute_of_its_type():
     provider = NubesProvider(load_catalog([]))
@@ -42,29 +38,29 @@ def test_each_page_names_every_attribute_of_its_type():
             page = PAGES[f"{folder}/{name.removeprefix('nubes_')}.md"]
             assert [attribute for attribute in names_in(each.schema.attributes) if f"`{attribute}`" not in page] == []
 
-
 @pytest.mark.parametrize(
     ("page", "expected"),
     [
         ("postgres", r"`startup_configuration.resource_realm` .* \*\*create-only\*\*"),
         ("postgres", r"`cluster_configuration.replicas` \| number \| `1` \| in place .* One of `1`, `3`, `5`, `7`"),
         ("vc_vdc", r"From 1 to 4096\. On a change: From 1 to 1024"),
-        ("vc_vdc", r"frozen.*14 days after the suspend"),
+        ("vc_vdc", r"suspended.*14 days"),
         ("vc_vm_v3", r"`image_vm` .* with `git_revision`"),
-        ("rabbitmq", r"only leaves the state"),
-        ("postgres_database", r"deleted \*\*with its data\*\*, also when its parent is only frozen"),
+        ("rabbitmq", r"removed from the state"),
+        ("postgres_database", r"deleted \*\*with its data\*\*.*suspended"),
         ("vc_nsxt_snat", r"sets `ip_space_name` to `no-needed`"),
+        ("k8s_sthutrval_cluster", r"count` .*autoscaler"),
+        ("vc_org_ip_allocation", r"`vip_configure` .*matched by `name`"),
+        ("zones_v2_record", r"name server"),
         ("k8s_openbao_secrets", r"example-k8s-openbao/<kv_name>/<secret_path>"),
     ],
 )
 def test_a_page_states_what_the_provider_does(page, expected):
     assert re.search(expected, PAGES[f"resources/{page}.md"])
 
-
 def test_the_catalogues_text_stays_text():
     row = table(["a", "b"], [[text("* or <x>, _y_ and a_b"), code("a|`b")]]).splitlines()[-1]
     assert row == r"| \* or \<x>, \_y\_ and a_b | `` a\|`b `` |"
-
 
 def test_every_link_has_a_target():
     for name, page in PAGES.items():
@@ -72,7 +68,6 @@ def test_every_link_has_a_target():
             target = ((DOCS / name).parent / path).read_text(encoding="utf-8") if path else page
             headings = [title.lower().replace(" ", "-") for title in re.findall(r"^#+ (.*)", target, re.MULTILINE)]
             assert not anchor or anchor in headings, f"{name}: {path}#{anchor}"
-
 
 def test_every_example_applies_and_then_plans_empty(cloud, terraform):
     """Pages repeat what they depend on word for word, so all fit in one workspace."""
