@@ -17,6 +17,7 @@ from scripts.docgen.markdown import code, codes, resource_link, sentence, text
 
 _JSON_SHAPES = {"json": "JSON", "array": "JSON list", "array-map-fixed": "JSON list"}
 
+
 def rows(catalog: Catalog, resource_type: ResourceType) -> Iterator[list[str]]:
     """Each leaf, and after a JSON one the keys that it may hold."""
     for spec in resource_type.attributes.values():
@@ -36,10 +37,12 @@ def rows(catalog: Catalog, resource_type: ResourceType) -> Iterator[list[str]]:
             default = _value(field) or ("**required**" if field.required else "")
             yield [f"↳ {code(name)}", _type(field), default, "", " ".join(filter(None, notes))]
 
+
 def _type(param: Param) -> str:
     if param.is_json:
         return _JSON_SHAPES.get(param.type, "JSON object")
     return "bool" if param.type == "boolean" else "number" if param.is_integer else "string"
+
 
 def _default(resource_type: ResourceType, spec: AttributeSpec) -> str:
     param = spec.param
@@ -53,10 +56,12 @@ def _default(resource_type: ResourceType, spec: AttributeSpec) -> str:
         return _value(param) or "advised"
     return _value(param) or ("**required** to create" if param.required or param.if_omitted else "")
 
+
 def _value(param: Param) -> str:
     if param.random_default is not None:
         return f"{code(param.random_default)} and random letters" if param.random_default else "random letters"
     return code(param.default) if param.default else ""
+
 
 def _change(resource_type: ResourceType, spec: AttributeSpec) -> str:
     if isinstance(resource_type, OperationType):
@@ -70,9 +75,11 @@ def _change(resource_type: ResourceType, spec: AttributeSpec) -> str:
     redeploy = resource_type.service.operation("redeploy") if isinstance(resource_type, InstanceType) else None
     return "with `git_revision`" if redeploy and spec.path in dict(redeploy.walk()) else "**create-only**"
 
+
 def _limits_by_operation(spec: AttributeSpec) -> str:
     first, later = _limits(spec.param), _limits(spec.by_role.get("modify", spec.param))
     return first if not later or sorted(later) == sorted(first) else f"{first} On a change: {later}".strip()
+
 
 def _limits(param: Param) -> str:
     limits = []
@@ -88,6 +95,7 @@ def _limits(param: Param) -> str:
     if param.regex:
         limits.append(f"Form: {text(param.regex_hint)}." if param.regex_hint else f"Pattern: {code(param.regex)}.")
     return " ".join(limits)
+
 
 def _behaviour_notes(catalog: Catalog, resource_type: ResourceType, param: Param) -> Iterator[str]:
     if param.ref in catalog.instances:
@@ -109,6 +117,7 @@ def _behaviour_notes(catalog: Catalog, resource_type: ResourceType, param: Param
     if switch := resource_type.attributes.get(param.minimum_while or ""):
         yield f"While {code(switch.name)} is true, this is a minimum: a larger value in the cloud is no drift."
     yield from _comparison_notes(param)
+
 
 def _comparison_notes(param: Param) -> Iterator[str]:
     """Says where the provider compares a value otherwise than as plain text."""

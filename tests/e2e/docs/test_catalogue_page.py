@@ -8,6 +8,7 @@ from nubes.emulator.server import serve_in_thread
 
 MANUAL = Path(__file__).parents[3] / "docs/guides/catalogue.md"
 
+
 def test_its_service_and_its_modifier_apply(nubes, terraform, cli_env, tmp_path):
     folder = tmp_path / "catalog"
     folder.mkdir()

@@ -11,12 +11,15 @@ ROOT = Path(__file__).parents[3]
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md"), *ROOT.glob("examples/**/*.md")])
 MANUAL = [page for folder in ("guides", "reference", "internals") for page in ROOT.glob(f"docs/{folder}/*.md")]
 
+
 def prose(page):
     return re.sub(r"```.*?```", "", page.read_text(), flags=re.DOTALL)
+
 
 def anchors(page):
     headings = re.findall(r"^#+ (.*)", prose(page), flags=re.MULTILINE)
     return {re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
 
 def test_every_link_leads_somewhere():
     broken = []
@@ -28,13 +31,16 @@ def test_every_link_leads_somewhere():
                 broken.append(f"{page.relative_to(ROOT)}: {link}")
     assert broken == []
 
+
 @pytest.mark.parametrize("readme", ["README.md", "README.ru.md"])
 def test_the_readme_lists_every_page(readme):
     text = (ROOT / readme).read_text()
     assert [page.name for page in MANUAL if f"({page.relative_to(ROOT)})" not in text] == []
 
+
 def examples(page, language="hcl"):
     return re.findall(rf"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text(), flags=re.DOTALL)
+
 
 def test_a_backup_is_restored_once_and_the_plan_warns(terraform, cloud):
     seed_sample(cloud.control)
@@ -53,6 +59,7 @@ def test_a_backup_is_restored_once_and_the_plan_warns(terraform, cloud):
     assert len(cloud.control.jobs(operation="rollback")) == 1
     assert cloud.control.instance("orders").params["clusterConfiguration"]["disk"] == 20
 
+
 def test_a_team_rule_stops_the_first_database(terraform, cloud, cli_env, tmp_path):
     seed_sample(cloud.control)
     rules = tmp_path / "team-rules.yaml"
@@ -61,6 +68,7 @@ def test_a_team_rule_stops_the_first_database(terraform, cloud, cli_env, tmp_pat
     terraform.write(*examples("guides/getting-started.md"))
 
     assert "large-enough-disk" in terraform.plan(ok=False).error
+
 
 def test_getting_started(terraform, cloud, nubes):
     seed_sample(cloud.control)

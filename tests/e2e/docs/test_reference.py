@@ -15,9 +15,11 @@ from scripts.docgen.pages import existing, pages
 DOCS = Path(__file__).parents[3] / "docs"
 PAGES = existing(DOCS)
 
+
 def blocks_of(page):
     examples = re.findall(r"^```terraform\n(.*?)^```$", page, re.MULTILINE | re.DOTALL)
     return [block for each in examples for block in re.findall(r"^\w[^\n]*(?:\{\}|\{\n.*?^\})$", each, re.M | re.S)]
+
 
 def names_in(attributes, within=""):
     for name, attribute in attributes.items():
@@ -26,10 +28,12 @@ def names_in(attributes, within=""):
         else:
             yield within + name
 
+
 def test_the_pages_are_not_stale():
     wanted = pages()
     stale = sorted(name for name in wanted.keys() | PAGES.keys() if wanted.get(name) != PAGES.get(name))
     assert stale == [], "run `make docs`"
+
 
 def test_each_page_names_every_attribute_of_its_type():
     provider = NubesProvider(load_catalog([]))
@@ -37,6 +41,7 @@ def test_each_page_names_every_attribute_of_its_type():
         for name, each in types.items():
             page = PAGES[f"{folder}/{name.removeprefix('nubes_')}.md"]
             assert [attribute for attribute in names_in(each.schema.attributes) if f"`{attribute}`" not in page] == []
+
 
 @pytest.mark.parametrize(
     ("page", "expected"),
@@ -58,9 +63,11 @@ def test_each_page_names_every_attribute_of_its_type():
 def test_a_page_states_what_the_provider_does(page, expected):
     assert re.search(expected, PAGES[f"resources/{page}.md"])
 
+
 def test_the_catalogues_text_stays_text():
     row = table(["a", "b"], [[text("* or <x>, _y_ and a_b"), code("a|`b")]]).splitlines()[-1]
     assert row == r"| \* or \<x>, \_y\_ and a_b | `` a\|`b `` |"
+
 
 def test_every_link_has_a_target():
     for name, page in PAGES.items():
@@ -68,6 +75,7 @@ def test_every_link_has_a_target():
             target = ((DOCS / name).parent / path).read_text(encoding="utf-8") if path else page
             headings = [title.lower().replace(" ", "-") for title in re.findall(r"^#+ (.*)", target, re.MULTILINE)]
             assert not anchor or anchor in headings, f"{name}: {path}#{anchor}"
+
 
 def test_every_example_applies_and_then_plans_empty(cloud, terraform):
     """Pages repeat what they depend on word for word, so all fit in one workspace."""
