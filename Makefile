@@ -18,7 +18,7 @@ demo: .venv/.runtime ## Build, freeze and wake a stand on the emulator
 test: .venv/.dev ## Run all tests, on all cores
 	$(BIN)/pytest -n auto --dist worksteal $(ARGS)
 
-quick: .venv/.dev ## Run the short tests, which start neither Terraform nor a service
+quick: .venv/.dev ## Run the short tests, with plan and apply on a stand-in for Terraform
 	$(BIN)/pytest -n auto --dist worksteal -m "not cli and not services and not slow" $(ARGS)
 
 bench: .venv/.dev ## Measure requests, time and memory against the targets

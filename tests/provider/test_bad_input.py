@@ -4,7 +4,8 @@ import socket
 
 import pytest
 
-from tests.support.configuration import NO_ADDRESSES, REDIS, VDC, about, jobs, writes
+from tests.support.configuration import NO_ADDRESSES, REDIS, VDC
+from tests.support.outcome import about, jobs, writes
 
 BAD = {
     # address: the attributes, the path, the remedy

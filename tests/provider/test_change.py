@@ -1,7 +1,9 @@
 """Changing an instance: modify, create-only values, triggers and desired_state."""
 
 from nubes.emulator.sample import seed_stand
-from tests.support.configuration import NODEJS, POSTGRES, REDIS, VDC, VM, Code, about, jobs, sent, statuses, writes
+from nubes.hcl.writing import Expression
+from tests.support.configuration import NODEJS, POSTGRES, REDIS, VDC, VM
+from tests.support.outcome import about, jobs, sent, statuses, writes
 
 
 def test_one_modify_carries_the_whole_form(terraform, cloud, config):
@@ -96,7 +98,7 @@ def test_an_unknown_value_is_judged_at_apply(terraform, cloud, config):
 
 def test_flags_and_timeouts_send_nothing_and_leave_dependants_alone(terraform, cloud, config):
     config.instance("postgres.db", POSTGRES)
-    config.set("terraform_data.user", input=Code("[nubes_postgres.db.state_out, nubes_postgres.db.status]"))
+    config.set("terraform_data.user", input=Expression("[nubes_postgres.db.state_out, nubes_postgres.db.status]"))
     terraform.apply()
     flags = {"keep_on_destroy": True, "adopt_existing_on_create": True, "delete_s3_bucket": True}
     config.set("postgres.db", operation_timeout="2h", log_level="debug", desired_state="running", **flags)

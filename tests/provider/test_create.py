@@ -4,19 +4,8 @@ import re
 
 import pytest
 
-from tests.support.configuration import (
-    NO_ADDRESSES,
-    POSTGRES,
-    REDIS,
-    VDC,
-    about,
-    facts,
-    jobs,
-    planned,
-    sent,
-    statuses,
-    writes,
-)
+from tests.support.configuration import NO_ADDRESSES, POSTGRES, REDIS, VDC
+from tests.support.outcome import about, facts, jobs, planned, sent, statuses, writes
 
 NAMESAKES = {
     # name: how it is seeded, and its status in a message
@@ -37,7 +26,7 @@ def done(applied):
 
 
 @pytest.mark.parametrize("adopt", [False, True])
-def test_every_row_of_the_table_is_foretold_by_plan_and_enforced_by_apply(terraform, cloud, config, adopt):
+def test_every_row_of_the_table_is_shown_by_plan_and_enforced_by_apply(terraform, cloud, config, adopt):
     control = cloud.control
     control.configure(max_page_size=3)
     control.seed_many("redis", 7, "my-filler")

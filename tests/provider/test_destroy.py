@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.configuration import DELETE, POSTGRES, REDIS, VDC, about, jobs, sent, statuses, writes
+from tests.support.configuration import DELETE, POSTGRES, REDIS, VDC
+from tests.support.outcome import about, jobs, sent, statuses, writes
 
 STAND = Path(__file__).parents[2] / "examples" / "stand"
 APPLY_FIRST = "apply the change first"
@@ -37,7 +38,7 @@ TABLE = [
 
 
 @pytest.mark.also_opentofu
-def test_every_row_of_the_table_is_foretold_by_plan_and_reported_by_destroy(terraform, cloud, config):
+def test_every_row_of_the_table_is_shown_by_plan_and_reported_by_destroy(terraform, cloud, config):
     for address, keep, suspend, *_ in TABLE:
         service, name = address.split(".")
         own = {"bucket_name": name} if service == "s3bucket" else {}

@@ -3,7 +3,9 @@
 import json
 
 from nubes.emulator.sample import seed_stand
-from tests.support.configuration import NODEJS, POSTGRES, VDC, VM, Code, about, jobs, sent, writes
+from nubes.hcl.writing import Expression
+from tests.support.configuration import NODEJS, POSTGRES, VDC, VM
+from tests.support.outcome import about, jobs, sent, writes
 
 UID = "0a1b2c3d-0000-4000-8000-00000000000a"
 SSD, SATA = {"name": "SSD", "size": 500}, {"name": "SATA", "size": 100}
@@ -108,7 +110,9 @@ def test_free_maps_and_passwords_compare_and_travel_exactly(terraform, cloud, co
     for name, (before, _) in edits.items():
         config.instance(f"nodejs.{name}", NODEJS, json_env=json.dumps(before))
     config.instance("mariadb.db", CLICKHOUSE)
-    config.set("mariadb_user.app", mariadb_id=Code("nubes_mariadb.db.id"), username="app", password="a-password\n")
+    config.set(
+        "mariadb_user.app", mariadb_id=Expression("nubes_mariadb.db.id"), username="app", password="a-password\n"
+    )
     terraform.apply()
     assert sent(cloud, "db", "create_user")["password"] == "a-password\n"
     cloud.control.clear_logs()
@@ -132,9 +136,9 @@ def test_dns_records_compare_as_a_name_server_would(terraform, cloud, config):
     config.instance("zones_v2.whole", zone_name="example.com", records=json.dumps(written))
     config.instance("zones_v2.parts", zone_name="example.org")
     apex = {"record_name": "@", "record_type": "TXT", "record_input": '[{"record": "a"}, {"record": "b"}]'}
-    config.set("zones_v2_record.apex", zones_v2_id=Code("nubes_zones_v2.parts.id"), **apex)
+    config.set("zones_v2_record.apex", zones_v2_id=Expression("nubes_zones_v2.parts.id"), **apex)
     alias = {"record_name": "Shop", "record_type": "CNAME", "record_input": "Host.example.net"}
-    config.instance("dnsrecord.alias", zone_uid=Code("nubes_zones_v2.parts.id"), **alias)
+    config.instance("dnsrecord.alias", zone_uid=Expression("nubes_zones_v2.parts.id"), **alias)
     terraform.apply()
 
     served = [

@@ -3,14 +3,15 @@
 import pytest
 
 from nubes.emulator.sample import IP_SPACE, seed_stand
-from tests.support.configuration import Code, about
+from nubes.hcl.writing import Expression
+from tests.support.outcome import about
 
 
 @pytest.fixture
 def edge(terraform, cloud, config):
     """An Edge and its two modifiers. One has set the profile `gold`."""
     config.instance("vc_nsxt.edge", vdc_uid=seed_stand(cloud.control, "my", cluster=False)["vdc"])
-    uid = Code("nubes_vc_nsxt.edge.id")
+    uid = Expression("nubes_vc_nsxt.edge.id")
     config.set("vc_nsxt_network.it", nsxt_uid=uid, need_enable_avi=True, qos_profile="gold")
     config.set("vc_nsxt_snat.it", nsxt_uid=uid, ip_space_name=IP_SPACE)
     terraform.apply(converges=False)
@@ -33,7 +34,7 @@ def test_it_survives_a_reconcile_and_a_change_of_the_parent(terraform, cloud, co
 
     config.set("vc_nsxt_network.it", qos_profile="silver")
     terraform.apply(converges=False)
-    run = {"instance_uid": Code("nubes_vc_nsxt.edge.id"), "operation": "reconcile", "run_id": "1"}
+    run = {"instance_uid": Expression("nubes_vc_nsxt.edge.id"), "operation": "reconcile", "run_id": "1"}
     config.set("service_operation.sync", **run)
     terraform.apply(converges=False)
     change_dns(config, "8.8.8.8")

@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.support.blocks import changes, import_block, jobs, resource, saying
+from tests.support.configuration import import_block, resource
+from tests.support.outcome import changes, operations_run, saying
 
 
 @pytest.fixture
@@ -57,7 +58,7 @@ def test_what_cannot_be_read_is_recorded_once_and_noticed_afterwards(cloud, terr
 
     terraform.write(configuration("a-new-one", 6))
     assert changes(terraform.apply()) == {"mariadb_user.app": "replace", "kafka_topic.orders": "update"}
-    assert jobs(cloud) == ["create_user", "delete_user", "modify_topic"]
+    assert operations_run(cloud) == ["create_user", "delete_user", "modify_topic"]
 
 
 def test_a_wrong_id_says_what_to_write(cloud, terraform, account):

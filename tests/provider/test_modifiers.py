@@ -5,7 +5,8 @@ import json
 import pytest
 
 from nubes.emulator.sample import IP_SPACE, seed_stand
-from tests.support.configuration import Code, about, jobs, sent, writes
+from nubes.hcl.writing import Expression
+from tests.support.outcome import about, jobs, sent, writes
 
 DNS = {"ipAddrPool": "10.10.102.0/24", "mainDns": "81.22.46.22", "secondDns": "185.247.187.77"}
 USER_CATALOGUE = """
@@ -33,7 +34,7 @@ def stand(cloud, config):
 
 @pytest.mark.also_opentofu
 def test_modifiers_share_a_parent_without_undoing_each_other(terraform, cloud, config, stand):
-    edge = Code("nubes_vc_nsxt.edge.id")
+    edge = Expression("nubes_vc_nsxt.edge.id")
     config.instance("vc_nsxt.edge", vdc_uid=stand["vdc"])
     config.set("vc_nsxt_network.it", nsxt_uid=edge, need_enable_avi=True, virtual_services_count=3, qos_profile="gold")
     config.set("vc_nsxt_snat.it", nsxt_uid=edge, ip_space_name=IP_SPACE)
@@ -117,7 +118,7 @@ def test_each_modifier_is_undone_as_its_strategy_says(terraform, cloud, config, 
     cloud.control.change("my-stand-org", {"vIPConfigure": [{"name": "theirs", "count": 2}]})
     cloud.control.change("my-stand-edge", {"ipSpaceName": None, "needEnableAVI": False})
     config.set("vc_org_ip_allocation.it", organization=stand["org"], vip_configure=addresses(ours=3))
-    after = Code("[nubes_vc_org_ip_allocation.it]")
+    after = Expression("[nubes_vc_org_ip_allocation.it]")
     config.set("vc_nsxt_snat.it", nsxt_uid=stand["edge"], ip_space_name="ours", depends_on=after)
     config.set("vc_nsxt_network.it", nsxt_uid=stand["edge"], need_enable_avi=True, virtual_services_count=4)
     config.set("s3_quota.it", s3_uid="my-s3", max_buckets_per_user=7)

@@ -5,7 +5,9 @@ import json
 import pytest
 
 from nubes.emulator.sample import IP_SPACE, seed_stand
-from tests.support.configuration import POSTGRES, REDIS, Code, about, writes
+from nubes.hcl.writing import Expression
+from tests.support.configuration import POSTGRES, REDIS
+from tests.support.outcome import about, writes
 
 
 @pytest.fixture
@@ -81,7 +83,7 @@ def test_an_import_in_place_of_moved_deletes_nothing(terraform, cloud, config, s
 @pytest.mark.real_cli
 def test_a_deposed_object_does_not_take_the_live_one_with_it(terraform, cloud, config, server):
     database(config, "orders", server, adopt_existing_on_create=True, lifecycle={"create_before_destroy": True})
-    config.instance("redis.app", REDIS, depends_on=Code("[nubes_postgres_database.orders]"))
+    config.instance("redis.app", REDIS, depends_on=Expression("[nubes_postgres_database.orders]"))
     terraform.apply(converges=False)
     config.set("redis.app", cluster_configuration={"cpu": 1000})
     cloud.control.next_job("fail", "No room", operation="modify")
@@ -102,11 +104,11 @@ def test_a_renamed_address_or_a_shifted_index_needs_moved(terraform, cloud, conf
     edge = seed_stand(cloud.control, "my", cluster=False)["edge"]
     config.instance("postgres.main", POSTGRES)
     config.set("vc_nsxt_snat.nat", nsxt_uid=edge, ip_space_name=IP_SPACE)
-    database(config, "each", server, Code('["first", "second"][count.index]'), count=2)
+    database(config, "each", server, Expression('["first", "second"][count.index]'), count=2)
     terraform.apply(converges=False)
     for address in ("postgres.main", "vc_nsxt_snat.nat"):
         config.set(f"{address}2", **config.remove(address))
-    database(config, "each", server, Code('["second"][count.index]'), count=1)
+    database(config, "each", server, Expression('["second"][count.index]'), count=1)
     cloud.control.clear_logs()
 
     for options in ([], ["-refresh=false"], ["-parallelism=1"]):

@@ -3,7 +3,8 @@
 import pytest
 
 from nubes.hcl.writing import Expression
-from tests.support.blocks import changes, jobs, resource, saying
+from tests.support.configuration import resource
+from tests.support.outcome import changes, operations_run, saying
 
 MONGO = "0a1b2c3d-0000-4000-8000-000000000001"
 POSTGRES = "0a1b2c3d-0000-4000-8000-000000000002"
@@ -29,7 +30,7 @@ def configuration(value="1", backup="monday", uid=MONGO, **limits):
 def test_only_a_new_input_runs_one_again(cloud, terraform):
     terraform.write(configuration())
     result = terraform.apply()
-    assert jobs(cloud) == ["create", "restart", "rollback"]
+    assert operations_run(cloud) == ["create", "restart", "rollback"]
     assert saying(result.warnings, "data will be lost").keys() == {"mongodb_rollback.undo"}
     assert terraform.resource("nubes_mongodb_rollback.undo")["id"] == f"{MONGO}:rollback:1"
     assert terraform.resource("nubes_service_operation.restart")["id"] == f"{POSTGRES}:restart:1"
@@ -43,11 +44,11 @@ def test_only_a_new_input_runs_one_again(cloud, terraform):
     terraform.write(configuration(backup="tuesday"))
     assert saying(terraform.apply(converges=False).warnings, "data will be lost").keys() == {"mongodb_rollback.undo"}
     assert [job.params for job in cloud.control.jobs()] == [{"backupName": "tuesday"}]
-    jobs(cloud)
+    operations_run(cloud)
 
     terraform.write(configuration("2", "tuesday"))
     terraform.apply()
-    assert jobs(cloud) == ["reconcile", "redeploy", "restart", "rollback"]
+    assert operations_run(cloud) == ["reconcile", "redeploy", "restart", "rollback"]
     assert terraform.resource("nubes_service_operation.restart")["id"] == f"{POSTGRES}:restart:2"
 
 
@@ -58,12 +59,12 @@ def test_an_input_that_turns_out_the_same_runs_nothing(cloud, terraform):
 
     terraform.write(with_source("before"))
     terraform.apply(converges=False)
-    jobs(cloud)
+    operations_run(cloud)
 
     terraform.write(with_source("after"))
 
     assert changes(terraform.apply())["mongodb_rollback.undo"] == "update"
-    assert jobs(cloud) == []
+    assert operations_run(cloud) == []
 
 
 def test_a_longer_timeout_waits_for_the_job_that_outlasted_the_shorter(cloud, terraform):
@@ -78,7 +79,7 @@ def test_a_longer_timeout_waits_for_the_job_that_outlasted_the_shorter(cloud, te
         terraform.write(configuration(value, operation_timeout="5m"))
         terraform.apply(converges=value == "2")
 
-        assert [each for each in jobs(cloud) if each in ("restart", "rollback")] == ["restart", "rollback"]
+        assert [each for each in operations_run(cloud) if each in ("restart", "rollback")] == ["restart", "rollback"]
 
 
 def test_any_operation_takes_parameters_by_code_and_resets_nothing(cloud, terraform):
@@ -104,10 +105,10 @@ def test_any_operation_takes_parameters_by_code_and_resets_nothing(cloud, terraf
     assert server.subresources["user"].keys() == {"app"}
     assert [server.params["clusterConfiguration"][code] for code in ("cpu", "disk")] == [2000, 50]
 
-    jobs(cloud)
+    operations_run(cloud)
     terraform.write(run("user", "Create_User", username="app", ROLE="app_user"))
     terraform.apply(converges=False)
-    assert jobs(cloud) == []
+    assert operations_run(cloud) == []
 
 
 def test_a_run_id_is_only_text(cloud, terraform):
@@ -116,7 +117,7 @@ def test_a_run_id_is_only_text(cloud, terraform):
 
     terraform.apply()
 
-    assert jobs(cloud) == ["restart"]
+    assert operations_run(cloud) == ["restart"]
 
 
 @pytest.mark.also_opentofu
@@ -152,9 +153,9 @@ def test_under_create_before_destroy_a_restore_is_never_repeated(cloud, terrafor
     assert "terraform untaint" in saying(result.errors, "has already run")["mongodb_rollback.undo"]
     terraform.run("untaint", "nubes_mongodb_rollback.undo")
     terraform.apply()
-    assert jobs(cloud).count("rollback") == 1
+    assert operations_run(cloud).count("rollback") == 1
 
     terraform.apply("-replace=nubes_mongodb_rollback.undo", ok=False)
     terraform.write(with_dependant("5m").replace('run_id            = "1"', 'run_id            = "2"'))
     terraform.apply()
-    assert jobs(cloud).count("rollback") == 1
+    assert operations_run(cloud).count("rollback") == 1

@@ -4,7 +4,9 @@ import json
 
 import pytest
 
-from tests.support.configuration import REDIS, Code, about, writes
+from nubes.hcl.writing import Expression
+from tests.support.configuration import REDIS
+from tests.support.outcome import about, writes
 
 
 @pytest.fixture
@@ -15,7 +17,7 @@ def built(terraform, cloud, config):
     config.instance("s3bucket.files", s3_user_uid="my-s3", bucket_name="files")
     cloud.control.seed("kafka", "my-kafka")
     config.set("kafka_topic.orders", kafka_id="my-kafka", name_topic="orders", partitions=1, replicas=1)
-    config.set("terraform_data.after", input=Code("nubes_redis.cache.id"))
+    config.set("terraform_data.after", input=Expression("nubes_redis.cache.id"))
     terraform.apply(converges=False)
     cloud.control.clear_logs()
 

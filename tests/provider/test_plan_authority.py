@@ -3,11 +3,13 @@
 import pytest
 
 from nubes.emulator.sample import seed_stand
-from tests.support.configuration import POSTGRES, REDIS, VM, Code, about, jobs, sent, writes
+from nubes.hcl.writing import Expression
+from tests.support.configuration import POSTGRES, REDIS, VM
+from tests.support.outcome import about, jobs, sent, writes
 
 
 def ignoring(*names):
-    return {"ignore_changes": Code(f"[{', '.join(names)}]")}
+    return {"ignore_changes": Expression(f"[{', '.join(names)}]")}
 
 
 def databases(cloud, server):
@@ -116,9 +118,14 @@ def test_a_value_that_is_unknown_at_plan_deletes_nothing(terraform, cloud, confi
             "late.tf",
         )
         owner = config.later("owner", ["app", round_])
-        config.set("postgres_database.owned", postgres_id=servers["one"], db_name="owned", db_owner=Code(f"{owner}[0]"))
+        config.set(
+            "postgres_database.owned",
+            postgres_id=servers["one"],
+            db_name="owned",
+            db_owner=Expression(f"{owner.text}[0]"),
+        )
 
-    server = Code("data.nubes_instance.pg.id")
+    server = Expression("data.nubes_instance.pg.id")
     config.set("postgres_database.orders", postgres_id=server, db_name="orders", db_owner="app")
     config.set("postgres_user.reader", postgres_id=server, username="reader", role="app_user")
     read_late("one", "1")
@@ -142,7 +149,7 @@ def test_a_value_that_is_unknown_at_plan_deletes_nothing(terraform, cloud, confi
 
 def test_a_child_is_replaced_with_its_parent(terraform, cloud, config):
     config.instance("vc_nsxt.edge", vdc_uid=seed_stand(cloud.control, "my", cluster=False)["vdc"])
-    config.set("vc_nsxt_network.it", nsxt_uid=Code("nubes_vc_nsxt.edge.id"), need_enable_avi=True)
+    config.set("vc_nsxt_network.it", nsxt_uid=Expression("nubes_vc_nsxt.edge.id"), need_enable_avi=True)
     terraform.apply(converges=False)
 
     assert set(terraform.apply("-replace=nubes_vc_nsxt.edge", converges=False).changes.values()) == {"replace"}
@@ -193,7 +200,7 @@ def test_each_warning_of_a_loss_names_what_goes(terraform, cloud, config, server
 @pytest.mark.real_cli
 def test_a_failed_vault_read_is_a_warning_and_keeps_the_secrets(terraform, cloud, config):
     config.instance("postgres.db", POSTGRES)
-    config.set("postgres_user.app", postgres_id=Code("nubes_postgres.db.id"), username="app", role="app_user")
+    config.set("postgres_user.app", postgres_id=Expression("nubes_postgres.db.id"), username="app", role="app_user")
     terraform.apply(converges=False)
     terraform.apply("-refresh-only", converges=False)
     before = terraform.resource("nubes_postgres.db")["vault_secrets"], terraform.resource("nubes_postgres_user.app")

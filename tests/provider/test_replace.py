@@ -2,7 +2,9 @@
 
 import pytest
 
-from tests.support.configuration import DELETE, REDIS, Code, about, jobs, statuses, writes
+from nubes.hcl.writing import Expression
+from tests.support.configuration import DELETE, REDIS
+from tests.support.outcome import about, jobs, statuses, writes
 
 CREATE_FIRST = {"create_before_destroy": True}
 
@@ -82,12 +84,12 @@ def test_a_renamed_address_needs_moved(terraform, cloud, config):
 
 def test_what_this_run_has_adopted_is_not_destroyed(terraform, cloud, config):
     config.instance("redis.old", REDIS, lifecycle=CREATE_FIRST, **DELETE)
-    config.set("terraform_data.user", input=Code("nubes_redis.old.id"))
+    config.set("terraform_data.user", input=Expression("nubes_redis.old.id"))
     terraform.apply()
     # The plan cannot see that the name is the same, and the old address is destroyed last.
     config.set("redis.new", **config.remove("redis.old"))
     config.set("redis.new", resource_name=config.later("name", "old"), adopt_existing_on_create=True)
-    config.set("terraform_data.user", input=Code("nubes_redis.new.id"))
+    config.set("terraform_data.user", input=Expression("nubes_redis.new.id"))
     cloud.control.clear_logs()
 
     applied = terraform.apply()

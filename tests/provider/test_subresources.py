@@ -1,4 +1,4 @@
-"""Users, databases, topics and records, through the real CLI."""
+"""Users, databases, topics and records."""
 
 import json
 
@@ -8,7 +8,8 @@ from nubes.catalog.resource_types import SubresourceType
 from nubes.hcl.writing import Expression
 from scripts.docgen.examples import Examples, render
 from tests.e2e.conformance.rules import CATALOG
-from tests.support.blocks import changes, jobs, resource, saying
+from tests.support.configuration import resource
+from tests.support.outcome import changes, operations_run, saying
 
 
 @pytest.fixture(autouse=True)
@@ -60,7 +61,7 @@ def test_twenty_under_one_parent_queue_up_and_all_land(cloud, terraform):
         name: {"password": terraform.resource(f"nubes_postgres_user.{name}")["password"]} for name in names
     } == vault
     assert [each for each in cloud.control.requests() if each.status >= 400] == []
-    assert jobs(cloud) == ["create_user"] * 20
+    assert operations_run(cloud) == ["create_user"] * 20
 
     terraform.destroy("-parallelism=20")
     assert items(cloud, "postgres", "user") == {}
@@ -69,7 +70,7 @@ def test_twenty_under_one_parent_queue_up_and_all_land(cloud, terraform):
 def test_only_what_no_operation_can_change_forces_a_replacement(cloud, terraform):
     terraform.write(user("app") + user("quiet") + topic("grown") + topic("old", label="renamed"))
     terraform.apply(converges=False)
-    jobs(cloud)
+    operations_run(cloud)
     before = terraform.resource("nubes_kafka_topic.grown")["id"]
 
     flags = {"keep_on_destroy": True, "operation_timeout": "5m", "log_level": "debug"}
@@ -84,7 +85,7 @@ def test_only_what_no_operation_can_change_forces_a_replacement(cloud, terraform
         "kafka_topic.grown": "update",
         "kafka_topic.renamed": "replace",
     }
-    assert jobs(cloud) == ["create_topic", "create_user", "delete_topic", "delete_user", "modify_topic"]
+    assert operations_run(cloud) == ["create_topic", "create_user", "delete_topic", "delete_user", "modify_topic"]
     assert {name: each["partitions"] for name, each in items(cloud, "kafka", "topic").items()} == {"grown": 6, "new": 3}
     assert terraform.resource("nubes_kafka_topic.grown")["id"] == before
     warnings = saying(result.warnings, "data will be lost")
@@ -125,25 +126,25 @@ def test_one_that_its_parent_never_lists_is_kept_and_can_be_deleted(cloud, terra
     assert "its parent does not show it" in result
     assert "its password was not found" in result
     terraform.destroy()
-    assert jobs(cloud) == ["create_user", "delete_user"]
+    assert operations_run(cloud) == ["create_user", "delete_user"]
 
 
 def test_create_before_destroy_under_one_name_deletes_nothing(cloud, terraform):
     def configuration(owner):
-        blocks = database("refused", owner) + database("adopted", adopt_existing_on_create=True)
-        return blocks.replace("\n}\n", "\n  lifecycle { create_before_destroy = true }\n}\n")
+        first = {"lifecycle": {"create_before_destroy": True}}
+        return database("refused", owner, **first) + database("adopted", adopt_existing_on_create=True, **first)
 
     add_user(cloud, "app")
     add_user(cloud, "other")
     terraform.write(configuration("app"))
     terraform.apply(converges=False)
-    jobs(cloud)
+    operations_run(cloud)
     terraform.write(configuration("other"))
 
     result = terraform.apply("-replace=nubes_postgres_database.adopted", ok=False)
 
     assert "resource already exists" in result.error
-    assert jobs(cloud) == []
+    assert operations_run(cloud) == []
     terraform.write(configuration("app"))
     terraform.assert_no_changes()
 
@@ -162,7 +163,7 @@ def test_a_generated_password_is_read_again_and_no_id_holds_a_secret(cloud, terr
 
     terraform.write(configuration("first-password", {"old": "first-key"}))
     terraform.apply()
-    jobs(cloud)
+    operations_run(cloud)
     made = terraform.resource("nubes_mariadb_user.random")
     assert items(cloud, "mariadb", "user")[made["username"]]["password"] == made["password"]
 
@@ -201,7 +202,7 @@ def test_one_that_exists_is_an_error_or_is_adopted(cloud, terraform):
     adoptions = saying(result.warnings, ": adopted")
     assert adoptions.keys() == {"postgres_user.same", "kafka_topic.orders", "mariadb_user.app"}
     assert saying(adoptions.values(), "not sent: password").keys() == {"mariadb_user.app"}
-    assert jobs(cloud) == ["create_user", "modify_topic"]
+    assert operations_run(cloud) == ["create_user", "modify_topic"]
     vault = cloud.control.instance("postgres").vault["users"]
     assert terraform.resource("nubes_postgres_user.same")["password"] == vault["same"]["password"]
     assert len(terraform.state()) == 4
@@ -212,7 +213,7 @@ def test_a_replacement_never_adopts_its_own_predecessor(cloud, terraform):
     untouched = user("asked", **kept) + user("tainted", **kept) + user("replaced", adopt_existing_on_create=True)
     terraform.write(user("edited", **kept) + user("old", label="renamed", **kept) + untouched)
     terraform.apply(converges=False)
-    jobs(cloud)
+    operations_run(cloud)
     terraform.run("taint", "nubes_postgres_user.tainted")
     terraform.write(user("edited", "ddl_user", **kept) + user("new", label="renamed", **kept) + untouched)
 
@@ -225,7 +226,7 @@ def test_a_replacement_never_adopts_its_own_predecessor(cloud, terraform):
     terraform.run("untaint", "nubes_postgres_user.tainted")
     terraform.write(user("edited", **kept) + user("new", label="renamed", **kept) + untouched)
     terraform.apply("-replace=nubes_postgres_user.replaced", converges=False)
-    assert jobs(cloud) == ["create_user", "create_user", "delete_user"]
+    assert operations_run(cloud) == ["create_user", "create_user", "delete_user"]
     assert {"old", "new", "replaced"} <= items(cloud, "postgres", "user").keys()
 
 
@@ -278,7 +279,7 @@ def test_they_are_deleted_before_their_parent_freezes_and_each_plan_says_so(clou
     assert warnings.keys() == {"mariadb_database.unsaid", "mariadb_database.said", "mariadb.deleted"}
     assert all("keep_on_destroy" in each for each in warnings.values())
 
-    jobs(cloud)
+    operations_run(cloud)
     terraform.destroy()
     operations = [job.operation for job in cloud.control.jobs("frozen")]
     assert (sorted(operations[:-1]), operations[-1]) == (["delete_database"] * 2 + ["delete_user"], "suspend")
@@ -308,11 +309,11 @@ def test_an_unfinished_create_is_taken_up_and_a_failed_one_is_repeated(cloud, te
 
     cloud.control.finish_jobs("k8s_openbao", error_log="out of disk")
     cloud.control.finish_jobs()
-    jobs(cloud)
+    operations_run(cloud)
     terraform.write(configuration("5m"))
     result = terraform.apply(*options)
 
-    assert jobs(cloud) == ["create_kv", "create_record"]
+    assert operations_run(cloud) == ["create_kv", "create_record"]
     assert saying(result.warnings, "will be replaced") == {}
     made = terraform.resource("nubes_mariadb_user.random")
     assert {name: each["password"] for name, each in items(cloud, "mariadb", "user").items()} == {
@@ -367,7 +368,7 @@ def test_record_values_stay_text_in_any_order(cloud, terraform):
     ids=lambda switches: switches["collections"],
 )
 @pytest.mark.real_cli
-def test_every_kind_lives_under_each_reading_of_the_platform(cloud, terraform, switches):
+def test_every_type_lives_under_each_reading_of_the_platform(cloud, terraform, switches):
     cloud.control.delete("zone")
     cloud.control.set_switches(**switches)
     resources = Examples(CATALOG).resources
@@ -376,14 +377,14 @@ def test_every_kind_lives_under_each_reading_of_the_platform(cloud, terraform, s
         each.extra_arguments["keep_on_destroy"] = False
     terraform.write(render(resources.values()))
     assert saying(terraform.apply(converges=False).warnings, "does not show it") == {}
-    jobs(cloud)
+    operations_run(cloud)
 
     resources["nubes_kafka_topic.example"].values["partitions"] = 6
     resources["nubes_zones_v2_record.example"].values["recordTTL"] = 60
     resources["nubes_postgres_database.example"].values["dbName"] = "renamed"
     terraform.write(render(resources.values()))
     assert len(terraform.apply().changes) == 3
-    assert jobs(cloud) == ["create_database", "delete_database", "modify_record", "modify_topic"]
+    assert operations_run(cloud) == ["create_database", "delete_database", "modify_record", "modify_topic"]
     assert all(
         terraform.resource(name)["password"] for name, each in own.items() if each.resource_type.generates_password
     )

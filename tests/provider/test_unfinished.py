@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.support.configuration import DELETE, REDIS, about, jobs, statuses, writes
+from tests.support.configuration import DELETE, REDIS
+from tests.support.outcome import about, jobs, statuses, writes
 
 NAMES = ("cache", "deletable", "queue", "files")
 
@@ -85,7 +86,7 @@ def test_it_is_taken_up_or_frozen_as_the_configuration_has_changed(terraform, cl
     assert jobs(cloud) == {"cache": ["modify"], "files": ["create"], "queue": ["suspend"]}
 
 
-def test_destroy_gives_it_the_fate_of_any_other(terraform, cloud, unfinished):
+def test_destroy_treats_it_as_any_other(terraform, cloud, unfinished):
     cloud.control.finish_jobs()
 
     terraform.destroy()

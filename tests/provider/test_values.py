@@ -3,7 +3,9 @@
 import json
 
 from nubes.emulator.sample import seed_stand
-from tests.support.configuration import NO_ADDRESSES, NODEJS, POSTGRES, REDIS, VDC, VM, Code, about, jobs, sent, writes
+from nubes.hcl.writing import Expression
+from tests.support.configuration import NO_ADDRESSES, NODEJS, POSTGRES, REDIS, VDC, VM
+from tests.support.outcome import about, jobs, sent, writes
 
 
 def test_what_is_set_drifts_and_what_is_omitted_does_not(terraform, cloud, config):
@@ -94,7 +96,7 @@ def test_a_reference_that_leads_nowhere_is_a_finding_and_then_an_error(terraform
     config.instance("s3bucket.typo", s3_user_uid="my-s4", bucket_name="typo")
     config.instance("s3bucket.vague", s3_user_uid="my-twin", bucket_name="vague")
     config.instance("s3.fresh", display_name="fresh")
-    config.instance("s3bucket.later", s3_user_uid=Code("nubes_s3.fresh.resource_name"), bucket_name="later")
+    config.instance("s3bucket.later", s3_user_uid=Expression("nubes_s3.fresh.resource_name"), bucket_name="later")
 
     applied = terraform.apply(ok=False)
 

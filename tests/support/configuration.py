@@ -1,6 +1,6 @@
-"""A configuration that a test edits step by step, and ways to read what came of it."""
+"""Short ways to write a configuration: block by block, or as a whole that a test edits step by step."""
 
-import json
+from nubes.hcl.writing import Block, Expression, document
 
 NO_ADDRESSES = {"master_ip_space": "no-needed", "slave_ip_space": "no-needed"}
 # The least that each of these services takes.
@@ -23,16 +23,16 @@ VM = {
 DELETE = {"suspend_on_destroy": False, "keep_on_destroy": False}
 
 
-class Code(str):
-    """An HCL expression, where a plain string would be quoted."""
+def resource(address, lifecycle=None, **arguments):
+    """The text of a block. `address` has no `nubes_`."""
+    type_name, label = address.split(".")
+    prefix = "" if type_name == "terraform_data" else "nubes_"
+    body = [arguments, lifecycle and Block("lifecycle", body=[lifecycle])]
+    return document([Block("resource", [prefix + type_name, label], body)])
 
 
-def hcl(value):
-    if isinstance(value, Code):
-        return value
-    if isinstance(value, dict):
-        return "{ " + ", ".join(f"{key} = {hcl(member)}" for key, member in value.items()) + " }"
-    return json.dumps(value, ensure_ascii=False)
+def import_block(address, import_id):
+    return document([Block("import", body=[{"to": Expression(f"nubes_{address}"), "id": import_id}])])
 
 
 class Config:
@@ -56,7 +56,7 @@ class Config:
     def later(self, label, value):
         """An expression that gives `value`, but only at apply."""
         self.set(f"terraform_data.{label}", input=value)
-        return Code(f"terraform_data.{label}.output")
+        return Expression(f"terraform_data.{label}.output")
 
     def remove(self, address):
         attributes = self._resources.pop(address)
@@ -64,56 +64,4 @@ class Config:
         return attributes
 
     def _write(self):
-        blocks = []
-        for address, attributes in self._resources.items():
-            type_name, label = address.split(".")
-            prefix = "" if type_name == "terraform_data" else "nubes_"
-            lines = [
-                f"  {name} {hcl(value)}" if name == "lifecycle" else f"  {name} = {hcl(value)}"
-                for name, value in attributes.items()
-            ]
-            blocks.append("\n".join([f'resource "{prefix}{type_name}" "{label}" {{', *lines, "}", ""]))
-        self._workspace.write("\n".join(blocks))
-
-
-def about(diagnostics, name, words=""):
-    """The one diagnostic that has this name in its summary, and these words anywhere.
-
-    Terraform plans again during apply, so it may give the same one twice.
-    """
-    found = list({each for each in diagnostics if f'"{name}"' in each.summary and words in each})
-    assert len(found) == 1, f"{name}, {words!r}:\n" + "\n\n".join(map(str, diagnostics))
-    return found[0]
-
-
-def facts(diagnostic):
-    """The `key: value` lines of a message."""
-    lines = (line.strip().partition(": ") for line in diagnostic.detail.splitlines())
-    return {key: value for key, colon, value in lines if colon and key.isidentifier()}
-
-
-def jobs(cloud):
-    """The operations since the last call, by the name of their instance."""
-    found = {}
-    for job in cloud.control.jobs():
-        found.setdefault(job.instance, []).append(job.operation)
-    cloud.control.clear_logs()
-    return found
-
-
-def sent(cloud, name, operation="modify"):
-    (job,) = cloud.control.jobs(name, operation=operation)
-    return job.params
-
-
-def writes(cloud):
-    return [(each.method, each.path) for each in cloud.control.requests(writes_only=True)]
-
-
-def statuses(cloud):
-    return {each.name: each.status for each in cloud.control.instances(deleted=True) if not each.name.startswith("my-")}
-
-
-def planned(plan, address):
-    """One resource's change in `show -json`."""
-    return next(each["change"] for each in plan["resource_changes"] if each["address"] == f"nubes_{address}")
+        self._workspace.write("\n".join(resource(address, **each) for address, each in self._resources.items()))

@@ -5,7 +5,8 @@ import pytest
 from nubes.tools.install.mirror import DEFAULT_ADDRESS
 from tests.e2e.conformance.go_state import GO_ADDRESS, NO_UUID, POSTGRES, REQUIREMENTS, STAND, GoState
 from tests.support import private_environment, run
-from tests.support.blocks import changes, jobs, resource, saying
+from tests.support.configuration import resource
+from tests.support.outcome import changes, operations_run, saying
 
 GO_LOCK = f"""
 provider "{GO_ADDRESS}" {{
@@ -91,7 +92,7 @@ def test_after_its_import_the_nulls_are_filled_and_destroy_only_freezes(cloud, t
 
     go.save(terraform)
     terraform.destroy("-refresh=false", "-target=nubes_k8s_sthutrval_cluster.main")
-    assert jobs(cloud) == ["suspend"]
+    assert operations_run(cloud) == ["suspend"]
 
 
 @pytest.mark.parametrize("status", ["running", "draft"])
@@ -104,7 +105,7 @@ def test_its_failed_create_is_taken_up(cloud, terraform, go, status):
 
     terraform.apply()
 
-    assert jobs(cloud) == (["create"] if status == "draft" else [])
+    assert operations_run(cloud) == (["create"] if status == "draft" else [])
     assert [(each.uid, each.status) for each in cloud.control.instances(deleted=True)] == [(uid, "running")]
     assert terraform.resource("nubes_redis.main")["id"].lower() == uid
 
@@ -122,7 +123,7 @@ def test_a_value_that_the_cloud_never_received_is_an_ordinary_update(cloud, terr
 
     assert changes(terraform.apply()) == {"postgres.main": "update", "s3.main": "update"}
 
-    assert jobs(cloud) == ["modify", "modify"]
+    assert operations_run(cloud) == ["modify", "modify"]
     after = cloud.control.instance("orders-db").params
     assert {code for code in before if after[code] != before[code]} <= {"clusterConfiguration", "mtlsConfiguration"}
     assert after["clusterConfiguration"] == before["clusterConfiguration"] | {"cpu": 2000}
@@ -155,7 +156,7 @@ def test_a_database_that_it_adopted_unseen_is_not_replaced_until_asked(cloud, te
 
     terraform.write(POSTGRES)
     terraform.apply("-replace=nubes_postgres_database.main")
-    assert jobs(cloud) == ["create_database", "delete_database"]
+    assert operations_run(cloud) == ["create_database", "delete_database"]
 
 
 def test_frozen_defaults_and_secrets_of_an_older_build_stay(cloud, terraform, go):

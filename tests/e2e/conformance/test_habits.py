@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.support.blocks import changes, jobs
+from tests.support.outcome import changes, operations_run
 
 KEY = "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIExampleExampleExampleExampleExampleExample0 user@example.com"
 HABITS = """
@@ -142,7 +142,7 @@ def test_they_converge_and_leak_nothing(cloud, terraform, switches):
     assert environment["GREETING"] == 'Привет, "${name}" <&>'
     assert cloud.control.instance("web-1").params["userPublicKey"] == KEY
     assert cloud.control.instance("site").params["jsonEnv"] == {"MODE": "site-secret"}
-    jobs(cloud)
+    operations_run(cloud)
 
     # The platform repeats secrets where nobody expects them.
     repeated = {"dsn": f"host=pg pwd={environment['DB']}", "url": "postgres://app:url-secret@pg/db"}
@@ -153,7 +153,7 @@ def test_they_converge_and_leak_nothing(cloud, terraform, switches):
     result = terraform.apply("-var=cpu=2000")
 
     assert set(changes(result).values()) == {"update"}
-    assert jobs(cloud) == ["modify"] * 5
+    assert operations_run(cloud) == ["modify"] * 5
     assert cloud.control.instance("shop").params["jsonEnv"] == environment
     secrets = [f"{name}-secret" for name in ("machine", "site", "console", "url", "output")]
     secrets += [environment["DB"], environment["CACHE"], server.outputs.get("adminPass", "url-secret")]

@@ -5,7 +5,8 @@ import pytest
 from nubes.catalog.catalog import load_catalog
 from nubes.emulator.server import serve_in_thread
 from nubes.hcl.writing import Expression
-from tests.support.blocks import changes, jobs, resource
+from tests.support.configuration import resource
+from tests.support.outcome import changes, operations_run
 
 SERVICE = """\
 format: 1
@@ -70,7 +71,7 @@ def test_it_applies_changes_and_is_destroyed(cloud, terraform, service_file):
     terraform.env["NUBES_CATALOG_PATH"] = str(service_file)
     terraform.write(configuration(1))
     terraform.apply()
-    assert jobs(cloud) == ["compact", "create", "create_index", "modify"]
+    assert operations_run(cloud) == ["compact", "create", "create_index", "modify"]
     assert cloud.control.instance("search").params["sizes"] == {"nodeCount": 1, "licence": "licence-secret"}
 
     cloud.control.change("search", outputs={"setup": {"unlockPIN": "pin-secret"}})

@@ -4,7 +4,8 @@ import pytest
 
 from nubes.tools.install.mirror import DEFAULT_ADDRESS
 from tests.e2e.conformance.go_state import GoState
-from tests.support.blocks import jobs, resource
+from tests.support.configuration import resource
+from tests.support.outcome import operations_run
 
 
 @pytest.fixture
@@ -43,7 +44,7 @@ def test_suspend_on_destroy_false_deletes_only_before_the_first_apply(cloud, ter
 
     terraform.destroy()
 
-    assert jobs(cloud) == expected
+    assert operations_run(cloud) == expected
 
 
 def test_a_mask_in_the_state_counts_as_no_password(cloud, terraform, go):
