@@ -6,6 +6,7 @@ import os
 import shutil
 import sys
 import tarfile
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -46,6 +47,14 @@ def test_the_sdist_holds_no_local_leftovers():
         folders = {part for name in archive.getnames() for part in Path(name).parts}
     assert "stand" in folders
     assert not folders & {".venv", ".terraform", "build", "dist", "__pycache__"}
+
+
+def test_the_wheel_holds_the_data_files():
+    with zipfile.ZipFile(built(DIST, "*.whl")) as archive:
+        names = set(archive.namelist())
+    stand = {f"nubes/tools/demo/stand/{file.name}" for file in (ROOT / "examples/stand").glob("*.tf")}
+    assert stand
+    assert names >= {*stand, "nubes/emulator/scenarios/harsh.yaml", "nubes/catalog/data/compiled.json"}
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
