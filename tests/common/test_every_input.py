@@ -131,7 +131,7 @@ def test_the_manual_states_each_limit():
         kind.lower(): size for kind, size in re.findall(r"^\| (A [\w ]+?)(?::.*?)? \| (\d+ [KM]iB) \|", page, re.M)
     }
     kinds = [limit for limit in vars(limits).values() if isinstance(limit, limits.FileLimit)]
-    assert stated == {limit.kind.lower(): limit.size_text for limit in kinds}
+    assert stated == {str(limit.kind).lower(): limit.size_text for limit in kinds}
     assert f"{limits.YAML_VALUES:,} values" in page
     assert f"{limits.YAML_DEPTH} levels" in page
     assert f"{limits.PLAN_DEPTH} levels" in page

@@ -56,7 +56,7 @@ def settings(endpoint, **arguments):
 
 async def listing(endpoint, **arguments):
     async with Client(settings(endpoint, **arguments)) as client:
-        return await client.instances.listing()
+        return list(await client.instances.listing())
 
 
 def answered_by(answer):
@@ -85,7 +85,7 @@ async def test_a_trusted_certificate_for_another_host_is_refused(authority, ca_f
 async def test_a_bad_ca_file_is_named(secure, tmp_path, content):
     if content is not None:
         (tmp_path / "ca.pem").write_text(content)
-    with pytest.raises(SettingsError, match=r"ca\.pem.*PEM form"):
+    with pytest.raises(SettingsError, match=r"ca\.pem.*\n\nPoint it at .*PEM form"):
         await listing(secure.url, ca_file=str(tmp_path / "ca.pem"))
 
 

@@ -1,18 +1,18 @@
-"""The sensors. Each asks at most once, and one that cannot read raises NotChecked."""
+"""What the rules read from the cloud. The client keeps the answers, and a read that fails raises NotChecked."""
 
-import asyncio
 from collections import defaultdict
-from collections.abc import Awaitable, Callable, Hashable, Iterable
+from collections.abc import Awaitable, Callable, Hashable
 from datetime import datetime
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from nubes.advisor.findings import NotChecked
+from nubes.api.cache import ReadCache
 from nubes.api.errors import NubesError, StoppedError
-from nubes.api.models import Instance, InstanceSummary, Status
+from nubes.api.listing import Listing
+from nubes.api.models import Instance, InstanceSummary
 from nubes.common.json_values import is_uuid
 from nubes.common.messages import Text, tr
 from nubes.common.settings import Settings
-from nubes.values.basics import name_key
 
 if TYPE_CHECKING:
     from nubes.api.client import Client
@@ -22,55 +22,29 @@ _T = TypeVar("_T")
 _GIVE_UP_AFTER = 8
 
 
-class Listing:
-    """The account's listing, indexed."""
-
-    def __init__(self, rows: Iterable[InstanceSummary]) -> None:
-        self.by_uid: dict[str, InstanceSummary] = {}  # without the deleted ones
-        self._by_service: defaultdict[int | None, list[InstanceSummary]] = defaultdict(list)
-        self._by_name: defaultdict[tuple[int | None, str], list[InstanceSummary]] = defaultdict(list)
-        for row in rows:
-            self._by_name[row.service_id, name_key(row.name)].append(row)
-            if row.status is not Status.DELETED:
-                self.by_uid[row.uid] = row
-                self._by_service[row.service_id].append(row)
-
-    def of(self, service_id: int) -> list[InstanceSummary]:
-        return self._by_service.get(service_id, [])
-
-    def namesakes(self, service_id: int, name: str) -> list[InstanceSummary]:
-        """Deleted ones too."""
-        return self._by_name.get((service_id, name_key(name)), [])
-
-    def named(self, service_id: int, name: str) -> list[InstanceSummary]:
-        return [row for row in self.namesakes(service_id, name) if row.uid in self.by_uid]
-
-
 class Cloud:
     def __init__(self, connect: "Callable[[], Client] | None" = None, arguments: Settings | None = None) -> None:
         """With no `connect` it is offline, and asks no server. `arguments` has the s3_* settings."""
         self._connect = connect
         self._arguments = arguments or Settings({}, {})
-        self._turns: defaultdict[Hashable, asyncio.Lock] = defaultdict(asyncio.Lock)
-        self._answers: dict[Hashable, Any] = {}
+        self._buckets: ReadCache[int, list[str]] = ReadCache(self._find_empty_buckets)
+        # How each read has ended: with None, or with its failure.
+        self._outcomes: dict[tuple[Text, Hashable], NotChecked | None] = {}
         self._failures: defaultdict[Text, list[NotChecked]] = defaultdict(list)  # since a sensor last succeeded
 
     async def listing(self) -> Listing:
-        async def ask(client: "Client") -> Listing:
-            return Listing(await client.instances.with_deleted())
-
-        return await self._once(tr("The account cannot be listed."), None, ask)
+        return await self._sense(tr("The account cannot be listed."), None, lambda client: client.instances.listing())
 
     async def instance(self, uid: str) -> Instance:
         failure = tr("An instance cannot be read.")
-        instance = await self._once(failure, uid, lambda client: client.instances.read(uid))
+        instance = await self._sense(failure, uid, lambda client: client.instances.read(uid))
         if instance is None:
             raise NotChecked(failure, tr("Instance {uid} no longer exists.", uid=uid), skip_reason=failure)
         return instance
 
     async def realms(self, service_id: int) -> list[str]:
         failure = tr("The realms on offer cannot be read.")
-        realms = await self._once(failure, service_id, lambda client: client.instances.realms(service_id))
+        realms = await self._sense(failure, service_id, lambda client: client.instances.realms(service_id))
         if not realms:
             raise NotChecked(
                 failure,
@@ -85,45 +59,44 @@ class Cloud:
         uid = str(row.last_operation_uid).lower()
 
         async def ask(client: "Client") -> datetime | None:
-            record = await client.operations.read(uid)
+            record = await client.operations.read_cached(uid)
             try:
                 return datetime.fromisoformat(record.dt_finish or "").astimezone()
             except ValueError:
                 return None
 
-        return await self._once(tr("An instance's last operation cannot be read."), uid, ask)
+        return await self._sense(tr("An instance's last operation cannot be read."), uid, ask)
 
     async def empty_buckets(self, enough: int) -> list[str]:
         """Of the buckets that the S3 keys own. The search ends once it has found `enough`."""
+        return await self._sense(tr("S3 cannot be read."), enough, lambda _: self._buckets.get(enough))
+
+    async def _find_empty_buckets(self, enough: int) -> list[str]:
         from nubes.advisor.s3_probe import empty_buckets
 
-        return await self._once(tr("S3 cannot be read."), enough, lambda _: empty_buckets(self._arguments, enough))
+        return await empty_buckets(self._arguments, enough)
 
-    async def _once(self, sensor: Text, subject: Hashable, ask: "Callable[[Client], Awaitable[_T]]") -> _T:
-        """`sensor` is how its failure is worded. That is kept too, or each resource would sit through the retries."""
-        key = (sensor, subject)
-        if key not in self._answers:
-            async with self._turns[key]:
-                if key not in self._answers:
-                    self._answers[key] = await self._answer(sensor, ask)
-            self._turns.pop(key, None)
-        answer: _T = self._answers[key]
-        if isinstance(answer, NotChecked):
-            raise answer.copy()
-        return answer
-
-    async def _answer(self, sensor: Text, ask: "Callable[[Client], Awaitable[_T]]") -> _T | NotChecked:
+    async def _sense(self, sensor: Text, subject: Hashable, ask: "Callable[[Client], Awaitable[_T]]") -> _T:
+        """Reads through `ask`, and words a failure as `sensor`. A read that has failed is not tried again."""
         if self._connect is None:
-            return NotChecked(tr("It needs the cloud, and this run is offline."))
-        failures = self._failures[sensor]
-        if len(failures) < _GIVE_UP_AFTER:
-            try:
-                answer = await ask(self._connect())
-            except StoppedError:
-                raise
-            except NubesError as error:
-                failures.append(NotChecked(sensor, error.message, skip_reason=sensor))
-            else:
-                failures.clear()
-                return answer
-        return failures[-1]
+            raise NotChecked(tr("It needs the cloud, and this run is offline."))
+        key, failures = (sensor, subject), self._failures[sensor]
+        if key not in self._outcomes and len(failures) >= _GIVE_UP_AFTER:
+            self._outcomes[key] = failures[-1]
+        if earlier := self._outcomes.get(key):
+            raise earlier.copy()
+        try:
+            answer = await ask(self._connect())
+        except StoppedError:
+            raise
+        except NubesError as error:
+            failure = NotChecked(sensor, error.message, skip_reason=sensor)
+            # Callers that shared one request count as one failure.
+            if key not in self._outcomes:
+                self._outcomes[key] = failure
+                failures.append(failure)
+            raise failure.copy() from None
+        if key not in self._outcomes:
+            self._outcomes[key] = None
+            failures.clear()
+        return answer

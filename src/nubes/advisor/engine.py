@@ -7,7 +7,7 @@ from nubes.advisor.findings import SEVERITIES, Finding, NotChecked
 from nubes.advisor.resources import Resource
 from nubes.advisor.rule import Problem, Rule
 from nubes.advisor.snapshot import Snapshot
-from nubes.advisor.usage import for_each
+from nubes.api.pool import for_each
 from nubes.common.messages import Message, tr
 
 Progress: TypeAlias = Callable[[int, int], object]  # done, total

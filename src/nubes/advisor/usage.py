@@ -2,21 +2,19 @@
 
 import asyncio
 from collections import Counter, defaultdict
-from collections.abc import Awaitable, Callable, Collection, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Collection, Hashable, Mapping
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import TypeAlias, TypeVar
+from typing import TypeAlias
 
 from nubes.advisor.findings import NotChecked
 from nubes.advisor.resources import Resource
 from nubes.advisor.snapshot import Snapshot
 from nubes.api.models import Status
+from nubes.api.pool import for_each
 from nubes.catalog.resource_types import ModifierType
 from nubes.common.messages import Text, trn
 
-_T = TypeVar("_T")
-_R = TypeVar("_R")
-_READS_AT_ONCE = 16
 _NAMED = 5
 
 # To which groups an instance belongs, and what it adds to each.
@@ -164,18 +162,3 @@ async def takes_no_more(snapshot: Snapshot, instance: Resource, measure: Measure
 async def _measured_now(snapshot: Snapshot, instance: Resource, measure: Measure) -> Usage:
     now = await snapshot.before_apply(instance)
     return await measure(snapshot, now) if now else {}
-
-
-async def for_each(items: Sequence[_T], work: Callable[[_T], Awaitable[_R]]) -> Iterable[_R]:
-    """Several at a time, with the results in order."""
-    if len(items) <= 1:
-        return [await work(item) for item in items]
-    results: dict[int, _R] = {}
-    queue = enumerate(items)
-
-    async def worker() -> None:
-        for position, item in queue:
-            results[position] = await work(item)
-
-    await asyncio.gather(*(worker() for _ in range(min(len(items), _READS_AT_ONCE))))
-    return (results[position] for position in range(len(items)))

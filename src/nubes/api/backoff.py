@@ -9,12 +9,16 @@ ATTEMPTS = 4
 
 
 class Clock(Protocol):
+    """The time and sleep, which tests replace so that they do not wait."""
+
     def now(self) -> float: ...
 
     async def sleep(self, seconds: float) -> None: ...
 
 
 class SystemClock:
+    """The real clock."""
+
     def now(self) -> float:
         return time.monotonic()
 
@@ -23,6 +27,8 @@ class SystemClock:
 
 
 class Deadline:
+    """A time limit that starts when it is made."""
+
     def __init__(self, clock: Clock, seconds: float) -> None:
         self.seconds = seconds
         self._clock = clock
@@ -35,11 +41,14 @@ class Deadline:
 
 @dataclass(frozen=True)
 class Backoff:
+    """The pauses between requests, in seconds. None is above `longest`."""
+
     longest: float
 
     def poll(self, waited: float) -> float:
-        """A share of the time waited so far: short jobs are noticed at once, and long ones cost few requests."""
+        """A share of the time waited so far, so short jobs are noticed at once and long ones cost few requests."""
         return min(self.longest, max(0.35, 0.15 * waited))
 
     def retry(self, attempt: int) -> float:
+        """The pause after a failed attempt, which doubles each time. Attempts count from 0."""
         return min(self.longest, 0.5 * 2.0**attempt)

@@ -16,6 +16,8 @@ from nubes.common.secrets import Redactor
 
 
 class Client:
+    """Everything that talks to the platform, over one transport and one cache."""
+
     def __init__(
         self,
         connection: Connection,

@@ -1,24 +1,26 @@
 """Everything that can go wrong between us and the platform. Each text names the cause and the remedy.
 
 NubesError
-├── SettingsError        a provider argument or NUBES_* variable is wrong
-├── RequestError         one request failed
-│   ├── UnreachableError     it was never sent
-│   ├── ReplyLostError       it was sent, and no whole reply came
-│   ├── BadReplyError        the reply is not what the API promises, or is over a limit
-│   └── StatusError          the platform answered with an error
-├── RefusedError         the operation cannot run as asked, and has not started
-├── OperationTakenError  another client has put its own values into our operation
-├── JobFailedError       the job ran, and failed
-├── NoVerdictError       the job ended, and the platform does not say how
-├── WaitTimeoutError     operation_timeout passed; the job may go on
-└── StoppedError         Ctrl-C; the job may go on
+├── SettingsError
+├── RequestError
+│   ├── UnreachableError
+│   ├── ReplyLostError
+│   ├── BadReplyError
+│   └── StatusError
+├── RefusedError
+├── OperationTakenError
+├── JobFailedError
+├── NoVerdictError
+├── WaitTimeoutError
+└── StoppedError
 """
 
+from collections.abc import Iterable, Mapping
 from enum import Enum, auto
 
 from nubes.common.errors import NubesError as NubesError
 from nubes.common.errors import SettingsError as SettingsError
+from nubes.common.messages import Message, Paragraph, Text, tr
 
 _TRANSIENT = frozenset({401, 408, 424, 429, 502, 503, 504})
 
@@ -34,37 +36,47 @@ class Cause(Enum):
 
 
 class RequestError(NubesError):
-    def __init__(self, summary: str, detail: str = "", *, transient: bool = False) -> None:
-        super().__init__(summary, detail)
+    """One request failed. A `transient` failure may pass, so a read is worth repeating."""
+
+    def __init__(
+        self,
+        summary: Message | Text | str,
+        *body: "Paragraph | None",
+        remedies: Iterable[Paragraph] = (),
+        facts: Mapping[str, object] | None = None,
+        transient: bool = False,
+    ) -> None:
+        super().__init__(summary, *body, remedies=remedies, facts=facts)
         self.transient = transient
         self.retry_after = 0.0
 
 
 class UnreachableError(RequestError):
-    pass
+    """The request was never sent, so it has had no effect."""
 
 
 class ReplyLostError(RequestError):
-    pass
+    """The request was sent and no whole reply came, so it may have taken effect."""
 
 
 class BadReplyError(RequestError):
-    pass
+    """The reply is not what the API promises, or is over a limit."""
 
 
 class StatusError(RequestError):
+    """The platform answered with an error."""
+
     def __init__(
         self,
-        summary: str,
-        detail: str,
-        *,
+        summary: Message | Text | str,
+        *body: Paragraph,
         status: int,
         text: str,
         cause: Cause = Cause.OTHER,
         retry_after: float = 0.0,
         location: str = "",
     ) -> None:
-        super().__init__(summary, detail, transient=status in _TRANSIENT)
+        super().__init__(summary, *body, transient=status in _TRANSIENT)
         self.status = status
         self.text = text  # masked, for display
         self.cause = cause
@@ -73,33 +85,44 @@ class StatusError(RequestError):
 
 
 class RefusedError(NubesError):
-    pass
+    """The operation cannot run as asked, and has not started."""
 
 
 class OperationTakenError(NubesError):
-    pass
+    """Another client has put its own values into our operation."""
 
 
 class JobFailedError(NubesError):
-    def __init__(self, summary: str, detail: str, *, error_log: str, cause: Cause = Cause.OTHER) -> None:
-        super().__init__(summary, detail)
+    """The job ran, and failed."""
+
+    def __init__(
+        self, summary: Message | Text | str, *body: Paragraph, error_log: str, cause: Cause = Cause.OTHER
+    ) -> None:
+        super().__init__(summary, *body)
         self.error_log = error_log  # masked, for display
         self.cause = cause
 
 
 class NoVerdictError(NubesError):
-    pass
+    """The job ended, and the platform does not say how."""
 
 
 class WaitTimeoutError(NubesError):
-    pass
+    """operation_timeout has passed. The job may go on."""
 
 
 class StoppedError(NubesError):
-    pass
+    """The user has pressed Ctrl-C. The job may go on."""
+
+
+def unexpected_reply(cause: Text, *, transient: bool = False) -> BadReplyError:
+    """The error for a reply that lacks what we need. Something other than the API has probably sent it."""
+    remedy = tr("Check api_endpoint and any proxy.")
+    return BadReplyError(tr("the Nubes API sent an unexpected reply"), cause, remedies=[remedy], transient=transient)
 
 
 def has_status(error: BaseException, *statuses: int) -> bool:
+    """Whether the platform answered with one of these HTTP statuses."""
     return isinstance(error, StatusError) and error.status in statuses
 
 

@@ -8,9 +8,11 @@ from urllib.parse import quote
 from nubes.api.backoff import ATTEMPTS
 from nubes.api.cache import ReadCache
 from nubes.api.errors import BadReplyError, NubesError, RequestError, StatusError, has_status
-from nubes.api.models import Instance, InstanceSummary, Status, unwrap, with_name
+from nubes.api.listing import Listing
+from nubes.api.models import Instance, InstanceSummary, Status, unwrap
 from nubes.api.vault import vault_value
 from nubes.common.json_values import as_text, decode_json, is_uuid, lookup
+from nubes.common.messages import tr
 
 if TYPE_CHECKING:
     from nubes.api.transport import Transport
@@ -21,48 +23,53 @@ _REREADS = 2
 
 
 class Instances:
+    """Reads the listing, instances, their secrets and the realms of a service."""
+
     def __init__(self, transport: "Transport") -> None:
         self._transport = transport
-        self._listings: ReadCache[int | None, list[InstanceSummary]] = ReadCache(self._list)
+        self._listings: ReadCache[int | None, Listing] = ReadCache(self._list)
         self._details: ReadCache[str, Instance | None] = ReadCache(self._read)
         self._secrets: ReadCache[tuple[str, str], str] = ReadCache(self._read_secret)
         self._realms: ReadCache[int, list[str]] = ReadCache(self._read_realms)
 
-    async def listing(self, service_id: int | None = None, *, fresh: bool = False) -> list[InstanceSummary]:
-        """Every instance that is not deleted, of one service or of the whole account."""
-        return [row for row in await self.with_deleted(service_id, fresh=fresh) if row.status is not Status.DELETED]
-
-    async def named(self, service_id: int, name: str, *, fresh: bool = False) -> list[InstanceSummary]:
-        return with_name(await self.listing(service_id, fresh=fresh), name)
-
-    async def with_deleted(self, service_id: int | None = None, *, fresh: bool = False) -> list[InstanceSummary]:
-        """The same listing with its deleted rows, which may still hold their names."""
+    async def listing(self, service_id: int | None = None, *, fresh: bool = False) -> Listing:
+        """The instances of one service, or of the whole account."""
         if service_id is not None and not fresh and None in self._listings:
-            return [row for row in await self.with_deleted() if row.service_id == service_id]
+            return (await self._listings.get(None)).only(service_id)
         return await self._listings.get(service_id, fresh=fresh)
 
+    async def named(self, service_id: int, name: str, *, fresh: bool = False) -> list[InstanceSummary]:
+        """The instances of a service that have this name, without the deleted ones."""
+        return (await self.listing(service_id, fresh=fresh)).named(service_id, name)
+
     async def read(self, uid: str, *, fresh: bool = False) -> Instance | None:
-        """None on a 404. A deleted instance is returned, with that status."""
+        """The instance, or None on a 404. A deleted instance is returned, with that status."""
         return await self._details.get(uid.strip().lower(), fresh=fresh)
 
     async def read_existing(self, uid: str, service_id: int | None, *, fresh: bool = False) -> Instance | None:
-        """None only if the instance is gone for certain, so that the caller may forget it."""
+        """The instance, or None only if it is gone for certain, so that the caller may forget it."""
         instance = await self.read(uid, fresh=fresh)
         if instance is not None:
             return None if instance.status is Status.DELETED else instance
         # A wrong endpoint or a gateway also answers 404. The API's own 404 agrees with its listing.
         if await self.is_listed(uid, service_id, fresh=fresh):
-            detail = f"Instance {uid} is in the listing, but reading it gives HTTP 404. Run again later."
-            raise RequestError("the Nubes API contradicts itself", detail)
+            raise RequestError(
+                tr("the Nubes API contradicts itself"),
+                tr("Instance {uid} is in the listing, but reading it gives HTTP 404.", uid=uid),
+                remedies=[tr("Run again later.")],
+            )
         return None
 
     async def is_listed(self, uid: str, service_id: int | None, *, fresh: bool = True) -> bool:
-        return any(row.uid == uid.strip().lower() for row in await self.listing(service_id, fresh=fresh))
+        """Whether the listing has the instance, and not as deleted."""
+        return uid.strip().lower() in (await self.listing(service_id, fresh=fresh)).by_uid
 
     async def secret(self, uid: str, name: str, *, fresh: bool = False) -> str:
+        """One field of the instance's vault. The redactor learns it."""
         return await self._secrets.get((uid, name), fresh=fresh)
 
     async def secrets(self, instance: Instance, *, fresh: bool = False) -> dict[str, str]:
+        """Every field of the instance's vault. Raises RequestError if one cannot be read."""
         names = instance.vault_fields
         values = await asyncio.gather(*(self.secret(instance.uid, name, fresh=fresh) for name in names))
         return dict(zip(names, values, strict=True))
@@ -84,16 +91,17 @@ class Instances:
 
     async def realms(self, service_id: int) -> list[str]:
         """The realms that this account may use for the service. [CONFIDENCE: 70%]"""
-        return await self._realms.get(service_id, fresh=False)
+        return await self._realms.get(service_id)
 
     async def _read_realms(self, service_id: int) -> list[str]:
         reply = await self._transport.get("/resourceRealms/available", {"svcId": service_id})
         results = lookup(reply.content, "results")
         names = results if isinstance(results, list) else as_text(results).split(",")
-        return [name for name in (as_text(name).strip() for name in names) if name]
+        stripped = (as_text(name).strip() for name in names)
+        return [name for name in stripped if name]
 
     async def _read(self, uid: str) -> Instance | None:
-        """A stale text could pass a live instance off as a draft, or have it suspended twice."""
+        """Reads again while the status lags, or a running instance could pass for a draft, or be suspended twice."""
         instance = await self._read_once(uid)
         for attempt in range(_REREADS):
             if instance and instance.text_may_lag:
@@ -103,7 +111,7 @@ class Instances:
 
     async def _read_once(self, uid: str) -> Instance | None:
         if not is_uuid(uid):
-            raise RequestError(f'"{uid}" is not an instance UUID')
+            raise RequestError(tr('"{uid}" is not an instance UUID', uid=uid))
         path = f"/instances/{uid}"
         try:
             reply = await self._transport.get(path)
@@ -122,7 +130,8 @@ class Instances:
             self._transport.redactor.add(decode_json(value))
         return value
 
-    async def _list(self, service_id: int | None) -> list[InstanceSummary]:
+    async def _list(self, service_id: int | None) -> Listing:
+        """Reads all pages, and starts again if the list shrank meanwhile."""
         query: dict[str, str | int] = {"pageSize": _PAGE_SIZE}
         if service_id is not None:
             query["serviceId"] = service_id
@@ -132,12 +141,15 @@ class Instances:
             rows, shrank = await self._scan(query)
             if not shrank:
                 # The filter is not certain to work, so it is applied here again.
-                wanted = (row for row in rows if service_id is None or row.service_id in (None, service_id))
-                return list({row.uid: row for row in wanted}.values())
+                kept = (row for row in rows if service_id is None or row.service_id in (None, service_id))
+                return Listing({row.uid: row for row in kept}.values(), service_id)
         raise RequestError(
-            "the list of instances keeps changing",
-            f"GET /instances: the list shrank during each of {ATTEMPTS} reads, so an instance may be missing from it. "
-            "Run again when fewer instances are being deleted.",
+            tr("the list of instances keeps changing"),
+            tr(
+                "GET /instances: the list shrank during each of {reads} reads, so an instance may be missing from it.",
+                reads=ATTEMPTS,
+            ),
+            remedies=[tr("Run again when fewer instances are being deleted.")],
             transient=True,
         )
 
@@ -160,5 +172,8 @@ class Instances:
                 return rows, totals != sorted(totals)
             if totals and totals[-1] > MAX_PAGES * _PAGE_SIZE:
                 break
-        detail = f"GET /instances: it repeats itself or is over the limit of {MAX_PAGES} pages. Check api_endpoint."
-        raise BadReplyError("the Nubes API sent a list that does not end", detail)
+        raise BadReplyError(
+            tr("the Nubes API sent a list that does not end"),
+            tr("GET /instances: it repeats itself or is over the limit of {pages} pages.", pages=MAX_PAGES),
+            remedies=[tr("Check api_endpoint.")],
+        )

@@ -6,15 +6,17 @@ from typing import Any, TypeAlias, TypeVar
 import msgspec
 from msgspec import Struct
 
-from nubes.api.errors import BadReplyError
+from nubes.api.errors import unexpected_reply
 from nubes.common.json_values import as_text, lookup
+from nubes.common.messages import tr
 from nubes.common.terminal import printable
-from nubes.values.basics import name_key
 
 _T = TypeVar("_T")
 
 
 class Status(StrEnum):
+    """What an instance is doing, as `classify` reads it from the platform's text and flags."""
+
     DELETED = "deleted"
     CREATING = "creating"
     PENDING = "pending"
@@ -26,7 +28,7 @@ class Status(StrEnum):
 
 
 def classify(text: str, *, busy: bool = False, is_created: bool | None = None, is_deleted: bool = False) -> Status:
-    """The status text is free-form. [CONFIDENCE: 85%] for running, suspended, not created and deleted."""
+    """Reads the platform's free-form status. [CONFIDENCE: 85%] for running, suspended, not created and deleted."""
     text = text.strip().lower().replace("_", " ").replace("notcreated", "not created")
     if is_deleted or text == "deleted":
         return Status.DELETED
@@ -46,6 +48,8 @@ def classify(text: str, *, busy: bool = False, is_created: bool | None = None, i
 
 
 class _Summary(Struct, frozen=True, kw_only=True, rename="camel"):
+    """The fields that both the listing and an instance have."""
+
     instance_uid: str
     display_name: str | None = None
     service_id: int | None = None
@@ -79,11 +83,15 @@ class InstanceSummary(_Summary, frozen=True, kw_only=True):
 
 
 class AvailableOperation(Struct, frozen=True, rename="camel"):
+    """An operation that an instance offers now."""
+
     operation: str
     svc_operation_id: int | None = None
 
 
 class Instance(_Summary, frozen=True, kw_only=True):
+    """One instance, as GET /instances/{uid} gives it."""
+
     is_created: bool | None = None
     operation_is_pending: bool | None = None
     operation_is_in_progress: bool | None = None
@@ -118,17 +126,18 @@ class Instance(_Summary, frozen=True, kw_only=True):
 
     @property
     def text_may_lag(self) -> bool:
-        """[CONFIDENCE: 40%] Right after a job the status text can be behind the rest of the reply."""
+        """Whether the status text contradicts the rest of the reply. [CONFIDENCE: 40%] It can lag after a job."""
         if self.status is Status.NOT_CREATED:
             return bool(self.params) if self.is_created is None else self.is_created
         is_suspended = lookup(self.state, "isSuspended")
         return (self.status, is_suspended) in ((Status.RUNNING, True), (Status.SUSPENDED, False))
 
     def offer(self, operation: str) -> AvailableOperation | None:
+        """The available operation of this name, if the instance offers it."""
         return next((offer for offer in self.available_operations or () if offer.operation == operation), None)
 
     def at_rest(self) -> "Instance":
-        """As it would read without the busy flags."""
+        """The instance without its busy flags."""
         return msgspec.structs.replace(self, operation_is_pending=False, operation_is_in_progress=False)
 
     def _part(self, name: str) -> dict[str, Any]:
@@ -137,6 +146,8 @@ class Instance(_Summary, frozen=True, kw_only=True):
 
 
 class Stage(Struct, frozen=True, rename="camel"):
+    """One step of a job."""
+
     stage: str | None = None
     stage_msg: Any = None
     dt_finish: str | None = None
@@ -148,6 +159,8 @@ class Stage(Struct, frozen=True, rename="camel"):
 
 
 class OperationRecord(Struct, frozen=True, rename="camel"):
+    """One operation, and its job once it has been run."""
+
     operation: str | None = None
     svc_operation_id: int | None = None
     dt_created: str | None = None
@@ -166,12 +179,13 @@ class OperationRecord(Struct, frozen=True, rename="camel"):
 
     @property
     def submitted(self) -> bool:
+        """Whether the operation has been run."""
         marks = (self.submit_result, self.dt_start, self.dt_finish)
         return bool(self.is_pending or self.is_in_progress) or any(map(_is_set, marks))
 
     @property
     def submission_refused(self) -> bool:
-        """[CONFIDENCE: 70%] Such a job may never get a finish time."""
+        """Whether the job runner refused the job. [CONFIDENCE: 70%] Such a job may never get a finish time."""
         return _is_set(self.submit_result) and str(self.submit_result) not in ("200", "201")
 
 
@@ -196,18 +210,18 @@ OperationSchema: TypeAlias = tuple[FormParam, ...]
 Payload: TypeAlias = dict[str, str]
 
 
-def with_name(summaries: list[InstanceSummary], name: str) -> list[InstanceSummary]:
-    """The instances that have this display name, ignoring case and surrounding spaces."""
-    key = name_key(name)
-    return [summary for summary in summaries if name_key(summary.name) == key]
-
-
 def unwrap(content: Any, wrapper: str, shape: type[_T], what: str) -> _T:
+    """Types the part of a reply under the key `wrapper`. `what` is the request, for the BadReplyError."""
     try:
         return msgspec.convert(lookup(content, wrapper), shape, strict=False)
     except msgspec.ValidationError as error:
-        detail = f'{what}: "{wrapper}" in the reply is not as expected: {error}. Check api_endpoint.'
-        raise BadReplyError("the Nubes API sent an unexpected reply", detail) from None
+        cause = tr(
+            '{request}: "{key}" in the reply is not as expected: {reason}.',
+            request=what,
+            key=wrapper,
+            reason=str(error),
+        )
+        raise unexpected_reply(cause) from None
 
 
 def _is_set(value: object) -> bool:

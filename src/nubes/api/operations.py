@@ -1,14 +1,16 @@
-"""Reading operations and their forms."""
+"""Reading operations and their schemas, which the platform calls forms."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import msgspec
 
 from nubes.api.backoff import ATTEMPTS
-from nubes.api.errors import RequestError, StatusError, has_status
+from nubes.api.cache import ReadCache
+from nubes.api.errors import StatusError, has_status, unexpected_reply
 from nubes.api.instances import Instances
 from nubes.api.models import FormParam, OperationRecord, OperationSchema, unwrap
 from nubes.common.json_values import as_text, lookup
+from nubes.common.messages import tr
 
 if TYPE_CHECKING:
     from nubes.api.transport import Transport
@@ -18,18 +20,32 @@ if TYPE_CHECKING:
 _RECORD_FIELDS = {"fields": ",".join(field.encode_name for field in msgspec.structs.fields(OperationRecord))}
 
 
+class LastOperation(NamedTuple):
+    """The latest operation of an instance."""
+
+    uid: str
+    record: OperationRecord
+
+
 class Operations:
+    """Reads operations, the values that they hold, and the parameters that they take."""
+
     def __init__(self, transport: "Transport", instances: Instances) -> None:
         self._transport = transport
         self._instances = instances
         self._forms: dict[tuple[int, str], OperationSchema] = {}
+        self._records: ReadCache[str, OperationRecord] = ReadCache(self.read)
 
     async def read(self, uid: str) -> OperationRecord:
         path = f"/instanceOperations/{uid}"
         return _record((await self._transport.get(path, _RECORD_FIELDS)).content, path)
 
+    async def read_cached(self, uid: str) -> OperationRecord:
+        """The operation as it was first read. It is for reports, never for waiting."""
+        return await self._records.get(uid)
+
     async def read_existing(self, uid: str, instance_uid: str, service_id: int) -> OperationRecord | None:
-        """None only if the platform has no such operation. A gateway answers 404 too, so one is not believed."""
+        """The operation, or None only if the platform has none. A gateway answers 404 too, so one is not enough."""
         for attempt in range(ATTEMPTS):
             try:
                 return await self.read(uid)
@@ -39,35 +55,37 @@ class Operations:
                 await self._transport.back_off(error, attempt)
         # If operations cannot be read at all, this raises.
         last = await self.last(instance_uid, service_id)
-        return last[1] if last and last[0] == uid else None
+        return last.record if last and last.uid == uid else None
 
     async def poll(self, uid: str, patience: float) -> OperationRecord:
-        """One try, since the waiter has a schedule of its own."""
+        """Reads the operation in one try, since the waiter has a schedule of its own."""
         path = f"/instanceOperations/{uid}"
         reply = await self._transport.request("GET", path, query=_RECORD_FIELDS, expect="json", patience=patience)
         return _record(reply.content, path)
 
-    async def last(self, instance_uid: str, service_id: int) -> tuple[str, OperationRecord] | None:
+    async def last(self, instance_uid: str, service_id: int) -> LastOperation | None:
         """The instance's latest operation. Only the listing names it."""
-        rows = await self._instances.listing(service_id, fresh=True)
-        uid = next((row.last_operation_uid for row in rows if row.uid == instance_uid), None)
-        return (uid.lower(), await self.read(uid.lower())) if uid else None
+        uid = (await self._instances.listing(service_id, fresh=True)).last_operation_uid(instance_uid)
+        return LastOperation(uid, await self.read(uid)) if uid else None
 
     async def sent_params(self, uid: str) -> dict[str, str]:
+        """The values that the operation holds, by parameter code."""
         return {code: as_text(row["paramValue"]) for code, row in (await self.sent_rows(uid)).items()}
 
     async def sent_rows(self, uid: str) -> dict[str, dict[str, Any]]:
+        """Like `sent_params`, with the platform's whole record of each value."""
         reply = await self._transport.get("/instanceOperationCfsParams", {"instanceOperationUid": uid})
         rows = unwrap(reply.content, "results", list[dict[str, Any]], "GET /instanceOperationCfsParams")
         return {as_text(row.get("svcOperationCfsParam")): row for row in rows if row.get("paramValue") is not None}
 
     async def form(self, service_id: int, operation: str, uid: str, catalog_id: int | None = None) -> OperationSchema:
-        """Parameter ids differ between operations and stands, so they are always asked for, once in a run."""
+        """The operation's parameters, read once in a run. Their ids differ between operations and stands."""
         if (service_id, operation) not in self._forms:
             self._forms[service_id, operation] = await self._read_form(operation, uid, catalog_id)
         return self._forms[service_id, operation]
 
     async def validate(self, uid: str) -> None:
+        """Has the platform check the operation's values. Raises StatusError if it refuses them."""
         await self._transport.get(f"/instanceOperations/{uid}/validate-cfs", expect="anything")
 
     async def _read_form(self, operation: str, uid: str, catalog_id: int | None) -> OperationSchema:
@@ -87,7 +105,7 @@ class Operations:
             return form
 
     async def _plain_form(self, operation: str, catalog_id: int | None) -> OperationSchema | None:
-        """None if the id is not that of such an operation."""
+        """The form without an instance, or None if the id is not that of such an operation."""
         if catalog_id is None:
             return None
         path = f"/instanceOperations/default/{catalog_id}"
@@ -102,7 +120,7 @@ class Operations:
     async def _document(self, path: str, wrapper: str, fields: str) -> dict[str, Any]:
         document = lookup((await self._transport.get(path, {"fields": fields})).content, wrapper)
         if not isinstance(document, dict):
-            raise RequestError("the Nubes API sent an unexpected reply", f'GET {path}: the reply has no "{wrapper}".')
+            raise unexpected_reply(tr('GET {path}: the reply has no "{key}".', path=path, key=wrapper))
         return document
 
 

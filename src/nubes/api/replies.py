@@ -9,6 +9,7 @@ from typing import Any
 
 from nubes.api.errors import Cause
 from nubes.common.json_values import as_text, decode_json, lookup
+from nubes.common.messages import Message, tr
 from nubes.common.secrets import Redactor
 from nubes.common.terminal import printable
 
@@ -26,24 +27,18 @@ _PHRASES = (
     (Cause.NOT_FOUND, ("not found", "does not exist", "не найден", "отсутствует")),
 )
 
-_ADVICE = {
-    401: "The token has probably expired. Issue a new one in the personal cabinet and run again. "
-    "With api_token_file, a renewed token is picked up in mid-run.",
-    403: "Either the token lacks the right, or the filter in front of the API refused the request. [UNCERTAINTY] "
-    "The filter may want a browser-style User-Agent, which is sent, and a Referer: set referer or NUBES_REFERER "
-    "to the address of your personal cabinet.",
-    404: "If every request ends so, check api_endpoint.",
-    429: "The platform limits the rate of requests. Run again later, or with a lower -parallelism.",
-}
-
 
 def platform_text(text: str, redactor: Redactor) -> str:
-    """Secrets go before the entities are decoded as well as after, since one can look like an entity."""
+    """The platform's text, masked, printable and shortened.
+
+    It is masked both before and after its HTML entities are decoded, since a secret can look like an entity.
+    """
     clean = redactor.redact(printable(html.unescape(redactor.redact(text)))).strip()
     return clean if len(clean) <= _LONGEST_TEXT else f"{clean[:_LONGEST_TEXT]}…"
 
 
 def error_text(body: bytes) -> str:
+    """The raw text of an error reply, which may be JSON or a web page."""
     try:
         parts = _error_parts(decode_json(body))
     except ValueError:
@@ -65,11 +60,12 @@ def support_references(body: bytes) -> list[str]:
         content = decode_json(body)
     except ValueError:
         return []
-    return [f"{key}: {as_text(value)}" for key in ("requestId", "TAGCONTEXT") if (value := lookup(content, key))]
+    references = {key: lookup(content, key) for key in ("requestId", "TAGCONTEXT")}
+    return [f"{key}: {as_text(value)}" for key, value in references.items() if value]
 
 
 def is_web_page(body: bytes) -> bool:
-    """The filter in front of the API can answer with a page of its own, under status 200."""
+    """Whether the body is HTML. The filter in front of the API can answer with a page, under status 200."""
     return _WEB_PAGE.match(body[:1000].lstrip()) is not None
 
 
@@ -80,15 +76,44 @@ def reports_error(content: Any) -> bool:
     return bool(lookup(content, "error") or lookup(content, "errors") or ("TITLE" in content and "DETAIL" in content))
 
 
-def advice_for(status: int) -> str:
-    if 300 <= status < 400:
-        return "Redirects are never followed, so that the token stays with the configured host. Check api_endpoint."
-    if status >= 500 or status in (200, 201, 424):
-        return "The fault is on the platform's side. Run again later; if it stays, send this text to Nubes support."
-    return _ADVICE.get(status, "")
+def with_remedies(message: Message, status: int) -> Message:
+    """The message about an HTTP error, with what the user can do about that status."""
+    doubt = None
+    if status == 401:
+        remedies = [
+            tr(
+                "The token has probably expired. Issue a new one in the personal cabinet and run again. "
+                "With api_token_file, a renewed token is picked up in mid-run."
+            )
+        ]
+    elif status == 403:
+        message = message.extended(
+            tr("Either the token lacks the right, or the filter in front of the API refused the request.")
+        )
+        remedies = [
+            tr("Check the token's rights in the personal cabinet."),
+            tr("If they are enough, set referer or NUBES_REFERER to the address of your personal cabinet."),
+        ]
+        doubt = tr("The filter may want a browser-style User-Agent, which is sent, and a Referer.")
+    elif status == 404:
+        remedies = [tr("If every request fails in this way, check api_endpoint.")]
+    elif status == 429:
+        remedies = [tr("The platform limits the rate of requests. Run again later, or with a lower -parallelism.")]
+    elif 300 <= status < 400:
+        remedies = [
+            tr("Redirects are never followed, so that the token stays with the configured host. Check api_endpoint.")
+        ]
+    elif status >= 500 or status in (200, 201, 424):
+        remedies = [
+            tr("The fault is on the platform's side. Run again later. If it stays, send this text to Nubes support.")
+        ]
+    else:
+        remedies = []
+    return message.extended(remedies=remedies, doubt=doubt)
 
 
 def retry_after(header: str | None) -> float:
+    """The seconds that a Retry-After header asks us to wait, or 0."""
     if not header:
         return 0.0
     if header.isascii() and header.strip().isdigit():

@@ -6,6 +6,7 @@ import ssl
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import Any, Literal
 from urllib.parse import urlencode, urlsplit
 from urllib.request import getproxies, proxy_bypass
@@ -24,7 +25,6 @@ from nubes.api.errors import (
     UnreachableError,
 )
 from nubes.api.replies import (
-    advice_for,
     cause_of,
     error_text,
     is_web_page,
@@ -32,10 +32,12 @@ from nubes.api.replies import (
     reports_error,
     retry_after,
     support_references,
+    with_remedies,
 )
 from nubes.common.files import FileError, read_text
-from nubes.common.json_values import TooDeepError, decode_json
+from nubes.common.json_values import MAX_DEPTH, TooDeepError, decode_json
 from nubes.common.limits import CA_FILE
+from nubes.common.messages import Message, Paragraph, tr
 from nubes.common.network import is_loopback
 from nubes.common.secrets import Redactor
 
@@ -54,12 +56,16 @@ Expected = Literal["json", "text", "anything"]
 
 @dataclass(frozen=True, slots=True)
 class Reply:
+    """A successful reply."""
+
     location: str
     body: bytes
     content: Any  # the body as JSON, or None
 
 
 class Transport:
+    """Sends requests with the token, and turns every failure into a RequestError."""
+
     def __init__(
         self, connection: Connection, redactor: Redactor, clock: Clock, network: httpx.AsyncBaseTransport | None = None
     ) -> None:
@@ -72,7 +78,7 @@ class Transport:
         self._token = self._read_token()
 
     async def get(self, path: str, query: Query | None = None, *, expect: Expected = "json") -> Reply:
-        """Retries what may pass."""
+        """Sends a GET, and repeats it after a transient failure."""
         attempt = 0
         while True:
             try:
@@ -84,6 +90,7 @@ class Transport:
             attempt += 1
 
     async def back_off(self, error: RequestError, attempt: int) -> None:
+        """Waits before the next attempt, for at least as long as the platform has asked."""
         log.info("%s; trying again", error.summary)
         await self.clock.sleep(max(self.pace.retry(attempt), min(error.retry_after, _LONGEST_RETRY_AFTER)))
 
@@ -97,7 +104,7 @@ class Transport:
         expect: Expected = "anything",
         patience: float | None = None,
     ) -> Reply:
-        """One request, never repeated."""
+        """Sends one request, and never repeats it. `patience` can only shorten request_timeout."""
         what = f"{method} {path}"
         seconds = min(patience or self.connection.request_timeout, self.connection.request_timeout)
         try:
@@ -106,14 +113,12 @@ class Transport:
         except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
             raise self._unreachable(error) from None
         except (httpx.HTTPError, ssl.SSLError, TimeoutError) as error:
-            timed_out = isinstance(error, TimeoutError | httpx.TimeoutException)
-            cause = f"none came within {seconds:g}s" if timed_out else self.shown(str(error)) or "the connection broke"
-            detail = f"{what}: {cause}. Check the network and run again."
-            raise ReplyLostError("no reply from the Nubes API", detail, transient=True) from None
+            raise self._reply_lost(what, error, seconds) from None
         log.debug("%s: HTTP %d", what, response.status_code)
         return self._reply(what, response, content, expect)
 
     def shown(self, text: str) -> str:
+        """The platform's text, made safe to show."""
         return platform_text(text, self.redactor)
 
     async def close(self) -> None:
@@ -129,32 +134,33 @@ class Transport:
             async for chunk in response.aiter_bytes():
                 content += chunk
                 if len(content) > MAX_REPLY_MIB << 20:
-                    detail = f"{what}: the reply is over the limit of {MAX_REPLY_MIB} MiB. Check api_endpoint."
-                    raise BadReplyError("the Nubes API sent too large a reply", detail)
+                    raise BadReplyError(
+                        tr("the Nubes API sent too large a reply"),
+                        tr("{request}: the reply is over the limit of {size} MiB.", request=what, size=MAX_REPLY_MIB),
+                        remedies=[tr("Check api_endpoint.")],
+                    )
         return response, bytes(content)
 
     def _reply(self, what: str, response: httpx.Response, body: bytes, expect: Expected) -> Reply:
-        content = None
         if response.is_success:
-            try:
-                content = decode_json(body)
-            except ValueError as error:
-                is_page, is_too_deep = is_web_page(body), isinstance(error, TooDeepError)
-                if expect == "json" or (expect == "text" and (is_page or is_too_deep)):
-                    flaw = "is a web page" if is_page else f"cannot be read as JSON: {error}"
-                    detail = f"{what}: the reply {flaw}. Check api_endpoint and any proxy."
-                    raise BadReplyError(
-                        "the Nubes API sent a broken reply", detail, transient=not is_too_deep
-                    ) from None
+            content = _decoded(what, body, expect)
             if not reports_error(content):
                 return Reply(response.headers.get("location", ""), body, content)
-        status, raw_text = response.status_code, error_text(body)
-        text = "\n".join(map(self.shown, [raw_text or "no reason given", *support_references(body)]))
-        if status == 401:
+        error = self._status_error(what, response, body)
+        if error.status == 401:
             self._renew_token()
-        raise StatusError(
-            f"the Nubes API answered HTTP {status}" + (" with an error" if response.is_success else ""),
-            f"{what}: {text}\n\n{advice_for(status)}".strip(),
+        raise error
+
+    def _status_error(self, what: str, response: httpx.Response, body: bytes) -> StatusError:
+        status, raw_text = response.status_code, error_text(body)
+        if response.is_success:
+            summary = tr("the Nubes API answered HTTP {status} with an error", status=status)
+        else:
+            summary = tr("the Nubes API answered HTTP {status}", status=status)
+        reason = raw_text or f"HTTP {status}"
+        text = "\n".join(self.shown(line) for line in (reason, *support_references(body)))
+        return StatusError(
+            with_remedies(Message(summary, f"{what}: {text}"), status),
             status=status,
             text=text,
             cause=cause_of(raw_text),
@@ -162,14 +168,28 @@ class Transport:
             location=response.headers.get("location", ""),
         )
 
+    def _reply_lost(self, what: str, error: Exception, seconds: float) -> ReplyLostError:
+        cause: Paragraph
+        if isinstance(error, TimeoutError | httpx.TimeoutException):
+            cause = tr("{request}: none came within {seconds:g}s.", request=what, seconds=seconds)
+        elif reason := self.shown(str(error)):
+            cause = f"{what}: {reason}"
+        else:
+            cause = tr("{request}: the connection broke.", request=what)
+        remedy = tr("Check the network and run again.")
+        return ReplyLostError(tr("no reply from the Nubes API"), cause, remedies=[remedy], transient=True)
+
     def _url(self, path: str, query: Query) -> str:
-        base = self.connection.endpoint
-        if "index.cfm" in base:
-            return f"{base}?endpoint={path}" + (f"&{urlencode(query, safe=',')}" if query else "")
-        return base + path + (f"?{urlencode(query, safe=',')}" if query else "")
+        base, encoded = self.connection.endpoint, urlencode(query, safe=",")
+        if "index.cfm" in base:  # the legacy form
+            return f"{base}?endpoint={path}&{encoded}" if query else f"{base}?endpoint={path}"
+        return f"{base}{path}?{encoded}" if query else f"{base}{path}"
 
     def _client(self, reading: bool) -> httpx.AsyncClient:
-        """[CONFIDENCE: 55%] The filter blocks a write on a reused connection, so writes get a pool that keeps none."""
+        """The connection pool for reads or for writes.
+
+        [CONFIDENCE: 55%] The filter blocks a write on a reused connection, so the pool for writes keeps none.
+        """
         if reading not in self._clients:
             url = urlsplit(self.connection.endpoint)
             # [UNCERTAINTY] The filter may want a Referer too, and the value that it expects is not known.
@@ -186,8 +206,8 @@ class Transport:
                     transport=self._network,
                 )
             except (ValueError, ImportError, httpx.InvalidURL) as error:
-                remedy = "Set HTTPS_PROXY to an http:// or https:// proxy, or unset it."
-                raise UnreachableError("the proxy settings are not usable", f"{error}\n{remedy}") from None
+                remedy = tr("Set HTTPS_PROXY to an http:// or https:// proxy, or unset it.")
+                raise UnreachableError(tr("the proxy settings are not usable"), str(error), remedies=[remedy]) from None
         return self._clients[reading]
 
     @cached_property
@@ -196,23 +216,19 @@ class Transport:
         verify = not self.connection.insecure and urlsplit(self.connection.endpoint).scheme == "https"
         context = httpx.create_ssl_context(verify=verify)
         if verify and self.connection.ca_file:
-            try:
-                pem = read_text(self.connection.ca_file, CA_FILE)
-                context.load_verify_locations(cadata=pem.encode("ascii", errors="ignore").decode() or "empty")
-            except FileError as error:
-                raise SettingsError("ca_file", f"{error} Point it at the CA's certificate in PEM form.") from None
-            except OSError as error:
-                detail = f"{self.connection.ca_file}: {error}. Point it at the CA's certificate in PEM form."
-                raise SettingsError("ca_file", detail) from None
+            _trust(context, self.connection.ca_file)
         return context
 
     def _unreachable(self, error: httpx.HTTPError) -> UnreachableError:
-        cause = f"{self.connection.endpoint}: {self.shown(str(error)) or 'the connection timed out'}"
+        endpoint, reason = self.connection.endpoint, self.shown(str(error))
+        cause = f"{endpoint}: {reason}" if reason else tr("{endpoint}: the connection timed out.", endpoint=endpoint)
         if _caused_by(error, ssl.SSLCertVerificationError):
-            remedy = "If the endpoint or your proxy uses a private CA, set ca_file or NUBES_CA_FILE to its certificate."
-            return UnreachableError("the Nubes API's certificate is not trusted", f"{cause}\n\n{remedy}")
-        remedy = "Check api_endpoint (NUBES_API_ENDPOINT), the network, and HTTPS_PROXY and NO_PROXY."
-        return UnreachableError("the Nubes API cannot be reached", f"{cause}\n\n{remedy}", transient=True)
+            remedy = tr(
+                "If the endpoint or your proxy uses a private CA, set ca_file or NUBES_CA_FILE to its certificate."
+            )
+            return UnreachableError(tr("the Nubes API's certificate is not trusted"), cause, remedies=[remedy])
+        remedy = tr("Check api_endpoint (NUBES_API_ENDPOINT), the network, and HTTPS_PROXY and NO_PROXY.")
+        return UnreachableError(tr("the Nubes API cannot be reached"), cause, remedies=[remedy], transient=True)
 
     def _read_token(self) -> str:
         token = self.connection.read_token()
@@ -227,8 +243,47 @@ class Transport:
             log.warning("%s", error)
 
 
+def _decoded(what: str, body: bytes, expect: Expected) -> Any:
+    """The body as JSON, or None if it is something else that the caller accepts. Raises BadReplyError."""
+    try:
+        return decode_json(body)
+    except TooDeepError:
+        if expect == "anything":
+            return None
+        transient = False
+        cause = tr(
+            "{request}: the reply cannot be read as JSON: it is nested more than {depth} levels deep, "
+            "which is the limit.",
+            request=what,
+            depth=MAX_DEPTH,
+        )
+    except ValueError as error:
+        if expect == "anything" or (expect == "text" and not is_web_page(body)):
+            return None
+        transient = True
+        if is_web_page(body):
+            cause = tr("{request}: the reply is a web page.", request=what)
+        else:
+            cause = tr("{request}: the reply cannot be read as JSON: {reason}.", request=what, reason=str(error))
+    remedy = tr("Check api_endpoint and any proxy.")
+    raise BadReplyError(tr("the Nubes API sent a broken reply"), cause, remedies=[remedy], transient=transient)
+
+
+def _trust(context: ssl.SSLContext, ca_file: Path) -> None:
+    """Adds the certificates of a private CA. Raises SettingsError."""
+    remedies = [tr("Point it at the CA's certificate in PEM form.")]
+    try:
+        pem = read_text(ca_file, CA_FILE)
+        # An empty text would be taken for a missing argument, and not for a bad file.
+        context.load_verify_locations(cadata=pem.encode("ascii", errors="ignore").decode() or "empty")
+    except FileError as error:
+        raise SettingsError("ca_file", error.message, remedies=remedies) from None
+    except OSError as error:
+        raise SettingsError("ca_file", f"{ca_file}: {error}", remedies=remedies) from None
+
+
 def _proxy_for(endpoint: str) -> str | None:
-    """httpx's own reading of NO_PROXY fails on entries that are common there, such as an IPv6 range."""
+    """The proxy to use. httpx's own reading of NO_PROXY fails on common entries, such as an IPv6 range."""
     url, proxies = urlsplit(endpoint), getproxies()
     proxy = proxies.get(url.scheme) or proxies.get("all")
     # A proxy would see the token that we allow in plain text only because it stays on this machine.

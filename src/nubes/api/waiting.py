@@ -7,11 +7,13 @@ from typing import TYPE_CHECKING
 from nubes.api.backoff import Deadline
 from nubes.api.errors import JobFailedError, NoVerdictError, RequestError, StatusError, WaitTimeoutError, has_status
 from nubes.api.instances import Instances
-from nubes.api.models import Instance, OperationRecord, Status
+from nubes.api.models import Instance, OperationRecord, Stage, Status
 from nubes.api.operations import Operations
 from nubes.api.replies import cause_of
 from nubes.common.durations import format_duration
 from nubes.common.json_values import as_text
+from nubes.common.messages import Message, tr
+from nubes.common.terminal import quoted
 
 if TYPE_CHECKING:
     from nubes.api.transport import Transport
@@ -26,7 +28,7 @@ _POLLS_FOR_A_VERDICT = 4
 # How long busy flags stand before we ask whether they come from an operation that was never run.
 _DOUBT_PENDING_AFTER = 1.0
 _DOUBT_RUNNING_AFTER = 30.0
-_LOG_WITHHELD = (
+_LOG_WITHHELD = tr(
     "The job's log is not shown, because it may quote a secret and the instance's vault cannot be read to mask it. "
     "Read it in the personal cabinet, under this operation of the instance."
 )
@@ -34,7 +36,7 @@ _LOG_WITHHELD = (
 
 @dataclass
 class Job:
-    """How far an operation has got. The caller keeps it, so that it can say what is left behind after any failure."""
+    """Records how far an operation has got, so that its caller can say what is left behind after any failure."""
 
     operation: str = ""
     instance_uid: str | None = None
@@ -47,16 +49,18 @@ class Job:
         return f"{self.operation} on instance {self.instance_uid}"
 
     @property
-    def facts(self) -> str:
-        return f"instance_uid: {self.instance_uid}\noperation: {self.operation}\noperation_uid: {self.uid}"
+    def facts(self) -> dict[str, object]:
+        """What a message says of the job, so that the user can find it in the personal cabinet."""
+        return {"instance_uid": self.instance_uid, "operation": self.operation, "operation_uid": self.uid}
 
     def report(self, text: str) -> None:
+        """Writes a line to TF_LOG, unless log_level is none."""
         if self.log_level != "none":
             log.info("%s: %s", self.label, text)
 
 
 class _Watch:
-    """One wait: its pauses, and the failed requests that it sits out."""
+    """One wait: its pauses, and the failed requests that it tolerates."""
 
     def __init__(self, transport: "Transport", deadline: Deadline) -> None:
         self._transport = transport
@@ -73,6 +77,7 @@ class _Watch:
         self.failures, self._last_error, self._answered = 0, None, self._transport.clock.now()
 
     def failed(self, error: RequestError) -> None:
+        """Counts a failed request. Raises it if waiting longer is of no use."""
         self.failures += 1
         self._last_error = error
         if has_status(error, 401, 403, 404):
@@ -83,16 +88,19 @@ class _Watch:
             raise error
         log.info("%s; still waiting", error.summary)
 
-    async def pause(self, what: str, explanation: str) -> None:
+    async def pause(self, if_late: Message) -> None:
+        """Sleeps until the next poll. Raises WaitTimeoutError with this message once the deadline has passed."""
+        error = self._last_error
         if not self._deadline.left:
-            trouble = f"\n\nThe last request failed: {self._last_error}" if self._last_error else ""
-            limit = format_duration(self._deadline.seconds)
-            raise WaitTimeoutError(f"timed out after {limit} waiting for {what}", explanation + trouble)
-        asked = self._last_error.retry_after if self._last_error else 0.0
-        await self._transport.clock.sleep(min(max(self._transport.pace.poll(self.waited), asked), self._deadline.left))
+            trouble = tr("The last request failed: {error}", error=error.message) if error else None
+            raise WaitTimeoutError(if_late, trouble)
+        seconds = max(self._transport.pace.poll(self.waited), error.retry_after if error else 0.0)
+        await self._transport.clock.sleep(min(seconds, self._deadline.left))
 
 
 class Waiter:
+    """Polls until a job ends, or until an instance is idle."""
+
     def __init__(self, transport: "Transport", instances: Instances, operations: Operations) -> None:
         self._transport = transport
         self._instances = instances
@@ -120,28 +128,26 @@ class Waiter:
                 polls_without_verdict += record.finished
                 if polls_without_verdict == _POLLS_FOR_A_VERDICT:
                     raise NoVerdictError(
-                        f"{job.operation} ended with no verdict",
-                        "[UNCERTAINTY] The job has finished, but the platform does not say whether it succeeded. "
-                        f"Look at the instance in the personal cabinet, then plan again.\n\n{job.facts}",
+                        tr("{operation} ended with no verdict", operation=job.operation),
+                        remedies=[tr("Look at the instance in the personal cabinet, then plan again.")],
+                        facts=job.facts,
+                        doubt=tr("The job has finished, but the platform does not say whether it succeeded."),
                     )
-            await watch.pause(
-                job.operation,
-                "The job cannot be cancelled, and may still finish. Apply again to pick it up, with a longer "
-                f"operation_timeout if it needs one. If it stays pending, ask Nubes support to end it.\n\n{job.facts}",
-            )
+            await watch.pause(_job_timeout(job, deadline))
 
     async def idle(self, uid: str, deadline: Deadline) -> Instance | None:
-        """A fresh read once no job is active. None on a 404."""
+        """Waits until no job is active, and returns the instance as it is then. None on a 404."""
         watch = _Watch(self._transport, deadline)
         doubted_at = 0.0
         seen_busy = False
+        name = uid
         while True:
             try:
                 instance = await self._instances.read(uid, fresh=True)
                 watch.succeeded()
                 if instance is None or instance.status not in (Status.PENDING, Status.CREATING):
                     return instance
-                seen_busy = True
+                seen_busy, name = True, instance.name or uid
                 grace = (
                     _DOUBT_RUNNING_AFTER if instance.operation_is_in_progress or doubted_at else _DOUBT_PENDING_AFTER
                 )
@@ -153,24 +159,21 @@ class Waiter:
                 if not seen_busy:
                     raise
                 watch.failed(error)
-            await watch.pause(
-                "another job to end",
-                f"Instance {uid} runs one operation at a time, and stayed busy. Apply again when the personal "
-                "cabinet shows it idle. If its job stays pending, ask Nubes support to end it.",
-            )
+            await watch.pause(_idle_timeout(name, uid, deadline))
 
     async def only_looks_busy(self, instance: Instance) -> bool:
-        """[UNCERTAINTY] An operation that was opened and never run may set the busy flags, and nothing removes it.
+        """Whether the busy flags come from an operation that was opened and never run.
 
-        If a real job hides behind it, `run` is refused and we wait on.
+        [UNCERTAINTY] Such an operation may set them, and nothing removes it. If a real job hides behind it, `run` is
+        refused and we wait on.
         """
         if not instance.busy or instance.service_id is None:
             return False
         last = await self._operations.last(instance.uid, instance.service_id)
-        if last and last[1].finished and not instance.operation_is_in_progress:
+        if last and last.record.finished and not instance.operation_is_in_progress:
             # One that was opened during another job may not be listed. Or that job has just ended, so read again.
             return await self._instances.read(instance.uid, fresh=True) == instance
-        return last is not None and not last[1].submitted
+        return last is not None and not last.record.submitted
 
     async def _masked_log(self, job: Job, text: str) -> str | None:
         """A job's log without the secrets of its instance, or None if they cannot all be read.
@@ -188,8 +191,7 @@ class Waiter:
 
     async def _report_stages(self, job: Job, record: OperationRecord, reported: set[tuple[str, str]]) -> None:
         for number, stage in enumerate(record.stages or (), start=1):
-            outcome = "running" if not stage.finished else "failed" if stage.is_successful is False else "done"
-            line = f"stage {number}, {self._transport.shown(stage.stage or '')}: {outcome}"
+            line = f"stage {number}, {self._transport.shown(stage.stage or '')}: {_outcome(stage)}"
             raw_log = as_text(stage.stage_msg) if job.log_level == "debug" and stage.stage_msg else ""
             if (line, raw_log) in reported:
                 continue
@@ -204,12 +206,53 @@ class Waiter:
         error_log = await self._masked_log(job, raw_log) if raw_log else ""
         if error_log is None:
             reason = _LOG_WITHHELD
+        elif error_log:
+            reason = tr("The platform says: {text}", text=error_log)
         else:
-            reason = f"The platform says: {error_log}" if error_log else "The platform gave no reason."
+            reason = tr("The platform gave no reason.")
+        refusal = None
         if record.submission_refused:
-            reason = f"The job runner refused the job (submitResult {record.submit_result}). {reason}"
-        stages = record.stages or ()
-        failed = next((stage for stage in stages if stage.is_successful is False), stages[-1] if stages else None)
-        stage = f"\nfailed_stage: {self._transport.shown(failed.stage or '')}" if failed else ""
-        detail = f"{reason}\n\nPut that right and apply again.\n\n{job.facts}{stage}"
-        return JobFailedError(f"{job.operation} failed", detail, error_log=error_log or "", cause=cause_of(raw_log))
+            refusal = tr("The job runner refused the job (submitResult {result}).", result=record.submit_result)
+        facts = job.facts
+        if record.stages:
+            failed = next((stage for stage in record.stages if stage.is_successful is False), record.stages[-1])
+            facts["failed_stage"] = self._transport.shown(failed.stage or "")
+        message = Message(
+            tr("{operation} failed", operation=job.operation),
+            refusal,
+            reason,
+            remedies=[tr("Fix the cause and apply again.")],
+            facts=facts,
+        )
+        return JobFailedError(message, error_log=error_log or "", cause=cause_of(raw_log))
+
+
+def _outcome(stage: Stage) -> str:
+    if not stage.finished:
+        return "running"
+    return "failed" if stage.is_successful is False else "done"
+
+
+def _job_timeout(job: Job, deadline: Deadline) -> Message:
+    limit = format_duration(deadline.seconds)
+    return Message(
+        tr("timed out after {limit} waiting for {operation}", limit=limit, operation=job.operation),
+        tr("The job cannot be cancelled, and may still finish."),
+        remedies=[
+            tr("Apply again to pick it up, with a longer operation_timeout if it needs one."),
+            tr("If it stays pending, ask Nubes support to end it."),
+        ],
+        facts=job.facts,
+    )
+
+
+def _idle_timeout(name: str, uid: str, deadline: Deadline) -> Message:
+    return Message(
+        tr("timed out after {limit} waiting for another job to end", limit=format_duration(deadline.seconds)),
+        tr("Instance {name} runs one operation at a time, and stayed busy.", name=quoted(name)),
+        remedies=[
+            tr("Apply again when the personal cabinet shows it idle."),
+            tr("If its job stays pending, ask Nubes support to end it."),
+        ],
+        facts={"instance_uid": uid},
+    )

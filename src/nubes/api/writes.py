@@ -7,11 +7,19 @@ from enum import Enum, auto
 from typing import TYPE_CHECKING, Any
 
 from nubes.api.backoff import ATTEMPTS
-from nubes.api.errors import BadReplyError, RefusedError, RequestError, UnreachableError, has_status, is_final
+from nubes.api.errors import (
+    RefusedError,
+    RequestError,
+    UnreachableError,
+    has_status,
+    is_final,
+    unexpected_reply,
+)
 from nubes.api.instances import Instances
 from nubes.api.models import Status
 from nubes.api.operations import Operations
 from nubes.common.json_values import UUID, as_text, lookup
+from nubes.common.messages import tr
 
 if TYPE_CHECKING:
     from nubes.api.transport import Reply, Transport
@@ -27,6 +35,8 @@ _Find = Callable[[], Awaitable[str | None]]
 
 @dataclass(frozen=True)
 class Opened:
+    """An operation that is ready to take values."""
+
     uid: str
     # Whether the platform has said that it made this one for us. Otherwise another client may have opened it.
     is_confirmed: bool
@@ -41,13 +51,15 @@ class Start(Enum):
 
 
 class Writes:
+    """Sends each write so that it takes effect once."""
+
     def __init__(self, transport: "Transport", instances: Instances, operations: Operations) -> None:
         self._transport = transport
         self._instances = instances
         self._operations = operations
 
     async def create_draft(self, service_id: int, name: str) -> str:
-        """The caller has just seen that the name is free."""
+        """Makes a draft of an instance, and returns its UUID. The caller has seen that the name is free."""
         body = {"serviceId": service_id, "displayName": name, "descr": ""}
         return await self._once("/instances", body, "instanceUid", lambda: self.find_draft(service_id, name))
 
@@ -59,13 +71,13 @@ class Writes:
         if len(rows) == 1 and rows[0].status is Status.NOT_CREATED and not rows[0].last_operation_uid:
             return rows[0].uid
         raise RefusedError(
-            "the name was taken while it was being created",
-            f"It now belongs to {', '.join(row.uid for row in rows)}, which another run may have made. "
-            "Check that in the personal cabinet, then choose another resource_name or adopt it.",
+            tr("the name was taken while it was being created"),
+            tr("It now belongs to {uids}, which another run may have made.", uids=", ".join(row.uid for row in rows)),
+            remedies=[tr("Check that in the personal cabinet, then choose another resource_name or adopt it.")],
         )
 
     async def remove_draft(self, uid: str, service_id: int | None = None) -> bool:
-        """[CONFIDENCE: 55%] The platform allows this while the instance has no state. Returns whether it is gone."""
+        """Deletes a draft, and returns whether it is gone. [CONFIDENCE: 55%] It must have no state."""
         try:
             await self._transport.request("DELETE", f"/instances/{uid}")
         except RequestError as error:
@@ -73,14 +85,15 @@ class Writes:
         return await self._instances.read_existing(uid, service_id, fresh=True) is None
 
     async def open_operation(self, uid: str, service_id: int, operation: str, catalog_id: int | None) -> Opened:
+        """Makes an operation on the instance, without running it."""
         found = None
 
         async def find() -> str | None:
             nonlocal found
             last = await self._operations.last(uid, service_id)
-            if last is None or last[1].submitted or last[1].operation != operation:
+            if last is None or last.record.submitted or last.record.operation != operation:
                 return None
-            found = None if await self._operations.sent_params(last[0]) else last[0]
+            found = None if await self._operations.sent_params(last.uid) else last.uid
             return found
 
         body: dict[str, Any] = {"instanceUid": uid, "operation": operation}
@@ -92,21 +105,23 @@ class Writes:
     async def set_param(
         self, operation_uid: str, param_id: int, code: str, value: str, before_repeating: Callable[[], Awaitable[None]]
     ) -> None:
+        """Posts one value. `before_repeating` may raise, to stop a second try."""
+
         async def find() -> str | None:
             return code if lookup(await self._operations.sent_params(operation_uid), code) is not None else None
 
         body = param_body(operation_uid, param_id, value)
         await self._once("/instanceOperationCfsParams", body, None, find, before_repeating)
 
-    async def run(self, operation_uid: str, is_still_wanted: Callable[[], Awaitable[bool]]) -> Start:
+    async def run(self, operation_uid: str, is_still_valid: Callable[[], Awaitable[bool]]) -> Start:
         """Starts the job, which may succeed although the platform answers 500."""
 
         async def find() -> str | None:
             return operation_uid if (await self._operations.read(operation_uid)).submitted else None
 
         async def instead_of_repeating() -> str | None:
-            is_wanted = await is_still_wanted()
-            return await find() or (None if is_wanted else _NOT_SENT)
+            is_valid = await is_still_valid()
+            return await find() or (None if is_valid else _NOT_SENT)
 
         path = f"/instanceOperations/{operation_uid}/run"
         failures: list[RequestError] = []
@@ -137,7 +152,9 @@ class Writes:
                 if failures is not None:
                     failures.append(error)
                 # The refusal of a second try may only mean that the first has landed after all.
-                if not (is_final(error) and attempt == 0) and (found := await self._look(error, find)):
+                is_refused = is_final(error) and attempt == 0
+                found = None if is_refused else await self._look(error, find)
+                if found:
                     return found
                 if not (error.transient or has_status(error, 500)) or attempt == ATTEMPTS - 1:
                     raise
@@ -147,7 +164,10 @@ class Writes:
             attempt += 1
 
     async def _look(self, error: RequestError, find: _Find) -> str | None:
-        for look in range(0 if isinstance(error, UnreachableError) else _LOOKS):
+        """Looks for the effect of a write that has failed."""
+        if isinstance(error, UnreachableError):
+            return None
+        for look in range(_LOOKS):
             if look or error.retry_after:
                 await self._transport.back_off(error, look)
             if found := await find():
@@ -156,6 +176,7 @@ class Writes:
 
 
 def param_body(operation_uid: str, param_id: int, value: str) -> dict[str, Any]:
+    """The body of a request that sets one value."""
     return {"instanceOperationUid": operation_uid, "svcOperationCfsParamId": param_id, "paramValue": value}
 
 
@@ -164,10 +185,12 @@ def _was_turned_away(error: RequestError) -> bool:
 
 
 def _acknowledged(reply: "Reply", path: str) -> str:
-    """The filter's own page has status 200 too. Taken for a yes, it would let a modify reset the parameter."""
+    """Checks that the reply is the API's own.
+
+    The filter's page has status 200 too. If it were taken for a yes, a modify would reset the parameter.
+    """
     if reply.content is None and reply.body.strip() and not UUID.search(reply.location):
-        detail = f"POST {path}: the reply is not the API's. Check api_endpoint and any proxy."
-        raise BadReplyError("the Nubes API sent an unexpected reply", detail, transient=True)
+        raise unexpected_reply(tr("POST {path}: the reply is not the API's.", path=path), transient=True)
     return ""
 
 
@@ -175,6 +198,5 @@ def _created_id(reply: "Reply", key: str, path: str) -> str:
     in_body = reply.content if isinstance(reply.content, str) else lookup(reply.content, key)
     found: list[str] = UUID.findall(reply.location) or UUID.findall(as_text(in_body))
     if not found:
-        detail = f"POST {path}: the reply names no UUID. Check api_endpoint and any proxy."
-        raise BadReplyError("the Nubes API sent an unexpected reply", detail, transient=True)
+        raise unexpected_reply(tr("POST {path}: the reply names no UUID.", path=path), transient=True)
     return found[-1].lower()

@@ -52,7 +52,7 @@ async def read_with_progress(
 
     with progress("Reading the account") as report:
         account = await read_account(client, wanted, report)
-    unread = [row for row in account.rows if row.uid in account.failures]
+    unread = [row for row in account.listing if row.uid in account.failures]
     for row in unread[:_FAILURES_SHOWN]:
         warn(f'"{row.name}" ({row.uid}) could not be read: {account.failures[row.uid].summary}.')
     if len(unread) > _FAILURES_SHOWN:

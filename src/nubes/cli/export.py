@@ -50,7 +50,7 @@ def export(
         if target.warning:
             warn(target.warning)
         account, related = with_client(lambda client: _read_cloud(client, catalog, selection))
-        selection.check_patterns(account.rows)
+        selection.check_patterns(account.listing)
 
         with progress(tr("Writing the configuration")):
             result = exporter.prepare(catalog, target, account, related)
@@ -81,9 +81,9 @@ async def _read_cloud(
     from nubes.tools.export.ordering import linking_services
 
     account = await read_with_progress(client, selection)
-    services = linking_services(catalog, {summary.service_id or 0 for summary in account.rows if selection(summary)})
+    services = linking_services(catalog, {summary.service_id or 0 for summary in account.listing if selection(summary)})
     related_uids = {
-        summary.uid for summary in account.rows if summary.service_id in services and not selection(summary)
+        summary.uid for summary in account.listing if summary.service_id in services and not selection(summary)
     }
     if not related_uids:
         return account, {}

@@ -25,6 +25,7 @@ def parse_duration(text: str) -> float:
 
 
 def format_duration(seconds: float) -> str:
+    """Seconds as a duration that `parse_duration` reads."""
     minutes, rest = divmod(round(seconds, 3), 60)
     if not minutes:
         return f"{rest:g}s"

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import IO
 
 from nubes.common.limits import MIB, FileLimit
-from nubes.common.messages import MessageError
+from nubes.common.messages import MessageError, tr
 from nubes.common.paths import NOT_A_PATH, may_be_secret
 
 
@@ -55,15 +55,25 @@ def decode(content: bytes, errors: str = "strict") -> str:
 
 
 def check_size(size: int, name: str, limit: FileLimit) -> None:
+    """Raises LimitError if `size` bytes are over the limit."""
     if size > limit.size:
-        raise LimitError(f"{name}: it is larger than {limit.size_text}, the limit for {limit.kind}. {limit.remedy}")
+        raise LimitError(
+            tr(
+                "{name}: it is larger than {size}, the limit for {kind}. {remedy}",
+                name=name,
+                size=limit.size_text,
+                kind=limit.kind,
+                remedy=limit.remedy,
+            )
+        )
 
 
 def unreadable(path: Path, error: OSError | ValueError) -> UnreadableError:
     """Words the system's refusal. It leaves out a path that may be a secret in the wrong setting."""
     if may_be_secret(path):
         return UnreadableError(NOT_A_PATH)
-    return UnreadableError(f"{path}: cannot be read: {error.strerror if isinstance(error, OSError) else error}.")
+    reason = error.strerror if isinstance(error, OSError) else str(error)
+    return UnreadableError(tr("{path}: cannot be read: {reason}.", path=path, reason=reason))
 
 
 def _open_without_waiting(path: str, flags: int) -> int:
@@ -82,8 +92,13 @@ def _read_in_time(file: io.FileIO, name: str, limit: FileLimit) -> bytes:
         content.write(chunk or b"")  # None: another reader of the pipe was quicker
         check_size(content.tell(), name, limit)
     raise LimitError(
-        f"{name}: this pipe did not end within {limit.seconds:g} seconds, the limit for {limit.kind}. "
-        "Save its content to a file, and give that."
+        tr(
+            "{name}: this pipe did not end within {seconds:g} seconds, the limit for {kind}. "
+            "Save its content to a file, and give that.",
+            name=name,
+            seconds=limit.seconds,
+            kind=limit.kind,
+        )
     )
 
 

@@ -8,6 +8,6 @@ from nubes.common.terminal import printable
 
 
 def json_text(document: object) -> str:
-    """Readable in any language, and with nothing that a terminal would act on."""
+    """The document as indented JSON, readable in any language, with nothing that a terminal would act on."""
     text = msgspec.json.format(msgspec.json.encode(document), indent=2).decode()
     return text if printable(text) == text else json.dumps(json.loads(text), indent=2)

@@ -10,6 +10,8 @@ UUID: Final = re.compile(r"[0-9a-f]{8}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a
 
 
 class TooDeepError(ValueError):
+    """JSON that is nested deeper than MAX_DEPTH."""
+
     def __init__(self) -> None:
         super().__init__(f"it is nested more than {MAX_DEPTH} levels deep, which is the limit")
 
@@ -19,7 +21,7 @@ def is_uuid(value: object) -> bool:
 
 
 def is_empty(value: object) -> bool:
-    """The platform swaps these for one another."""
+    """Whether the value is null, blank or an empty container. The platform swaps these for one another."""
     return value is None or value in ([], {}, [{}]) or (isinstance(value, str) and not value.strip())
 
 
@@ -35,7 +37,7 @@ def as_text(value: object) -> str:
 
 
 def decode_json(text: str | bytes) -> Any:
-    """Raises ValueError. The depth limit keeps every recursive walk over the result safe."""
+    """Parses JSON, or raises ValueError. The depth limit keeps every recursive walk over the result safe."""
     try:
         value = msgspec.json.decode(text)
     except RecursionError:
@@ -52,10 +54,10 @@ def decode_json(text: str | bytes) -> Any:
 
 
 def lookup(mapping: object, key: str, default: Any = None) -> Any:
-    """The platform does not keep the case of keys."""
+    """The value of a key, ignoring case, since the platform does not keep the case of keys."""
     if not isinstance(mapping, dict):
         return default
     if key in mapping:
         return mapping[key]
-    wanted = key.casefold()
-    return next((value for name, value in mapping.items() if name.casefold() == wanted), default)
+    folded = key.casefold()
+    return next((value for name, value in mapping.items() if name.casefold() == folded), default)

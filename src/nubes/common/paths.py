@@ -4,7 +4,9 @@ import os
 import re
 from pathlib import Path
 
-NOT_A_PATH = (
+from nubes.common.messages import tr
+
+NOT_A_PATH = tr(
     "The value names no file, and is not shown because it may be a secret. "
     "Give the path of a file here, not a token or the file's content."
 )

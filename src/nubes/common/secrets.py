@@ -69,23 +69,23 @@ class Redactor:
         self._names: set[str] = set()
 
     def add(self, value: Any) -> None:
-        """Learn a secret, or all that a list, a map or a JSON text holds. Wrap a doubtful part in `MaybeSecret`."""
+        """Learns a secret, or all that a list, a map or a JSON text holds. Wrap a doubtful part in `MaybeSecret`."""
         for text, is_certain in set(_texts(value, is_certain=True)) - self._learned:
             self._learned.add((text, is_certain))
             for part, part_is_certain in set(_parts(text, is_certain)):
                 self._learn(part, part_is_certain)
 
     def keep_visible(self, name: object) -> None:
-        """Learn a resource's name, which is never masked. An unknown or null name is ignored."""
+        """Learns a resource's name, which is never masked. An unknown or null name is ignored."""
         if isinstance(name, str):
             self._names.add(name.strip())
 
     def redact(self, text: str) -> str:
-        """Mask text that others wrote, such as a job's log."""
+        """Masks text that others wrote, such as a job's log."""
         return self._without(self._in_others_text, text)
 
     def redact_message(self, text: str) -> str:
-        """Mask a message of ours. What it quotes from the platform must have been through `redact`."""
+        """Masks a message of ours. What it quotes from the platform must have been through `redact`."""
         return self._without(self._in_any_text, text)
 
     def _learn(self, text: str, is_certain: bool) -> None:
@@ -114,6 +114,7 @@ class Redactor:
 
 
 def looks_secret(name: str) -> bool:
+    """Whether a key or a parameter with this name holds a secret."""
     return _SECRET_NAME.search(name) is not None
 
 
@@ -174,7 +175,7 @@ def passwords_in(values: Iterable[tuple[str, Any]]) -> set[str]:
 
 
 def _can_be_secret(text: str) -> bool:
-    """Switches are named like secrets too, as in `lock_passwd: false`."""
+    """Whether the text is worth masking. Switches are named like secrets too, as in `lock_passwd: false`."""
     return len(text) >= _ORDINARY_LENGTHS.start and text.lower() not in (MASK, "true", "false")
 
 

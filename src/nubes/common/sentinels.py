@@ -10,6 +10,7 @@ MASK: Final = "*******"
 
 
 def is_known(value: object) -> bool:
+    """Whether no part is UNKNOWN."""
     if isinstance(value, dict):
         return all(map(is_known, value.values()))
     if isinstance(value, list):

@@ -11,20 +11,24 @@ import yaml
 
 from nubes.common.files import FileError, LimitError
 from nubes.common.limits import YAML_DEPTH, YAML_VALUES, FileLimit
+from nubes.common.messages import Text, tr
 
-_BLANKS = {
-    "\t": "a tab",
-    "\u00a0": "a no-break space",
-    "\u2007": "a no-break space",
-    "\u202f": "a no-break space",
-    "\u200b": "a zero-width space",
-    "\ufeff": "a zero-width space",
-}
-_BLANK = re.compile(f"[{''.join(_BLANKS)}]")
+_NO_BREAK_SPACES = "\u00a0\u2007\u202f"
+_ZERO_WIDTH_SPACES = "\u200b\ufeff"
+_BLANKS = "\t" + _NO_BREAK_SPACES + _ZERO_WIDTH_SPACES
+_BLANK = re.compile(f"[{_BLANKS}]")
 # Where YAML wants a space: in the indentation, or next to punctuation. A tab is allowed after a colon or a comma.
 _MISPLACED_BLANK = re.compile(rf"^[ -]*{_BLANK.pattern}|[:,\"'\]}}|>] *(?!\t){_BLANK.pattern}")
 _LINE_BREAK = re.compile("\r\n|[\r\n\x85\u2028\u2029]")
 _CONTROL_CHARACTER = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]")
+
+
+class DuplicateKeyError(yaml.constructor.ConstructorError):
+    """A mapping has the same key twice."""
+
+    def __init__(self, key: yaml.ScalarNode) -> None:
+        super().__init__(problem_mark=key.start_mark)
+        self.key = key.value
 
 
 @dataclass
@@ -54,8 +58,12 @@ def check_yaml(text: str, name: str, limit: FileLimit, free_text: Collection[str
     if control := _CONTROL_CHARACTER.search(text):
         line = len(_LINE_BREAK.findall(text, 0, control.start())) + 1
         raise FileError(
-            f"{name}:{line}: there is the control character U+{ord(control[0]):04X} here. "
-            "Take it out, or check that this is a text file."
+            tr(
+                "{place}: there is the control character U+{code:04X} here. "
+                "Take it out, or check that this is a text file.",
+                place=f"{name}:{line}",
+                code=ord(control[0]),
+            )
         )
     checker = _Checker(text, name, limit, free_text)
     try:
@@ -74,22 +82,72 @@ def syntax_error(text: str, name: str, error: yaml.MarkedYAMLError) -> FileError
     if not isinstance(error, yaml.constructor.ConstructorError):
         lines = _LINE_BREAK.split(text)
         # The parser may notice only on the line after the cause.
-        for suspect in range(min(line, len(lines) - 1), max(line - 2, -1), -1):
+        for suspect in (line, line - 1):
+            if not 0 <= suspect < len(lines):
+                continue
+            place = f"{name}:{suspect + 1}"
             if found := _MISPLACED_BLANK.search(lines[suspect]):
-                cause = f"there is {_BLANKS[found[0][-1]]} on this line. Use plain spaces in its place."
-                return FileError(f"{name}:{suspect + 1}: this is not valid YAML: {cause}")
+                return FileError(_misplaced_blank(place, found[0][-1]))
             if lines[suspect].lstrip().startswith("```"):
                 return FileError(
-                    f"{name}:{suspect + 1}: this is not valid YAML. Take out the ``` lines around the text."
+                    tr("{place}: this is not valid YAML. Take out the ``` lines around the text.", place=place)
                 )
+    place = f"{name}:{line + 1}"
+    if isinstance(error, DuplicateKeyError):
+        return FileError(tr("{place}: this is not valid YAML: the key {key} occurs twice.", place=place, key=error.key))
     problem = ", ".join(filter(None, (error.context, error.problem)))
-    return FileError(f"{name}:{line + 1}: this is not valid YAML: {problem}.")
+    return FileError(tr("{place}: this is not valid YAML: {problem}.", place=place, problem=problem))
+
+
+def _misplaced_blank(place: str, blank: str) -> Text:
+    if blank in _NO_BREAK_SPACES:
+        return tr(
+            "{place}: this is not valid YAML: there is a no-break space on this line. Use plain spaces in its place.",
+            place=place,
+        )
+    if blank in _ZERO_WIDTH_SPACES:
+        return tr(
+            "{place}: this is not valid YAML: there is a zero-width space on this line. Use plain spaces in its place.",
+            place=place,
+        )
+    return tr(
+        "{place}: this is not valid YAML: there is a tab on this line. Use plain spaces in its place.", place=place
+    )
+
+
+def _blank_in_value(place: str, blank: str) -> Text:
+    remedy = tr(
+        "Use a plain space in its place. If it is meant, write it as {escape} within double quotes.",
+        escape=f"\\u{ord(blank):04x}",
+    )
+    if blank in _NO_BREAK_SPACES:
+        return tr(
+            "{place}: there is a no-break space on this line, which would become part of a key or a value. {remedy}",
+            place=place,
+            remedy=remedy,
+        )
+    if blank in _ZERO_WIDTH_SPACES:
+        return tr(
+            "{place}: there is a zero-width space on this line, which would become part of a key or a value. {remedy}",
+            place=place,
+            remedy=remedy,
+        )
+    return tr(
+        "{place}: there is a tab on this line, which would become part of a key or a value. {remedy}",
+        place=place,
+        remedy=remedy,
+    )
 
 
 def _too_deep(place: str, limit: FileLimit) -> LimitError:
     return LimitError(
-        f"{place}: it is nested more than {YAML_DEPTH} levels deep, the limit for {limit.kind}. "
-        "Check the brackets and the indentation."
+        tr(
+            "{place}: it is nested more than {depth} levels deep, the limit for {kind}. "
+            "Check the brackets and the indentation.",
+            place=place,
+            depth=YAML_DEPTH,
+            kind=limit.kind,
+        )
     )
 
 
@@ -112,8 +170,12 @@ class _Checker:
         elif isinstance(event, yaml.AliasEvent):
             if any(collection.anchor == event.anchor for collection in self._open):
                 raise LimitError(
-                    f"{self._place(event)}: the alias *{event.anchor} is inside the value that it names, "
-                    "so the file has no end. Take the alias out."
+                    tr(
+                        "{place}: the alias *{anchor} is inside the value that it names, so the file has no end. "
+                        "Take the alias out.",
+                        place=self._place(event),
+                        anchor=event.anchor,
+                    )
                 )
             size = self._anchors.get(event.anchor, _Size())  # the parser words an alias without an anchor
             self._count(size, event)
@@ -149,15 +211,37 @@ class _Checker:
         if len(self._open) - 1 + size.depth > YAML_DEPTH:
             raise _too_deep(self._place(event), self._limit)
         if self._total.values > YAML_VALUES:
-            raise self._too_large(f"{YAML_VALUES:,} values", event)
+            raise LimitError(self._too_many_values(event))
         if self._total.characters > self._limit.size:
-            raise self._too_large(f"{self._limit.size_text} of text", event)
+            raise LimitError(self._too_much_text(event))
 
-    def _too_large(self, amount: str, event: yaml.Event) -> LimitError:
-        excess = f"more than {amount}, the limit for {self._limit.kind}"
+    def _too_many_values(self, event: yaml.Event) -> Text:
+        facts = {"place": self._place(event), "limit": YAML_VALUES, "kind": self._limit.kind}
         if isinstance(event, yaml.AliasEvent):
-            return LimitError(f"{self._place(event)}: its aliases expand to {excess}. Use fewer nested aliases.")
-        return LimitError(f"{self._place(event)}: it holds {excess}. {self._limit.remedy}")
+            return tr(
+                "{place}: its aliases expand to more than {limit:,} values, the limit for {kind}. "
+                "Use fewer nested aliases.",
+                **facts,
+            )
+        return tr(
+            "{place}: it holds more than {limit:,} values, the limit for {kind}. {remedy}",
+            remedy=self._limit.remedy,
+            **facts,
+        )
+
+    def _too_much_text(self, event: yaml.Event) -> Text:
+        facts = {"place": self._place(event), "limit": self._limit.size_text, "kind": self._limit.kind}
+        if isinstance(event, yaml.AliasEvent):
+            return tr(
+                "{place}: its aliases expand to more than {limit} of text, the limit for {kind}. "
+                "Use fewer nested aliases.",
+                **facts,
+            )
+        return tr(
+            "{place}: it holds more than {limit} of text, the limit for {kind}. {remedy}",
+            remedy=self._limit.remedy,
+            **facts,
+        )
 
     def _check_blanks(self, event: yaml.ScalarEvent) -> None:
         if not _BLANK.search(event.value) or event.style in ("|", ">") or self._is_free_text():
@@ -169,12 +253,9 @@ class _Checker:
         assert event.end_mark
         for line in range(event.start_mark.line, event.end_mark.line + 1):
             # One that was written as an escape is not on the line, and is meant too.
-            if blank := next((blank for blank in _BLANKS if blank in suspects and blank in self._lines[line]), None):
-                raise FileError(
-                    f"{self._name}:{line + 1}: there is {_BLANKS[blank]} on this line, which would become part of a "
-                    "key or a value. Use a plain space in its place. If it is meant, write it as "
-                    f"\\u{ord(blank):04x} within double quotes."
-                )
+            for blank in _BLANKS:
+                if blank in suspects and blank in self._lines[line]:
+                    raise FileError(_blank_in_value(f"{self._name}:{line + 1}", blank))
 
     def _place(self, event: yaml.Event) -> str:
         return f"{self._name}:{event.start_mark.line + 1}" if event.start_mark else self._name

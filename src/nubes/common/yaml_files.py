@@ -9,7 +9,8 @@ import yaml
 
 from nubes.common.files import FileError, check_size, decode, read_bytes
 from nubes.common.limits import FileLimit
-from nubes.common.yaml_checks import check_yaml, syntax_error
+from nubes.common.messages import tr
+from nubes.common.yaml_checks import DuplicateKeyError, check_yaml, syntax_error
 
 # The keys and list positions that lead from the top of a document to a value.
 Steps: TypeAlias = tuple[str | int, ...]
@@ -57,7 +58,7 @@ def parse_yaml(
     try:
         text = decode(content)
     except UnicodeError:
-        raise FileError(f"{name}: this is not UTF-8 text. Save the file as UTF-8.") from None
+        raise FileError(tr("{name}: this is not UTF-8 text. Save the file as UTF-8.", name=name)) from None
     try:
         check_yaml(text, name, limit, free_text)
         return YamlFile(name, text, yaml.load(text, Loader=_BooleanLoader if booleans else _TextLoader))
@@ -76,9 +77,11 @@ class _TextLoader(yaml.CSafeLoader):
         # A tag such as !!map can bring any node here, and the base class words that.
         pairs = node.value if isinstance(node, yaml.MappingNode) else []
         seen = set()
-        for key in (key for key, _ in pairs if isinstance(key, yaml.ScalarNode)):
+        for key, _ in pairs:
+            if not isinstance(key, yaml.ScalarNode):
+                continue
             if key.value in seen:
-                raise yaml.constructor.ConstructorError(None, None, f"the key {key.value} occurs twice", key.start_mark)
+                raise DuplicateKeyError(key)
             seen.add(key.value)
         return super().construct_mapping(node, deep)
 

@@ -72,7 +72,7 @@ class Absence:
     async def _is_same_account(self, client: "Client", last_seen: Account) -> bool:
         """A teammate's token shows the instances that the earlier token saw."""
         if self._shown is None:
-            self._shown = {row.uid for row in await client.instances.with_deleted()}
+            self._shown = {row.uid for row in (await client.instances.listing()).with_deleted}
         for _ in range(_WITNESS_PAUSES):
             if self._shown & (self._instances[last_seen] | self._instances[None]):
                 return True

@@ -4,6 +4,7 @@ import json
 import uuid
 
 from nubes.api.account import Account
+from nubes.api.listing import Listing
 from nubes.api.models import Instance, InstanceSummary
 from nubes.catalog.catalog import load_catalog
 from nubes.tools.export.configuration import configure
@@ -45,8 +46,8 @@ def in_state(address, *, module="", mode="managed", entry=None, **attributes):
 class Export:
     def __init__(self, *instances, filtered_out=(), folder=None, state=(), catalog=CATALOG):
         everything, folder = (*instances, *filtered_out), folder or Folder()
-        account = Account([row_of(each) for each in everything], {each.uid: each for each in instances})
-        self.owners = Owners(catalog, account.rows, folder, state)
+        account = Account(Listing(map(row_of, everything)), {each.uid: each for each in instances})
+        self.owners = Owners(catalog, account.listing, folder, state)
         self.discovery = discover(catalog, account, self.owners)
         self.links = Links(catalog, self.discovery, self.owners, {each.uid: each for each in everything})
         self.added = {

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from nubes.api.models import Status, with_name
+from nubes.api.models import Status
 from nubes.catalog.resource_types import InstanceType
 from nubes.engine.plan.adoption import Decision, Namesake, decide
 from nubes.values.basics import Values
@@ -16,7 +16,8 @@ async def look_up(
 ) -> Decision:
     """Decides on fresh reads. The listing has no busy flags, so each namesake that is not deleted is read too."""
     namesakes: list[Namesake] = []
-    for row in with_name(await client.instances.with_deleted(resource_type.service.id, fresh=True), name):
+    listing = await client.instances.listing(resource_type.service.id, fresh=True)
+    for row in listing.namesakes(resource_type.service.id, name):
         instance = None if row.status is Status.DELETED else await client.instances.read(row.uid, fresh=True)
         if instance and await client.waiter.only_looks_busy(instance):
             instance = instance.at_rest()

@@ -125,9 +125,8 @@ class OperationContext:
     async def job_before_this_run(self, uid: str) -> str | None:
         """The UUID of the instance's latest job, leaving out those of this run."""
         if uid not in self._memory.earlier_jobs:
-            rows = await self.client.instances.listing(self.service_id, fresh=True)
-            latest = next((row.last_operation_uid for row in rows if row.uid == uid), None)
-            self._memory.earlier_jobs[uid] = latest.lower() if latest else None
+            listing = await self.client.instances.listing(self.service_id, fresh=True)
+            self._memory.earlier_jobs[uid] = listing.last_operation_uid(uid)
         return self._memory.earlier_jobs[uid]
 
     async def rejoin(self, instance_uid: str, operation: str, uid: str) -> bool:

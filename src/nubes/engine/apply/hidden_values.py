@@ -57,8 +57,8 @@ class HiddenValues:
 
     async def recall(self, client: "Client", resource_type: InstanceType, uid: str, *, fresh: bool) -> bool:
         """Learns what the instance's latest job was sent. Returns whether the copy is now known to be current."""
-        rows = await client.instances.listing(resource_type.service.id, fresh=fresh)
-        job = next((row.last_operation_uid.lower() for row in rows if row.uid == uid and row.last_operation_uid), None)
+        listing = await client.instances.listing(resource_type.service.id, fresh=fresh)
+        job = listing.last_operation_uid(uid)
         if job is None or job == self.of(uid).job:
             return job is not None
         record = await client.operations.read(job)

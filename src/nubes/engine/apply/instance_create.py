@@ -14,7 +14,7 @@ from nubes.api.errors import (
     UnreachableError,
     is_final,
 )
-from nubes.api.models import Instance, Status, with_name
+from nubes.api.models import Instance, Status
 from nubes.api.runner import OperationRequest
 from nubes.catalog.resource_types import InstanceType
 from nubes.common.messages import Message, tr
@@ -105,7 +105,7 @@ class Creation:
         self._progress.exists, self._progress.draft_may_exist = True, False
 
     async def _name_is_held(self, error: StatusError) -> RefusedError:
-        rows = with_name(await self._context.client.instances.with_deleted(fresh=True), self._name)
+        rows = (await self._context.client.instances.listing(fresh=True)).namesakes(None, self._name)
         facts: list[tuple[str, object]] = []
         for row in rows:
             facts += [("instance_uid", row.uid), ("service_id", row.service_id), ("status", row.status)]

@@ -19,7 +19,7 @@ async def find_uid(client: "Client", service_id: int, target: str, attribute: Te
     """The UUID of the one instance that has this name now. A UUID stands for itself."""
     if is_uuid(target):
         return target.strip().lower()
-    return uid_by_name(await client.instances.listing(service_id, fresh=True), target, attribute)
+    return uid_by_name(await client.instances.listing(service_id, fresh=True), service_id, target, attribute)
 
 
 async def resolve(client: "Client", resource_type: ResourceType, values: Values, pins: Pins) -> Pins:

@@ -5,7 +5,8 @@ from difflib import get_close_matches
 from typing import TypeAlias
 
 from nubes.api.errors import RefusedError
-from nubes.api.models import InstanceSummary, Status, with_name
+from nubes.api.listing import Listing
+from nubes.api.models import Status
 from nubes.catalog.resource_types import ResourceType
 from nubes.common.json_values import is_uuid
 from nubes.common.messages import Text, bullets, tr
@@ -17,9 +18,9 @@ from nubes.values.references import Reference, references
 Pins: TypeAlias = Mapping[str, str]
 
 
-def uid_by_name(rows: list[InstanceSummary], name: str, attribute: Text | str) -> str:
+def uid_by_name(listing: Listing, service_id: int | None, name: str, attribute: Text | str) -> str:
     """The UUID of the one instance with this name, which was written in `attribute`. A draft is the last choice."""
-    found = with_name(rows, name)
+    found = listing.named(service_id, name)
     found = [row for row in found if row.status is not Status.NOT_CREATED] or found
     if len(found) == 1:
         return found[0].uid
@@ -32,7 +33,7 @@ def uid_by_name(rows: list[InstanceSummary], name: str, attribute: Text | str) -
                 for row in found
             ),
         )
-    nearest = get_close_matches(name, [row.name for row in rows], n=5, cutoff=0)
+    nearest = get_close_matches(name, [row.name for row in listing.of(service_id)], n=5, cutoff=0)
     if nearest:
         hint = tr("The nearest names are {names}.", names=", ".join(map(quoted, nearest)))
     else:

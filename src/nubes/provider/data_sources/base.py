@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from difflib import get_close_matches
 from typing import TYPE_CHECKING, ClassVar
 
+from nubes.api.listing import Listing
 from nubes.api.models import Instance, InstanceSummary, Status
 from nubes.catalog.catalog import Catalog
 from nubes.common.messages import Message, tr
@@ -93,10 +94,9 @@ class Source(ABC):
         """During an apply, what was read before may have been changed by a resource since."""
         return self.session.apply_tracker.has_started
 
-    async def rows(self, config: Object) -> list[InstanceSummary]:
-        """Of the service, if one is given. They come from the one listing that a whole plan shares."""
-        rows, service_id = await self.session.client.instances.listing(fresh=self.fresh), self.service_id(config)
-        return [row for row in rows if service_id in (None, row.service_id)]
+    async def listing(self) -> Listing:
+        """The one listing of the account that a whole plan shares."""
+        return await self.session.client.instances.listing(fresh=self.fresh)
 
     def service_id(self, config: Object) -> int | None:
         """An id need not be in the catalogue: the account can hold services that are newer than it."""

@@ -57,7 +57,7 @@ class InstanceSource(Source):
 
     async def look(self, config: Object, diagnostics: Diagnostics) -> Object:
         instances, service_id = self.session.client.instances, self.service_id(config)
-        uid = config["id"] or uid_by_name(await self.rows(config), config["resource_name"], "resource_name")
+        uid = config["id"] or uid_by_name(await self.listing(), service_id, config["resource_name"], "resource_name")
         instance = await instances.read(uid, fresh=self.fresh)
         if instance is None or instance.status is Status.DELETED:
             raise RefusedError(

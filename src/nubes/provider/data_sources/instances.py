@@ -50,7 +50,7 @@ class InstancesSource(Source):
                 )
 
     async def look(self, config: Object, diagnostics: Diagnostics) -> Object:
-        rows = await self.rows(config)
+        rows = (await self.listing()).of(self.service_id(config))
         pattern = re.compile(config["name_regex"] or "")
         kept = [row for row in rows if config["status"] in (None, row.status) and pattern.search(row.name)]
         kept.sort(key=lambda row: (name_key(row.name), row.uid))

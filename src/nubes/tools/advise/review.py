@@ -16,6 +16,7 @@ from nubes.advisor.reports.document import Locate, ModelAdvice, Report, build_re
 from nubes.advisor.rule import Rule
 from nubes.advisor.snapshot import Snapshot
 from nubes.api.account import Account, read_account
+from nubes.api.listing import Listing
 from nubes.catalog.catalog import Catalog
 from nubes.common.settings import Settings
 from nubes.hcl.sources import Sources
@@ -79,7 +80,7 @@ class Reviewer:
     async def review(self, client: "Client | None", progress: Progress, *, for_model: bool) -> Review:
         """Runs the rules, offline if there is no client. Raises NubesError if the account cannot be listed."""
         # If every rule said "not checked" for an expired token, a CI job would pass.
-        listing = await client.instances.listing() if client else []
+        listing = await client.instances.listing() if client else Listing()
         rows = [row for row in listing if row.service_id in self.catalog.instances]
         cloud = Cloud(lambda: client, Settings()) if client else Cloud()
         plan = self.plan or Plan()
@@ -92,7 +93,7 @@ class Reviewer:
 
         resources = worth_showing(findings, self.plan, map(snapshot.resource_for, rows))
         uids = {resource.uid for resource in resources[:MOST_RESOURCES] if resource.row}
-        account = await read_account(client, lambda row: row.uid in uids) if client else Account([])
+        account = await read_account(client, lambda row: row.uid in uids) if client else Account()
         return Review(findings, report, build_prompt(resources, account.instances, report, plan))
 
     def consult(self, prompt: Prompt) -> tuple[ModelAdvice, list[Fix]]:

@@ -1,15 +1,15 @@
 """The part of the account that the doctor reads: instances, each with its latest operation."""
 
-import asyncio
 import itertools
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass
 
-from nubes.api.account import READERS, Report, read_account
+from nubes.api.account import Report, read_account
 from nubes.api.client import Client
 from nubes.api.errors import NubesError
+from nubes.api.listing import Listing
 from nubes.api.models import Instance, InstanceSummary, OperationRecord, Status
+from nubes.api.pool import for_each
 
 
 @dataclass(frozen=True)
@@ -36,33 +36,31 @@ async def take_sample(client: Client, limit: int, report: Report) -> Sample:
     """Raises NubesError if the account cannot be listed."""
     chosen = {row.uid for row in _most_telling(await client.instances.listing())[:limit]}
     account = await read_account(client, lambda row: row.uid in chosen, lambda done, total: report(done, 2 * total))
-    read = [row for row in account.rows if row.uid in account.instances]
+    read = [row for row in account.listing if row.uid in account.instances]
     jobs: dict[str, Job] = {}
     unread_jobs: list[tuple[InstanceSummary, NubesError]] = []
     done = itertools.count(len(chosen) + 1)
 
-    async def read_jobs(queue: Iterator[InstanceSummary]) -> None:
-        for row in queue:
-            try:
-                if uid := (row.last_operation_uid or "").lower():
-                    jobs[row.uid] = Job(uid, account.instances[row.uid], await client.operations.read(uid))
-            except NubesError as error:
-                unread_jobs.append((row, error))
-            report(next(done), 2 * len(chosen))
+    async def read_job(row: InstanceSummary) -> None:
+        try:
+            if uid := account.listing.last_operation_uid(row.uid):
+                jobs[row.uid] = Job(uid, account.instances[row.uid], await client.operations.read(uid))
+        except NubesError as error:
+            unread_jobs.append((row, error))
+        report(next(done), 2 * len(chosen))
 
-    queue = iter(read)
-    await asyncio.gather(*(read_jobs(queue) for _ in range(READERS)))
+    await for_each(read, read_job)
     return Sample(
-        rows=account.rows,
-        deleted=[row for row in await client.instances.with_deleted() if row.status is Status.DELETED],
+        rows=list(account.listing),
+        deleted=account.listing.deleted,
         instances=list(account.instances.values()),
         jobs=[jobs[row.uid] for row in read if row.uid in jobs],
-        unread_instances=[(row, account.failures[row.uid]) for row in account.rows if row.uid in account.failures],
+        unread_instances=[(row, account.failures[row.uid]) for row in account.listing if row.uid in account.failures],
         unread_jobs=unread_jobs,
     )
 
 
-def _most_telling(rows: list[InstanceSummary]) -> list[InstanceSummary]:
+def _most_telling(rows: Listing) -> list[InstanceSummary]:
     """One of each service and status in turn, the newest first, so that a limit leaves out only more of the same."""
     alike: defaultdict[object, list[InstanceSummary]] = defaultdict(list)
     for row in sorted(rows, key=lambda row: row.instance_config_dt_created or "", reverse=True):

@@ -21,7 +21,7 @@ def discover(catalog: Catalog, account: Account, owners: Owners) -> Discovery:
     children: dict[int, list[ResourceType]] = defaultdict(list)
     for resource_type in catalog.resource_types.values():
         children[resource_type.service.id].append(resource_type)
-    listed_under = {summary.uid: summary.service_id for summary in account.rows}
+    listed_under = {summary.uid: summary.service_id for summary in account.listing}
     for uid, instance in account.instances.items():
         service_id = instance.service_id or listed_under[uid] or 0
         if reason := _reason_to_skip(catalog, service_id, instance):
@@ -52,7 +52,7 @@ def _reason_to_skip(catalog: Catalog, service_id: int, instance: Instance) -> "P
 def _instance_labels(account: Account) -> dict[str, str]:
     """Labels the instances of the whole listing, so that a filter does not change a label."""
     preferred: dict[int | None, dict[str, str]] = defaultdict(dict)
-    for summary in account.rows:
+    for summary in account.listing:
         preferred[summary.service_id][summary.uid] = slug(summary.name)
     return {uid: label for of_service in preferred.values() for uid, label in distinct(of_service).items()}
 

@@ -66,7 +66,7 @@ def read_target(catalog: Catalog, path: Path) -> Target:
 
 def prepare(catalog: Catalog, target: Target, account: Account, related: Mapping[str, Instance]) -> Export:
     """Builds the blocks that the target lacks. `related` has the instances that were read only to find the order."""
-    owners = Owners(catalog, account.rows, target.folder, target.state)
+    owners = Owners(catalog, account.listing, target.folder, target.state)
     discovery = discover(catalog, account, owners)
     links = Links(catalog, discovery, owners, {**related, **account.instances})
     resources = configure(discovery.found, links, target.folder.variables)

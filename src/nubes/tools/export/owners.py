@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from nubes.api.models import InstanceSummary
+from nubes.api.listing import Listing
 from nubes.catalog.catalog import Catalog
 from nubes.catalog.resource_types import (
     AttributeSpec,
@@ -23,7 +23,7 @@ from nubes.tools.export.addresses import Address, address_text, after_moves, par
 from nubes.tools.export.folder import Folder
 from nubes.tools.export.state import StateEntry
 from nubes.values.attributes import from_attributes
-from nubes.values.basics import Values, name_key
+from nubes.values.basics import Values
 from nubes.values.codec import parse
 
 _CHILD_ID = re.compile(rf"({UUID.pattern}):\w+(?::(.*))?", re.IGNORECASE | re.DOTALL)
@@ -68,18 +68,14 @@ class Owner:
 class Owners:
     """An index of the folder's resources, by the cloud object that each one manages."""
 
-    def __init__(
-        self, catalog: Catalog, summaries: list[InstanceSummary], folder: Folder, state: Sequence[StateEntry] = ()
-    ) -> None:
+    def __init__(self, catalog: Catalog, listing: Listing, folder: Folder, state: Sequence[StateEntry] = ()) -> None:
         self.unidentified: list[Address] = []  # blocks whose cloud object is in neither the state nor the files
         self.undeclared: list[Address] = []  # in the state, with no block
         self._resource_types = catalog.resource_types
         self._folder = folder
         self._state = [entry for entry in state if entry.address[-2].name in self._resource_types]
-        self._remote_types = {summary.uid: catalog.instances.get(summary.service_id or 0) for summary in summaries}
-        self._by_name: dict[tuple[int | None, str], list[str]] = defaultdict(list)
-        for summary in summaries:
-            self._by_name[summary.service_id, name_key(summary.name)].append(summary.uid)
+        self._remote_types = {summary.uid: catalog.instances.get(summary.service_id or 0) for summary in listing}
+        self._listing = listing
         self._owners: dict[tuple[str, str], list[Owner]] = defaultdict(list)
         self._instance_uids: dict[Address, list[str]] = {}
         self._identified: set[Address] = set()
@@ -181,15 +177,15 @@ class Owners:
     def _uids(self, resource_type: ResourceType, target: object) -> list[str]:
         if not isinstance(target, str):
             return []
-        named = self._by_name.get((resource_type.service.id, name_key(target)), [])
+        named = [summary.uid for summary in self._listing.named(resource_type.service.id, target)]
         return [target.strip().lower()] if is_uuid(target) and not named else named
 
     def _name_to_uid(self, spec: AttributeSpec, value: Any) -> Any:
         """Turns an instance's name in a key into its UUID, which is what the parent lists."""
         if not spec.param.ref or not isinstance(value, str):
             return value
-        named = self._by_name.get((spec.param.ref, name_key(value)))
-        return named[0] if named else value
+        named = self._listing.named(spec.param.ref, value)
+        return named[0].uid if named else value
 
     def _owner(self, address: Address, key: Values, entry: StateEntry | None = None) -> Owner:
         block, workspace = without_indexes(address), entry.other_workspace if entry else None
@@ -216,7 +212,7 @@ class Owners:
 
 def unidentified_in(catalog: Catalog, folder: Folder) -> Iterator[Address]:
     """The blocks and modules whose objects only the state can tell."""
-    yield from Owners(catalog, [], folder).unidentified
+    yield from Owners(catalog, Listing(), folder).unidentified
     yield from folder.unread_modules
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from fnmatch import fnmatchcase
 
+from nubes.api.listing import Listing
 from nubes.api.models import InstanceSummary
 from nubes.catalog.catalog import Catalog
 from nubes.common.messages import tr
@@ -24,9 +25,9 @@ class Selection:
             not self._patterns or any(_matches(summary, each) for each in self._patterns)
         )
 
-    def check_patterns(self, summaries: list[InstanceSummary]) -> None:
+    def check_patterns(self, listing: Listing) -> None:
         """Raises ExportError if a name matches no instance, which is most often a typo."""
-        candidates = [summary for summary in summaries if self._has_service(summary)]
+        candidates = [summary for summary in listing if self._has_service(summary)]
         names = {name_key(summary.name): summary.name for summary in candidates}
         problems = []
         for pattern in self._patterns:

@@ -89,11 +89,11 @@ def json_schema() -> dict[str, Any]:
 
 def build_inventory(catalog: Catalog, account: Account) -> Inventory:
     """Builds the inventory. It has no time stamp, so that an unchanged account gives the same bytes."""
-    names = {row.uid: row.name for row in account.rows}
+    names = {row.uid: row.name for row in account.listing}
     totals = dict.fromkeys(_TOTALS, 0)
     entries: dict[str, Entry] = {}
     fixed_targets: dict[str, list[str]] = {}
-    for row in account.rows:
+    for row in account.listing:
         resource_type, instance = _type_of(catalog, row), account.instances.get(row.uid)
         values = from_params(resource_type, instance.params) if resource_type and instance else {}
         for total, products in _TOTALS.items():

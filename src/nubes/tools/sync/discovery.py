@@ -37,7 +37,7 @@ async def discover(
     client: Client, known: Mapping[int, Service], requested: Collection[int], progress: Progress
 ) -> Discovered:
     """Reads the known services, the account's and the `requested`. Raises RequestError if the listing fails."""
-    rows = await client.instances.listing()
+    rows = list(await client.instances.listing())
     ids = sorted({*known, *requested, *(row.service_id for row in rows if row.service_id is not None)})
     reader = _Reader(client, rows, known)
     outlines = await asyncio.gather(*map(reader.outline, ids))
