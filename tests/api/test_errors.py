@@ -78,7 +78,7 @@ async def test_callers_that_share_a_failed_read_each_get_an_error_of_their_own()
     async def read(name):
         with pytest.raises(StatusError) as caught:
             await client.instances.read(UID)
-        caught.value.add_detail(f"asked by {name}")
+        caught.value.message = caught.value.message.extended(f"asked by {name}")
         return caught.value
 
     client = answered_by(refuse)

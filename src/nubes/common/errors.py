@@ -8,9 +8,6 @@ from nubes.common.messages import MessageError, Paragraph, tr
 class NubesError(MessageError):
     """The platform cannot be used, or has not done what was asked."""
 
-    def add_detail(self, paragraph: str) -> None:
-        self.message = self.message.extended(paragraph)
-
 
 class SettingsError(NubesError):
     """A provider argument or its NUBES_* variable is wrong."""

@@ -229,6 +229,6 @@ def _taken_as_done(job: Job) -> Message:
     return Message(
         tr("the earlier {operation} ended with no verdict", operation=job.operation),
         tr("It is taken as done, and not run again."),
-        job.facts,
+        facts=job.facts,
         remedies=[tr("If the personal cabinet shows that it failed, change the value that started it.")],
     )

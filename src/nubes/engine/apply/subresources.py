@@ -124,7 +124,7 @@ async def delete(
         raise RefusedError(
             tr("the {subresource} is still there", subresource=resource_type.name),
             tr("The job has succeeded, but instance {parent} still lists it.", parent=quoted(parent.name)),
-            context.progress.job.facts,
+            facts=context.progress.job.facts,
             remedies=[tr("Look in the personal cabinet.")],
         )
 
