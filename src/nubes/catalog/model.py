@@ -61,6 +61,8 @@ class Param(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_
     list_key: str | None = None  # entries are matched by this field, and their order means nothing
     item_key: str | None = None  # entries are told apart by this field, and their order matters
     quoted: bool = False  # a number that travels as a JSON string
+    holds_uuid: bool = False  # text that names an instance, so a UUID in it is sent in lower case
+    json_array: bool = False  # a value of the type json whose empty form is [], and not {}
     comma_form: bool = False  # an array that is sent as a,b,c, and may be written so
     platform_adds: str | None = None  # JSON array of the entries that the platform adds by itself
     empty_means: str | None = None  # JSON that the platform stores in place of an empty value
@@ -128,6 +130,8 @@ class DeleteParam(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True,
 
 
 class Operation(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
+    """One operation of a service, or the definition of a modifier."""
+
     id: int | None = None
     name: str = ""
     kind: Literal["instance", "subresource", "action", "modifier"]
@@ -165,11 +169,23 @@ class SubresourceInfo(Struct, frozen=True, kw_only=True, forbid_unknown_fields=T
     key: tuple[str, ...] | None = None  # codes that tell items apart; default: the delete operation's parameters
     distinct_by: tuple[str, ...] = ()  # codes that an adoption never changes: a namesake that differs is another item
     key_suffix: str | None = None  # the platform may append "." and this parameter of the parent to the key
+    # The parameter with the user name of an item whose password the platform generates, and puts in the vault.
+    password_owner: str | None = None
     holds_data: bool = False
     about: str = ""
 
 
+class PartialOutput(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """An output that the platform may cut short, and the parameter that holds its missing end."""
+
+    output: str  # a key of state_out_flat
+    ends_with: str  # how the short form ends
+    append: str  # a parameter's code
+
+
 class ServiceInfo(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
+    """What holds for a service as a whole."""
+
     id: int
     name: str
     title: str = ""
@@ -183,10 +199,14 @@ class ServiceInfo(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True,
     delete_needs_suspend: bool = False
     delete_wait_days: int | None = None
     billed_when_frozen: str | None = None
+    accounts_secret: str | None = None  # the vault field that holds an account for each user name
+    partial_outputs: tuple[PartialOutput, ...] = ()
     create_after: tuple[str, ...] = ()  # resource types that must exist first, though no parameter refers to them
 
 
 class Service(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
+    """The content of one service file."""
+
     format: Literal[1] = 1
     service: ServiceInfo
     operations: tuple[Operation, ...]
@@ -213,5 +233,5 @@ class Service(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omi
 
 
 def _by_code(params: tuple[Param, ...], code: str) -> Param | None:
-    wanted = code.casefold()
-    return next((param for param in params if param.code.casefold() == wanted), None)
+    folded = code.casefold()
+    return next((param for param in params if param.code.casefold() == folded), None)

@@ -96,7 +96,8 @@ class SubresourceType(ChildType):
 
     @property
     def generates_password(self) -> bool:
-        return self.name == "user" and "username" in self.attributes and "password" not in self.attributes
+        """Whether the platform makes a password for each item. It does not if the operation takes one."""
+        return self.info.password_owner in self.attributes and "password" not in self.attributes
 
     def forces_replacement(self, spec: AttributeSpec) -> bool:
         """Whether a change of this attribute needs a new item."""

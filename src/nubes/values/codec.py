@@ -110,7 +110,7 @@ def empty_form(param: Param) -> Any:
     if not param.is_json:
         return ""
     is_list = param.is_list or (param.default or param.empty_means or "").startswith("[")
-    return [] if is_list or (param.type == "json" and param.code.endswith("List")) else {}
+    return [] if is_list or (param.type == "json" and param.json_array) else {}
 
 
 def _parse_structure(param: Param, raw: Any) -> Any:
@@ -152,7 +152,7 @@ def _wire_scalar(param: Param, value: Any, verbatim: bool) -> Any:
     if param.sensitive or param.type == "yaml":
         return text  # whitespace can be part of these
     # Other text that merely looks like a UUID, such as a TXT record, keeps its case.
-    names_instance = param.ref is not None or param.type == "uuid" or param.code.endswith("Uid")
+    names_instance = param.ref is not None or param.type == "uuid" or param.holds_uuid
     if names_instance and is_uuid(text):
         return text.strip().lower()
     return text if verbatim else text.strip()

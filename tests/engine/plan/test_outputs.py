@@ -115,7 +115,7 @@ def test_what_is_no_secret_stays():
     ],
 )
 def test_a_users_password(users, password):
-    assert password_in(users if isinstance(users, str) else json.dumps(users), "app") == password
+    assert password_in(users if isinstance(users, str) else json.dumps(users), "app", "username") == password
 
 
 @pytest.mark.parametrize(

@@ -18,11 +18,12 @@ _Target = TypeVar("_Target", bound=Struct)
 class Correction(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """Sets keys on parameters, on operations, on a subresource or, with none of these named, on the service."""
 
-    param: str | tuple[str, ...] = ()  # dotted paths, or "*" for every parameter and field
+    param: str | tuple[str, ...] = ()  # dotted paths; "*" is every path, and "*Uid" each that ends so
     operations: tuple[str, ...] = ()
     subresource: str | None = None
     where: dict[str, Any] = {}  # only parameters that have these keys and values
     set: dict[str, Any]
+    if_unset: bool = False  # a key that the target has already keeps its value
     reason: Annotated[str, Meta(min_length=1)]
 
     @property
@@ -95,7 +96,7 @@ class _Edit:
 
     def missed_targets(self, service: Service) -> Text | None:
         """Says what the correction has not found in `service`, if anything."""
-        missed = [path for path in self._correction.paths if path != "*" and path not in self._hits]
+        missed = [path for path in self._correction.paths if not path.startswith("*") and path not in self._hits]
         if missed:
             return tr(
                 "{paths} matches nothing in service {service}. Check its param, operations, subresource and where.",
@@ -146,10 +147,9 @@ class _Edit:
         return tuple(edited)
 
     def _selects(self, param: Param, path: str) -> bool:
-        paths = self._correction.paths
-        return ("*" in paths or path in paths) and all(
-            getattr(self._where, key) == getattr(param, key) for key in self._correction.where
-        )
+        if not any(_is_match(pattern, path) for pattern in self._correction.paths):
+            return False
+        return all(getattr(self._where, key) == getattr(param, key) for key in self._correction.where)
 
     @cached_property
     def _where(self) -> Param:
@@ -157,7 +157,14 @@ class _Edit:
 
     def _set(self, target: _Target, name: str) -> _Target:
         self._hits.add(name)
-        return _with_keys(target, self._correction.set, "set")
+        keys = self._correction.set
+        if self._correction.if_unset:
+            keys = keys | msgspec.to_builtins(target)
+        return _with_keys(target, keys, "set")
+
+
+def _is_match(pattern: str, path: str) -> bool:
+    return path.endswith(pattern[1:]) if pattern.startswith("*") else path == pattern
 
 
 def _with_keys(target: _Target, keys: dict[str, Any], section: str) -> _Target:

@@ -11,8 +11,6 @@ from nubes.common.secrets import is_distinctive, masked, passwords_in
 from nubes.common.sentinels import MASK
 from nubes.values.secret_params import masked_echoes, masked_params, parsed_params
 
-_MASTER = "internalConnect.master"
-
 
 def status_of(instance: Instance) -> Status:
     """The status for the state. A passing job does not change it, and so does not show as drift."""
@@ -30,15 +28,12 @@ def outputs_of(service: Service | None, instance: Instance, secrets: Mapping[str
     passwords.update(filter(is_distinctive, passwords_in(instance.params.items())))
     params = masked(masked_params(service, instance.params), passwords)
     out = masked(masked_echoes(service, instance.out), passwords)
-    shown = _flat(out)
-    if shown.get(_MASTER, "").endswith(".svc."):
-        shown[_MASTER] += _text(lookup(instance.params, "resourceRealm"))
     return {
         "state_params": {key: _text(value) for key, value in params.items()},
         "state_params_flat": _flat(params),
         "state_params_secrets": _hidden(parsed_params(service, instance.params), params),
         "state_out": {key: _text(value) for key, value in out.items()},
-        "state_out_flat": shown,
+        "state_out_flat": _completed(service, instance, _flat(out)),
         "state_out_secrets": {key: text.strip() for key, text in _hidden(instance.out, out).items()},
         "vault_secrets": dict(secrets),
         "vault_url": _text(instance.vault.get("url")) or None,
@@ -47,15 +42,30 @@ def outputs_of(service: Service | None, instance: Instance, secrets: Mapping[str
     }
 
 
-def password_in(users: str, username: str) -> str | None:
-    """From the secret "users", which holds an account for each name, or one password alone."""
-    accounts = _opened(users)
-    if isinstance(accounts, list):
-        accounts = {as_text(lookup(account, "username", lookup(account, "name"))): account for account in accounts}
-    if isinstance(accounts, dict):
-        accounts = lookup(lookup(accounts, username.strip(), accounts), "password")
-    password = as_text(accounts) if type(accounts) in (str, int) else ""
+def password_in(secret: str, username: str, name_field: str) -> str | None:
+    """A user's password, from a secret that holds an account for each name, or one password alone.
+
+    In a list of accounts, each has its user name under `name_field`, or under "name".
+    """
+    content = _opened(secret)
+    if isinstance(content, list):
+        content = {as_text(lookup(account, name_field, lookup(account, "name"))): account for account in content}
+    if isinstance(content, dict):
+        account = lookup(content, username.strip(), content)
+        content = lookup(account, "password")
+    password = as_text(content) if type(content) in (str, int) else ""
     return None if password in ("", MASK) else password
+
+
+def _completed(service: Service | None, instance: Instance, flat: dict[str, str]) -> dict[str, str]:
+    """The flat outputs, with an end added to each that the catalogue knows to be cut short."""
+    if service is None:
+        return flat
+    completed = dict(flat)
+    for partial in service.service.partial_outputs:
+        if partial.output in flat and flat[partial.output].endswith(partial.ends_with):
+            completed[partial.output] += _text(lookup(instance.params, partial.append))
+    return completed
 
 
 def _hidden(whole: Any, shown: Any) -> dict[str, str]:

@@ -72,7 +72,8 @@ class InstanceSource(Source):
                 remedies=[tr("Correct `service`, or leave it out.")],
             )
         service = self.session.catalog.services.get(instance.service_id or 0)
-        secrets, failures = await instances.readable_secrets(instance, fresh=self.fresh)
+        accounts = service.service.accounts_secret if service else None
+        secrets, failures = await instances.readable_secrets(instance, accounts, fresh=self.fresh)
         if failures:
             diagnostics.add_warning(
                 Message(

@@ -282,7 +282,8 @@ class InstanceResource(BaseResource[InstanceType]):
     async def _outputs(
         self, request: ResourceRequest, instance: Instance, prior: Object, *, fresh: bool = False
     ) -> Object:
-        secrets, failures = await self.session.client.instances.readable_secrets(instance, fresh=fresh)
+        accounts = self.resource_type.service.service.accounts_secret
+        secrets, failures = await self.session.client.instances.readable_secrets(instance, accounts, fresh=fresh)
         earlier = prior.get("vault_secrets") or {}
         secrets |= {field: earlier[field] for field in failures if field in earlier}
         request.add_warning(vault_unreadable(failures))

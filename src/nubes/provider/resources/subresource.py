@@ -367,13 +367,15 @@ class SubresourceResource(BaseResource[SubresourceType]):
         """The generated password, or the earlier one where the vault does not give it."""
         if not self.resource_type.generates_password:
             return {}
-        username, password = str(values.get("username")), None
+        owner = self.resource_type.info.password_owner or ""
+        accounts = self.resource_type.service.service.accounts_secret
+        username, password = str(values.get(owner)), None
         failures: dict[str, NubesError] = {}
         for field in parent.vault_fields:
-            if password is None and name_key(field) in ("users", name_key(username)):
+            if password is None and name_key(field) in (name_key(accounts or ""), name_key(username)):
                 try:
-                    secret = await self.session.client.instances.secret(parent.uid, field, fresh=fresh)
-                    password = password_in(secret, username)
+                    secret = await self.session.client.instances.secret(parent.uid, field, accounts, fresh=fresh)
+                    password = password_in(secret, username, owner)
                 except RequestError as error:
                     failures[field] = error
         request.add_warning(vault_unreadable(failures))

@@ -82,3 +82,21 @@ corrections:
   where: {code: secretData}
   set: {sensitive: true}
   reason: It is the secret itself.
+- param: '*Uid'
+  set: {holds_uuid: true}
+  reason: Such a parameter names an instance, also where the platform declares it as plain text.
+- param: '*List'
+  set: {json_array: true}
+  reason: Where such a parameter has the type json, it holds an array.
+- subresource: user
+  set: {password_owner: username}
+  if_unset: true
+  reason: The platform generates a password for a user that is created with a username and no password.
+- set: {accounts_secret: users}
+  if_unset: true
+  reason: The keys of this secret are user names, and a user may be called "secret" or "data".
+- set:
+    partial_outputs:
+    - {output: internalConnect.master, ends_with: .svc., append: resourceRealm}
+  if_unset: true
+  reason: The platform may report this host name without its realm, and it does not resolve like that.
