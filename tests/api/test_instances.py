@@ -40,7 +40,7 @@ async def test_a_listing_that_keeps_shrinking_does_not_prove_that_an_instance_is
 
 
 async def opened(name, content):
-    return await answered_by(lambda _: httpx.Response(200, json=content)).instances.secret(UID, name)
+    return await answered_by(lambda _: httpx.Response(200, json=content)).instances.secret(UID, name, "users")
 
 
 @pytest.mark.parametrize(

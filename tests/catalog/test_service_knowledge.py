@@ -58,3 +58,11 @@ def test_a_file_that_sets_the_keys_keeps_its_own(tmp_path):
 
 def test_a_user_with_no_user_name_gets_no_password(tmp_path):
     assert not catalog_with(tmp_path, SERVICE % ("", "email")).resource_types["nubes_queue_user"].generates_password
+
+
+def test_a_service_that_the_catalogue_lacks_gets_the_usual_habits_too(catalog):
+    service = catalog.service_or_generic(900)
+
+    assert service.service.accounts_secret == "users"
+    out = {"internalConnect": {"master": "q.svc."}}
+    assert flat_outputs(service, {"resourceRealm": "k8s-4"}, out) == {"internalConnect.master": "q.svc.k8s-4"}

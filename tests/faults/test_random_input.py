@@ -73,7 +73,7 @@ def test_an_error_body_becomes_harmless_text(body):
 
 @given(st.sampled_from(["users", "adminPass"]), bodies("value", "secret", "password", "token", "data", "record"))
 def test_any_vault_reply_is_text(name, body):
-    assert isinstance(vault_value(name, body), str)
+    assert isinstance(vault_value(name, body, has_accounts=name == "users"), str)
 
 
 @given(text | st.from_regex(r"[0-9]{1,400}|Mon, [0-9]{2} Jan [0-9]{1,6} [0-9:]{8} (GMT|[+-][0-9]{4})", fullmatch=True))

@@ -29,7 +29,7 @@ class Instances:
         self._transport = transport
         self._listings: ReadCache[int | None, Listing] = ReadCache(self._list)
         self._details: ReadCache[str, Instance | None] = ReadCache(self._read)
-        self._secrets: ReadCache[tuple[str, str], str] = ReadCache(self._read_secret)
+        self._secrets: ReadCache[tuple[str, str, bool], str] = ReadCache(self._read_secret)
         self._realms: ReadCache[int, list[str]] = ReadCache(self._read_realms)
 
     async def listing(self, service_id: int | None = None, *, fresh: bool = False) -> Listing:
@@ -64,24 +64,18 @@ class Instances:
         """Whether the listing has the instance, and not as deleted."""
         return uid.strip().lower() in (await self.listing(service_id, fresh=fresh)).by_uid
 
-    async def secret(self, uid: str, name: str, *, fresh: bool = False) -> str:
-        """One field of the instance's vault. The redactor learns it."""
-        return await self._secrets.get((uid, name), fresh=fresh)
-
-    async def secrets(self, instance: Instance, *, fresh: bool = False) -> dict[str, str]:
-        """Every field of the instance's vault. Raises RequestError if one cannot be read."""
-        names = instance.vault_fields
-        values = await asyncio.gather(*(self.secret(instance.uid, name, fresh=fresh) for name in names))
-        return dict(zip(names, values, strict=True))
+    async def secret(self, uid: str, name: str, accounts_secret: str | None = None, *, fresh: bool = False) -> str:
+        """One field of the vault, which the redactor learns. `accounts_secret` is the field keyed by user names."""
+        return await self._secrets.get((uid, name, name == accounts_secret), fresh=fresh)
 
     async def readable_secrets(
-        self, instance: Instance, fresh: bool = False
+        self, instance: Instance, accounts_secret: str | None = None, *, fresh: bool = False
     ) -> tuple[dict[str, str], dict[str, NubesError]]:
         """The secrets that could be read, and the errors of those that could not, both by vault field."""
 
         async def read(field: str) -> tuple[str, str | NubesError]:
             try:
-                return field, await self.secret(instance.uid, field, fresh=fresh)
+                return field, await self.secret(instance.uid, field, accounts_secret, fresh=fresh)
             except RequestError as error:
                 return field, error
 
@@ -121,10 +115,10 @@ class Instances:
             raise
         return unwrap(reply.content, "instance", Instance, f"GET {path}")
 
-    async def _read_secret(self, key: tuple[str, str]) -> str:
-        uid, name = key
+    async def _read_secret(self, key: tuple[str, str, bool]) -> str:
+        uid, name, has_accounts = key
         reply = await self._transport.get(f"/instances/{uid}/vault/{quote(name, safe='')}", expect="text")
-        value = vault_value(name, reply.body)
+        value = vault_value(name, reply.body, has_accounts=has_accounts)
         self._transport.redactor.add([value, reply.content])
         with suppress(ValueError):  # the envelope may hold a text that is JSON in turn
             self._transport.redactor.add(decode_json(value))

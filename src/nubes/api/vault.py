@@ -8,33 +8,34 @@ from nubes.common.json_values import as_text, decode_json, lookup
 VALUE_KEYS = ("value", "secret", "password", "token")
 # These hold the secret or a further envelope.
 ENVELOPE_KEYS = ("data", "record")
-# The keys of this secret are user names, and a user may be called "secret" or "data".
-_USERS = "users"
 
 
-def vault_value(name: str, body: bytes) -> str:
-    """The secret as text. One that is an object comes as JSON."""
+def vault_value(name: str, body: bytes, *, has_accounts: bool = False) -> str:
+    """The secret as text. One that is an object comes as JSON.
+
+    With `has_accounts`, its keys are user names, and a user called "secret" or "data" is no envelope.
+    """
     try:
         content = decode_json(body)
     except ValueError:
         return body.decode(errors="replace").strip()
     if not isinstance(content, dict | str):
         return body.decode().strip()  # a password of digits stays as it was written
-    return as_text(_opened(name, content))
+    return as_text(_opened(name, content, has_accounts))
 
 
-def _opened(name: str, content: Any) -> Any:
-    if not isinstance(content, dict) or (name == _USERS and _holds_accounts(content)):
+def _opened(name: str, content: Any, has_accounts: bool) -> Any:
+    if not isinstance(content, dict) or (has_accounts and _holds_accounts(content)):
         return content
     for key in (*VALUE_KEYS, *ENVELOPE_KEYS):
         inner = lookup(content, key)
         if inner not in (None, ""):
-            return inner if key in VALUE_KEYS else _opened(name, inner)
+            return inner if key in VALUE_KEYS else _opened(name, inner, has_accounts)
     if len(content) != 1:
         return content
     ((key, inner),) = content.items()
-    is_user_name = name == _USERS and key not in (name, *VALUE_KEYS, *ENVELOPE_KEYS) and not _holds_accounts(inner)
-    return content if is_user_name else _opened(name, inner)
+    is_user_name = has_accounts and key not in (name, *VALUE_KEYS, *ENVELOPE_KEYS) and not _holds_accounts(inner)
+    return content if is_user_name else _opened(name, inner, has_accounts)
 
 
 def _holds_accounts(content: Any) -> bool:

@@ -30,6 +30,15 @@ class Catalog:
                 return resource_type.service
         return None
 
+    def service_or_generic(self, service_id: int) -> Service:
+        """The service with this id. For one that the catalogue lacks, what is assumed of every service."""
+        if service_id in self.services:
+            return self.services[service_id]
+        # Imported late, since only this rare case needs YAML.
+        from nubes.catalog.loading import loader
+
+        return loader.generic_service(service_id)
+
     def _add(self, resource_type: ResourceType) -> None:
         if other := self.resource_types.get(resource_type.type_name):
             raise CatalogError(

@@ -10,7 +10,7 @@ from nubes.catalog.loading.checks import problems
 from nubes.catalog.loading.corrections import Corrections, apply_corrections
 from nubes.catalog.loading.files import read_file
 from nubes.catalog.loading.paths import DATA, is_shipped
-from nubes.catalog.model import CatalogError, Operation, Service
+from nubes.catalog.model import CatalogError, Operation, Service, ServiceInfo
 from nubes.catalog.typed import located
 from nubes.common.messages import tr
 
@@ -55,6 +55,14 @@ def with_user_sources(shipped: Iterable[Service], user: Sources) -> list[Service
     for path, service in user.services.values():
         services[service.id] = _corrected(path, service, shipped_corrections + user.corrections)
     return list(services.values())
+
+
+def generic_service(service_id: int) -> Service:
+    """A service with no operations, and only what the shipped corrections say of every service."""
+    service = Service(service=ServiceInfo(id=service_id, name="unknown"), operations=())
+    for source, overlay in read_sources(DATA.glob("corrections/all_*.yaml")).corrections:
+        service = apply_corrections(service, overlay, str(source), must_match=False)
+    return service
 
 
 def _shipped_corrections(service_ids: Iterable[int]) -> list[Path]:

@@ -71,9 +71,10 @@ class InstanceSource(Source):
                 tr("Instance {uid} is of service {id}.", uid=uid, id=instance.service_id),
                 remedies=[tr("Correct `service`, or leave it out.")],
             )
-        service = self.session.catalog.services.get(instance.service_id or 0)
-        accounts = service.service.accounts_secret if service else None
-        secrets, failures = await instances.readable_secrets(instance, accounts, fresh=self.fresh)
+        service = self.session.catalog.service_or_generic(instance.service_id or 0)
+        secrets, failures = await instances.readable_secrets(
+            instance, service.service.accounts_secret, fresh=self.fresh
+        )
         if failures:
             diagnostics.add_warning(
                 Message(
