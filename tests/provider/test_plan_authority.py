@@ -114,7 +114,8 @@ def test_a_value_that_is_unknown_at_plan_deletes_nothing(terraform, cloud, confi
     def read_late(server, round_):
         terraform.write(
             f'resource "terraform_data" "first" {{\n  input = "{round_}"\n}}\n'
-            f'data "nubes_instance" "pg" {{\n  id = "{servers[server]}"\n  depends_on = [terraform_data.first]\n}}\n',
+            # By name: an id that the block itself gives would be known at plan.
+            f'data "nubes_instance" "pg" {{\n resource_name = "{server}"\n depends_on = [terraform_data.first]\n}}\n',
             "late.tf",
         )
         owner = config.later("owner", ["app", round_])
