@@ -57,7 +57,7 @@ BAD = {
     ),
     "mask": ("pgadmin", "password", "*******", "password", "Write the real value"),
     "mask in a text": ("nodejs", "json_env", {"URL": "postgres://admin:*******@pg"}, "json_env", "state_out_secrets"),
-    "secret": ("dummy", "array_map_fixed_example", [{"param1": "hunter-22"}], "[0].param1", "the value is not"),
+    "secret": ("dummy", "array_map_fixed_example", [{"param1": "hunter-22"}], "[0].param1", "(sensitive value) is not"),
 }
 GOOD = {
     "bound": ("vc_vdc", "cpu_allocated", 1000),
