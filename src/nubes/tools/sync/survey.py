@@ -45,7 +45,7 @@ class Outcome:
     state: Literal["same", "changed", "new", "absent", "unread"]
     facts: Service | None = None  # up to date
     changes: tuple[Change, ...] = ()
-    failure: Paragraph | None = None  # why it, or a part of it, was not checked
+    failure: "Paragraph | None" = None  # why it, or a part of it, was not checked
 
     @property
     def title(self) -> str:
