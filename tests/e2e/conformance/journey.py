@@ -92,7 +92,7 @@ class Journey:
             for kind in kinds:
                 resource = self.resources[address(kind)]
                 if isinstance(kind, OperationType):
-                    resource.identity["run_id"] = "2"
+                    resource.naming_arguments["run_id"] = "2"
                 else:
                     path = subject(kind).path
                     wanted[kind.type_name] = resource.values[path] = another_value(kind, dig(self.live(kind), path), 0)
@@ -252,7 +252,7 @@ class Journey:
         return self.ids[address(kind)].split(":", 2)[2]
 
     def runs(self, kind):
-        operation = self.resources[address(kind)].identity.get("operation", kind.name)
+        operation = self.resources[address(kind)].naming_arguments.get("operation", kind.name)
         return len(self.control.jobs(self.uid(kind), operation=operation))
 
     def live(self, kind):
