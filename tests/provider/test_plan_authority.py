@@ -210,7 +210,8 @@ def test_a_failed_vault_read_is_a_warning_and_keeps_the_secrets(terraform, cloud
 
     applied = terraform.apply()
 
-    assert about(applied.warnings, "db", "cannot be read from the vault")
+    assert about(applied.warnings, "db", 'nubes_postgres "db": some secrets cannot be read from the vault')
+    assert about(applied.warnings, "app", "cannot be read from the vault")
     assert (
         terraform.resource("nubes_postgres.db")["vault_secrets"],
         terraform.resource("nubes_postgres_user.app"),

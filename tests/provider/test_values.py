@@ -113,9 +113,8 @@ def test_a_name_follows_its_instance_when_that_is_made_anew(terraform, cloud, co
     terraform.apply()
     cloud.control.delete("my-s3")
     successor = cloud.control.seed("s3", "my-s3")
-    config.set("postgres.db", cluster_configuration={"cpu": 1000})
 
-    terraform.apply()
+    assert terraform.apply().changes == {"nubes_postgres.db": "update"}
 
     assert sent(cloud, "db")["backupConfiguration"]["s3Uid"] == successor
 

@@ -1,6 +1,6 @@
 """A resource's parameters: their references, their drift, and the checks of what a change would send."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from nubes.catalog.resource_types import AttributeSpec, ResourceType
 from nubes.common.messages import Message, tr
@@ -42,7 +42,7 @@ class Parameters:
     async def resolved(
         self, request: ResourceRequest, resource: Object, only: Collection[AttributeSpec] | None = None
     ) -> Values:
-        """The values to send, of all leaves or of `only`, with every name looked up."""
+        """The values to send, of all attributes or of `only`, with every name looked up."""
         values = from_attributes(self.resource_type, resource)
         if only is not None:
             values = {spec.path: values[spec.path] for spec in only if spec.path in values}
@@ -51,18 +51,20 @@ class Parameters:
         return pinned(self.resource_type, values, request.private.refs)
 
     async def refreshed(self, request: ResourceRequest, state: Object, remote: Values) -> Object:
-        prior_values = from_attributes(self.resource_type, state)
+        """The state with the drift that `remote` shows."""
+        written = from_attributes(self.resource_type, state)
         pins = await linking.recognise(
-            lambda: self.session.client, self.resource_type, prior_values, remote, request.private.refs, gone_too=True
+            lambda: self.session.client, self.resource_type, written, remote, request.private.refs, gone_too=True
         )
-        state = with_values(
-            self.resource_type, state, drift(self.resource_type, remote, pinned(self.resource_type, prior_values, pins))
-        )
+        by_uid = pinned(self.resource_type, written, pins)
+        # With the old UUID in the state, the plan shows that the name now means another instance.
+        outdated = {path: by_uid[path] for path in await self._names_passed_on(written, pins)}
+        state = with_values(self.resource_type, state, outdated | drift(self.resource_type, remote, by_uid))
         request.private.refs = in_use(self.resource_type, from_attributes(self.resource_type, state), pins)
         return state
 
     async def compare(self, request: ResourceRequest, config: Object, prior: Object) -> tuple[Object, Values, Values]:
-        """The planned parameters, then what is wanted and what is held, with equal references spelled alike."""
+        """The planned parameters, then the desired and the current values, with equal references spelled alike."""
         desired = from_attributes(self.resource_type, config)
         unequal = differing(
             self.resource_type.attributes.values(), self.values(request, config), self.values(request, prior)
@@ -76,11 +78,13 @@ class Parameters:
         return plan_existing(self.resource_type, config, prior, differing(unequal, desired, current)), desired, current
 
     def check_create(self, request: ResourceRequest, config: Object, *, may_exist: bool) -> None:
-        """If the thing may exist already there may be no create, so that is checked at apply."""
+        """Reports what a create would refuse. If the object may exist, there may be no create: apply checks then."""
+        if may_exist:
+            return
         desired = from_attributes(self.resource_type, config)
-        for spec, problem in () if may_exist else create_problems(self.resource_type, desired):
+        for spec, problem in create_problems(self.resource_type, desired):
             self.report(request, spec, [problem])
-        for spec in () if may_exist else self.resource_type.attributes.values():
+        for spec in self.resource_type.attributes.values():
             if spec.param.if_omitted == "warn" and spec.path not in desired:
                 request.add_warning(
                     Message(
@@ -128,6 +132,19 @@ class Parameters:
                 ),
                 spec.attribute,
             )
+
+    async def _names_passed_on(self, values: Values, pins: Mapping[str, str]) -> list[str]:
+        """The paths of the changeable references whose instance is gone, while another one has its name."""
+        paths = []
+        for name in references(self.resource_type, values):
+            uid = pins.get(name.key)
+            if uid is None or name.spec.create_only:
+                continue
+            instances = self.session.client.instances
+            is_gone = await instances.read_existing(uid, name.service_id) is None
+            if is_gone and await instances.named(name.service_id, name.target):
+                paths.append(name.spec.path)
+        return paths
 
     async def _living_pins(self, values: Values, pins: dict[str, str]) -> dict[str, str]:
         """A name whose instance is gone must be looked up again before it is sent, since another may have it now."""
