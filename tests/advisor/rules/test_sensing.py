@@ -165,7 +165,7 @@ def calls_for_each_resource(folder, size):
     assert {one.rule for one in found} == {"bucket-quota-exceeded", "vdc-over-capacity", "addresses-below-use"}
     assert len(found) <= 5
     assert len(world.cloud.requests()) <= 5
-    in_rules = (row[1] for (file, *_), row in pstats.Stats(profile).stats.items() if "/nubes/advice/" in file)
+    in_rules = (row[1] for (file, *_), row in pstats.Stats(profile).stats.items() if "/nubes/advisor/" in file)
     return sum(in_rules) / size
 
 

@@ -1,6 +1,6 @@
 """Reads what the platform says about its services. It sends only GETs."""
 
-import asyncio
+import itertools
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
 
@@ -8,7 +8,9 @@ from msgspec import Struct
 
 from nubes.api.client import Client
 from nubes.api.errors import BadReplyError, RequestError, has_status
+from nubes.api.listing import Listing
 from nubes.api.models import AvailableOperation, InstanceSummary, unwrap
+from nubes.api.pool import for_each
 from nubes.catalog.model import Operation, Service
 from nubes.common.json_values import lookup
 from nubes.common.messages import Paragraph, tr
@@ -37,25 +39,28 @@ async def discover(
     client: Client, known: Mapping[int, Service], requested: Collection[int], progress: Progress
 ) -> Discovered:
     """Reads the known services, the account's and the `requested`. Raises RequestError if the listing fails."""
-    rows = list(await client.instances.listing())
-    ids = sorted({*known, *requested, *(row.service_id for row in rows if row.service_id is not None)})
-    reader = _Reader(client, rows, known)
-    outlines = await asyncio.gather(*map(reader.outline, ids))
+    listing = await client.instances.listing()
+    ids = sorted({*known, *requested, *(row.service_id for row in listing if row.service_id is not None)})
+    reader = _Reader(client, listing, known)
+    outlines = await for_each(ids, reader.outline, _SERVICES_AT_ONCE)
     reader.found.lists_operations = any(isinstance(outline, _Outline) for outline in outlines)
-    reads = [reader.read(id_, outline) for id_, outline in zip(ids, outlines, strict=True)]
-    for done, read in enumerate(asyncio.as_completed(reads), start=1):
-        await read
-        progress(done, len(ids))
+    outline_of = dict(zip(ids, outlines, strict=True))
+    done = itertools.count(1)
+
+    async def read(service_id: int) -> None:
+        await reader.read(service_id, outline_of[service_id])
+        progress(next(done), len(ids))
+
+    await for_each(ids, read, _SERVICES_AT_ONCE)
     return reader.found
 
 
 class _Reader:
-    def __init__(self, client: Client, rows: list[InstanceSummary], known: Mapping[int, Service]) -> None:
+    def __init__(self, client: Client, listing: Listing, known: Mapping[int, Service]) -> None:
         self.found = Discovered()
         self._client = client
-        self._rows = rows
+        self._listing = listing
         self._known = known
-        self._turn = asyncio.Semaphore(_SERVICES_AT_ONCE)
 
     async def outline(self, service_id: int) -> _Outline | RequestError:
         """Reads a service's list of operations.
@@ -63,25 +68,23 @@ class _Reader:
         [UNCERTAINTY] This request has been seen only on the legacy URL.
         """
         path = f"/services/{service_id}"
-        async with self._turn:
-            try:
-                return unwrap((await self._client.transport.get(path)).content, "svc", _Outline, f"GET {path}")
-            except RequestError as error:
-                return error
+        try:
+            return unwrap((await self._client.transport.get(path)).content, "svc", _Outline, f"GET {path}")
+        except RequestError as error:
+            return error
 
     async def read(self, service_id: int, outline: _Outline | RequestError) -> None:
-        async with self._turn:
-            if isinstance(outline, _Outline):
-                ids = {plain_text(offer.operation): offer.svc_operation_id for offer in outline.operations}
-                await self._read_forms(service_id, outline.svc_short, ids, {}, offered=frozenset(ids))
-            elif self.found.lists_operations and has_status(outline, 404):
-                self.found.absent.add(service_id)
-            else:
-                await self._read_without_outline(service_id)
+        if isinstance(outline, _Outline):
+            ids = {plain_text(offer.operation): offer.svc_operation_id for offer in outline.operations}
+            await self._read_forms(service_id, outline.svc_short, ids, {}, offered=frozenset(ids))
+        elif self.found.lists_operations and has_status(outline, 404):
+            self.found.absent.add(service_id)
+        else:
+            await self._read_without_outline(service_id)
 
     async def _read_without_outline(self, service_id: int) -> None:
         known = self._known.get(service_id)
-        rows = [row for row in self._rows if row.service_id == service_id]
+        rows = self._listing.of(service_id)
         try:
             seen = await self._ids_in_account(rows)
         except RequestError as error:
