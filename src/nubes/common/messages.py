@@ -6,7 +6,7 @@ plugin or a command renders it and masks its secrets.
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Self, TypeAlias
+from typing import Self, TypeAlias, Union
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class Bullets:
 
 
 # A plain string is never prose of ours. It is a name, a value, code, or what the platform has said.
-Paragraph: TypeAlias = "Text | Bullets | Message | str"
+Paragraph: TypeAlias = Union[Text, Bullets, "Message", str]
 
 
 def bullets(items: Iterable[Paragraph]) -> Bullets:
