@@ -3,12 +3,13 @@
 from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING, TypeVar
 
-from nubes.cli.console import fail, progress, warn
-from nubes.common.messages import Text
+from nubes.cli.console import exit_on_error, fail, mask_with, progress, warn
+from nubes.common.messages import Text, tr, trn
 
 if TYPE_CHECKING:
     from nubes.api.account import Account
     from nubes.api.client import Client
+    from nubes.api.models import InstanceSummary
     from nubes.catalog.catalog import Catalog
 
 _T = TypeVar("_T")
@@ -16,14 +17,11 @@ _FAILURES_SHOWN = 5
 
 
 def catalog_in_force() -> "Catalog":
-    """Ends the command with exit code 2 if a file in NUBES_CATALOG_PATH is bad."""
+    """Loads the catalogue. A bad file in NUBES_CATALOG_PATH ends the command with exit code 2."""
     from nubes.catalog.catalog import load_catalog
-    from nubes.catalog.model import CatalogError
 
-    try:
+    with exit_on_error():
         return load_catalog()
-    except CatalogError as error:
-        fail(str(error))
 
 
 def with_client(work: Callable[["Client"], Awaitable[_T]], remedy: Text | None = None) -> _T:
@@ -36,6 +34,7 @@ def with_client(work: Callable[["Client"], Awaitable[_T]], remedy: Text | None =
 
     async def run() -> _T:
         async with Client(Connection.from_settings()) as client:
+            mask_with(client.redactor)
             return await work(client)
 
     try:
@@ -45,16 +44,18 @@ def with_client(work: Callable[["Client"], Awaitable[_T]], remedy: Text | None =
 
 
 async def read_with_progress(
-    client: "Client", wanted: Callable[["InstanceSummary"], bool] = lambda _: True
+    client: "Client", include: Callable[["InstanceSummary"], bool] = lambda _: True
 ) -> "Account":
-    """The account, with a warning on stderr for instances that could not be read."""
+    """Reads the account, and warns on stderr of instances that could not be read."""
     from nubes.api.account import read_account
 
-    with progress("Reading the account") as report:
-        account = await read_account(client, wanted, report)
-    unread = [row for row in account.listing if row.uid in account.failures]
-    for row in unread[:_FAILURES_SHOWN]:
-        warn(f'"{row.name}" ({row.uid}) could not be read: {account.failures[row.uid].summary}.')
+    with progress(tr("Reading the account")) as report:
+        account = await read_account(client, include, report)
+    unread = [summary for summary in account.listing if summary.uid in account.failures]
+    for summary in unread[:_FAILURES_SHOWN]:
+        error = account.failures[summary.uid].message.headline
+        warn(tr('"{name}" ({uid}) could not be read: {error}.', name=summary.name, uid=summary.uid, error=error))
     if len(unread) > _FAILURES_SHOWN:
-        warn(f"{len(unread) - _FAILURES_SHOWN} more instances could not be read.")
+        count = len(unread) - _FAILURES_SHOWN
+        warn(trn("{count} more instance could not be read.", "{count} more instances could not be read.", count))
     return account

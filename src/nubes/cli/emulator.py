@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from nubes.cli.console import err, fail, render, say
+from nubes.cli.console import err, exit_on_error, fail, render, say
 from nubes.common.messages import tr
 
 _JOB_SECONDS = 3
@@ -62,16 +62,14 @@ def emulator(
     ] = False,
 ) -> None:
     """Serve a local Nubes on loopback, in memory, until Ctrl-C."""
-    from nubes.catalog.model import CatalogError
     from nubes.emulator.core import Emulator
-    from nubes.emulator.errors import ControlError
     from nubes.emulator.sample import seed_sample
     from nubes.emulator.scenario import apply_scenario, find_scenario
     from nubes.emulator.server import serve_in_thread
 
     if malformed := [setting for setting in switch or () if "=" not in setting]:
         fail(tr("--switch {name} has no value. Write NAME=VALUE; --list-switches shows them.", name=malformed[0]))
-    try:
+    with exit_on_error():
         cloud = Emulator(job_seconds=_JOB_SECONDS, token=token)
         if sample:
             seed_sample(cloud.control)
@@ -79,10 +77,6 @@ def emulator(
             apply_scenario(cloud.control, find_scenario(scenario))
         cloud.control.configure(job_seconds=job_time, latency=latency)
         cloud.control.set_switches(**dict(setting.split("=", 1) for setting in switch or ()))
-    except CatalogError as error:
-        fail(error)
-    except ControlError as error:
-        fail(str(error))
 
     stop = threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
