@@ -9,6 +9,7 @@ _KEEP = "`keep_on_destroy = true` leaves it in the cloud."
 NOTHING_TO_UNDO = "It is only removed from the state. An operation cannot be undone."
 NOTHING_TO_IMPORT = "It is one run of an operation, so there is nothing to import."
 
+
 def destroy(resource_type: ResourceType) -> str:
     if isinstance(resource_type, OperationType):
         return NOTHING_TO_UNDO
@@ -28,6 +29,7 @@ def destroy(resource_type: ResourceType) -> str:
     order = ", also when its parent is only suspended" if _parent_is_suspended_on_destroy(resource_type) else ""
     return f"It is deleted{' **with its data**' if info.holds_data else ''}{order}. {_KEEP}"
 
+
 def import_(resource_type: ResourceType, instance_name: str) -> str:
     """`instance_name` is that of the example, or of its parent."""
     if isinstance(resource_type, OperationType):
@@ -46,6 +48,7 @@ def import_(resource_type: ResourceType, instance_name: str) -> str:
         fenced("sh", f"terraform import {resource_type.type_name}.example {import_id}  # {whose} name or UUID") + note
     )
 
+
 def _parent_is_suspended_on_destroy(resource_type: ResourceType) -> bool:
     service = resource_type.service
     return (
@@ -53,6 +56,7 @@ def _parent_is_suspended_on_destroy(resource_type: ResourceType) -> bool:
         and bool(service.operation("suspend"))
         and not service.service.suspend_broken
     )
+
 
 def _real_delete(resource_type: ResourceType) -> str:
     if deletion_policy_of(resource_type, {"suspend_on_destroy": False, "keep_on_destroy": False}).action != "delete":
@@ -63,6 +67,7 @@ def _real_delete(resource_type: ResourceType) -> str:
         return how
     wait = f", {info.delete_wait_days} days after the suspend" if info.delete_wait_days else ""
     return f"{how} [UNCERTAINTY] The platform deletes it only while it is suspended{wait}."
+
 
 def _inverse(resource_type: ModifierType) -> str:
     changes = []

@@ -7,6 +7,7 @@ from pathlib import Path
 ROOT = Path(__file__).parents[3]
 PACKAGES = ("api", "engine", "provider")
 
+
 def summary_of(call):
     """The summary of `SomeError(tr("..."))`, with `…` for each argument. None for any other call."""
     if not (isinstance(call, ast.Call) and call.args and ast.unparse(call.func).endswith("Error")):
@@ -16,9 +17,11 @@ def summary_of(call):
             return re.sub(r"\{\w+\}", "…", template)
     return None
 
+
 def is_listed(summary, entries):
     """`… is not valid` covers `id is not valid` too."""
     return any(re.fullmatch(re.escape(entry).replace("…", ".+"), summary, re.IGNORECASE) for entry in entries)
+
 
 def test_each_error_has_an_entry():
     page = (ROOT / "docs/reference/errors.md").read_text(encoding="utf-8")
