@@ -140,7 +140,10 @@ def test_a_value_that_is_unknown_at_plan_deletes_nothing(terraform, cloud, confi
     assert writes(cloud) == []
 
     read_late("two", "3")
-    assert "Plan again" in about(terraform.apply(ok=False).errors, "orders")
+    errors = terraform.apply(ok=False).errors
+    # The provider can say so itself only once some other change of the apply has begun.
+    assert all("inconsistent final plan" in each or "has turned out different" in each for each in errors)
+    assert any("orders" in each for each in errors)
     assert writes(cloud) == []
 
     applied = terraform.apply()

@@ -4,6 +4,7 @@ NubesError
 ├── SettingsError
 ├── RequestError
 │   ├── UnreachableError
+│   │   └── UntrustedCertificateError
 │   ├── ReplyLostError
 │   ├── BadReplyError
 │   └── StatusError
@@ -53,6 +54,10 @@ class RequestError(NubesError):
 
 class UnreachableError(RequestError):
     """The request was never sent, so it has had no effect."""
+
+
+class UntrustedCertificateError(UnreachableError):
+    """No trusted CA has signed the endpoint's certificate."""
 
 
 class ReplyLostError(RequestError):

@@ -23,6 +23,7 @@ from nubes.api.errors import (
     SettingsError,
     StatusError,
     UnreachableError,
+    UntrustedCertificateError,
 )
 from nubes.api.replies import (
     cause_of,
@@ -226,7 +227,7 @@ class Transport:
             remedy = tr(
                 "If the endpoint or your proxy uses a private CA, set ca_file or NUBES_CA_FILE to its certificate."
             )
-            return UnreachableError(tr("the Nubes API's certificate is not trusted"), cause, remedies=[remedy])
+            return UntrustedCertificateError(tr("the Nubes API's certificate is not trusted"), cause, remedies=[remedy])
         remedy = tr("Check api_endpoint (NUBES_API_ENDPOINT), the network, and HTTPS_PROXY and NO_PROXY.")
         return UnreachableError(tr("the Nubes API cannot be reached"), cause, remedies=[remedy], transient=True)
 

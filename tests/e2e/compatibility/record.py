@@ -1,4 +1,7 @@
-"""Records what this version promises: `python -m tests.e2e.compatibility.record`. Never run it for a released version."""
+"""Records what this version promises. Never run it for a released version.
+
+    python -m tests.e2e.compatibility.record
+"""
 
 import json
 import shutil

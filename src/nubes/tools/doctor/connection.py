@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from nubes.api.client import Client
 from nubes.api.connection import Connection
-from nubes.api.errors import NubesError, StatusError, UnreachableError, has_status
+from nubes.api.errors import NubesError, StatusError, UntrustedCertificateError, has_status
 from nubes.api.models import InstanceSummary, unwrap
 from nubes.api.transport import USER_AGENT
 from nubes.common.json_values import decode_json, lookup
@@ -86,7 +86,7 @@ def _endpoint(connection: Connection, error: NubesError | None, seconds: float) 
                 milliseconds=round(seconds * 1000),
             ),
         )
-    if _is_untrusted(error):
+    if isinstance(error, UntrustedCertificateError):
         return Check(id_, "ok", tr("{endpoint} takes connections.", endpoint=connection.endpoint))
     return Check(
         id_,
@@ -108,7 +108,7 @@ def _tls(connection: Connection, error: NubesError | None) -> Check:
         return Check(
             id_, "warning", tr("The certificate is not verified, so anyone on the way can take the token."), remedy
         )
-    if error and _is_untrusted(error):
+    if error and isinstance(error, UntrustedCertificateError):
         return Check(id_, "failed", tr("The certificate is not trusted."), detail_of(error))
     if error and not isinstance(error, StatusError):
         return Check(id_, "skipped", tr("The endpoint gave no answer to judge by."))
@@ -147,7 +147,3 @@ def _token(error: NubesError | None) -> Check:
     if has_status(error, 401):
         return Check(id_, "failed", tr("The platform refuses the token."), detail_of(error))
     return Check(id_, "skipped", tr("No request got far enough to tell."))
-
-
-def _is_untrusted(error: NubesError) -> bool:
-    return isinstance(error, UnreachableError) and "certificate" in error.summary

@@ -116,8 +116,9 @@ async def vault(evidence: Evidence) -> ProbeResult:
     holders = {name: instance for instance in evidence.sample.having(Status.RUNNING) for name in instance.vault_fields}
     if not holders:
         return skipped(tr("It needs a running instance with a secret."))
-    # "users" is an object by itself, which would hide the envelope.
-    name = min(holders, key=lambda name: name == "users")
+    # A secret that holds accounts is an object by itself, which would hide the envelope.
+    of_accounts = {service.service.accounts_secret for service in evidence.catalog.services.values()}
+    name = min(holders, key=lambda name: name in of_accounts)
     path = f"/instances/{holders[name].uid}/vault/{quote(name, safe='')}"
     body = (await evidence.client.transport.get(path, expect="text")).body
     try:
@@ -130,7 +131,7 @@ async def vault(evidence: Evidence) -> ProbeResult:
         return ProbeResult("ok", tr("A secret comes as plain text."))
     if keys := [key for key in (*VALUE_KEYS, *ENVELOPE_KEYS) if key in content]:
         return ProbeResult("ok", tr("A secret comes in an object, under {key}.", key=keys[0]))
-    if len(content) == 1 or name == "users":
+    if len(content) == 1 or name in of_accounts:
         return ProbeResult("ok", tr("A secret comes as an object with no known envelope."))
     return ProbeResult(
         "warning", tr("A secret comes in an unknown envelope of {count} keys, which is kept whole.", count=len(content))
