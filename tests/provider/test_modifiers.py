@@ -1,4 +1,4 @@
-"""The four modifiers, and two from a user's catalogue. "Case N" is one of the 13 in docs/reference/subresources.md."""
+"""The four modifiers, and two from a user's catalogue."""
 
 import json
 
@@ -46,7 +46,7 @@ def test_modifiers_share_a_parent_without_undoing_each_other(terraform, cloud, c
         "routedNetConfiguration": DNS,
     }
 
-    # Cases 1, 3 and 11: each sends the whole form, and has an id of its own.
+    # Each sends the whole form, and has an id of its own.
     terraform.apply()
     assert cloud.control.jobs()[-1].params == whole
     assert jobs(cloud) == {"edge": ["create", "modify", "modify"]}
@@ -54,7 +54,7 @@ def test_modifiers_share_a_parent_without_undoing_each_other(terraform, cloud, c
     ids = [terraform.resource(f"nubes_vc_nsxt_{name}.it")["id"] for name in ("network", "snat")]
     assert ids == [f"{uid}:network", f"{uid}:snat"]
 
-    # Cases 2 and 5: one field changes in place, and its neighbours stay.
+    # One field changes in place, and its neighbours stay.
     config.set("vc_nsxt_network.it", need_enable_avi=False)
     assert terraform.apply().changes == {"nubes_vc_nsxt_network.it": "update"}
     assert sent(cloud, "edge") == whole | {"needEnableAVI": False}
@@ -66,7 +66,7 @@ def test_modifiers_share_a_parent_without_undoing_each_other(terraform, cloud, c
     terraform.apply()
     assert [job.params["qosProfile"] for job in cloud.control.jobs()] == ["gold", "gold"]
 
-    # Case 9: they go with their parent, and come back with it.
+    # They go with their parent, and come back with it.
     cloud.control.delete("edge")
     assert list(terraform.apply().changes.values()) == ["create"] * 3
     assert terraform.resource("nubes_vc_nsxt_network.it")["id"] == f"{cloud.control.instance('edge').uid}:network"
@@ -77,7 +77,7 @@ def test_a_run_is_skipped_only_if_all_live_values_match(terraform, cloud, config
     config.set("vc_nsxt_network.it", nsxt_uid=stand["edge"].upper(), need_enable_avi=True)
     config.set("vc_org_ip_allocation.it", organization="my-stand-org", vip_configure=addresses(**{IP_SPACE: 3}))
 
-    # Cases 7, 8 and 10: create, replace and taint find the values in place, and what is not returned is null.
+    # Create, replace and taint find the values in place, and what is not returned is null.
     terraform.apply()
     terraform.run("taint", "nubes_vc_nsxt_snat.it")
     replaced = terraform.apply("-replace=nubes_vc_nsxt_network.it", "-replace=nubes_vc_org_ip_allocation.it")
@@ -91,7 +91,7 @@ def test_a_run_is_skipped_only_if_all_live_values_match(terraform, cloud, config
     terraform.apply()
     assert jobs(cloud) == {"my-stand-edge": ["modify"]}
 
-    # Case 13: drift shows, also where the platform drops the key.
+    # Drift shows, also where the platform drops the key.
     cloud.control.change("my-stand-edge", {"ipSpaceName": None, "needEnableAVI": False})
     cloud.control.change("my-stand-org", {"vIPConfigure": [{"name": IP_SPACE, "count": 5}]})
     assert list(terraform.apply().changes.values()) == ["update"] * 3
@@ -100,7 +100,7 @@ def test_a_run_is_skipped_only_if_all_live_values_match(terraform, cloud, config
 
 
 def test_a_busy_parent_is_waited_for_and_read_again(terraform, cloud, config, stand):
-    """Case 12. The values match now, but will not once the other job has ended."""
+    """The values match now, but will not once the other job has ended."""
     config.set("vc_nsxt_network.it", nsxt_uid=stand["edge"], need_enable_avi=True)
     cloud.control.start_job("my-stand-edge", params={"needEnableAVI": False, "virtualServicesCount": 4}, hold=True)
     cloud.control.add_fault(
@@ -114,7 +114,6 @@ def test_a_busy_parent_is_waited_for_and_read_again(terraform, cloud, config, st
 
 
 def test_each_modifier_is_undone_as_its_strategy_says(terraform, cloud, config, stand):
-    """Cases 4 and 6."""
     cloud.control.change("my-stand-org", {"vIPConfigure": [{"name": "theirs", "count": 2}]})
     cloud.control.change("my-stand-edge", {"ipSpaceName": None, "needEnableAVI": False})
     config.set("vc_org_ip_allocation.it", organization=stand["org"], vip_configure=addresses(ours=3))

@@ -33,9 +33,9 @@ PROVIDER_SCHEMA = Schema(
             f"The longest pause between two polls. Default: `{Settings.poll_interval.default}`."
         ),
         "request_timeout": _argument(f"How long one request may take. Default: `{Settings.request_timeout.default}`."),
-        "preflight": _argument("`warn` (the default) prints findings, `strict` makes errors of the grave ones, `off`."),
+        "preflight": _argument("`warn` (the default), `strict` (findings of severity error fail the plan) or `off`."),
         "ignore_findings": _argument(
-            "The ids of rules to silence. In the variable, commas part them.", ("list", "string")
+            "The ids of rules to silence. In the variable they are comma-separated.", ("list", "string")
         ),
         "rules_path": _argument("A YAML file of team rules, or a folder of them."),
         "cloud_summary": _argument("Whether a plan with changes sums up the account. Default: `true`.", "bool"),

@@ -73,7 +73,7 @@ _ANY_OPERATION = {
     "operation": Attribute("string", "Any operation that it offers, such as `restart`.", required=True),
     "run_id": RUN_ID,
     "params": Attribute(
-        _TEXTS, "By the catalogue's codes, in any case. Wrap a secret in `sensitive()`.", optional=True
+        _TEXTS, "By the catalogue's codes, ignoring case. Wrap a secret in `sensitive()`.", optional=True
     ),
     **LIMITS,
     **_UNFINISHED,

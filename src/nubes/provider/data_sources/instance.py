@@ -24,7 +24,7 @@ class InstanceSource(Source):
         attributes={
             **SUMMARY,
             "id": _selector("The UUID. Give this or `resource_name`."),
-            "resource_name": _selector("The display name, in any case. It must fit one instance."),
+            "resource_name": _selector("The display name, ignoring case. It must fit one instance."),
             "service": _selector(f"Look only in this service. {SERVICE_FORMS}"),
             "operations": output(("list", "string"), "The operations that the instance offers now."),
             **OUTPUTS,
