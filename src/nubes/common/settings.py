@@ -132,6 +132,7 @@ class Settings:
     ignore_findings = Setting(_comma_separated)
     rules_path = Setting(_path)
     cloud_summary = Setting(_boolean, "true")
+    secrets_in_state = Setting(_boolean, "true")
     s3_endpoint = Setting(_text)
     s3_access_key = Setting(_text)
     s3_secret_key = Setting(_text)

@@ -39,6 +39,9 @@ PROVIDER_SCHEMA = Schema(
         ),
         "rules_path": _argument("A YAML file of team rules, or a folder of them."),
         "cloud_summary": _argument("Whether a plan with changes sums up the account. Default: `true`.", "bool"),
+        "secrets_in_state": _argument(
+            "`false` keeps the secrets that the platform gives out of the state and of plans. Default: `true`.", "bool"
+        ),
         "s3_endpoint": _argument("The S3 endpoint, for the check of empty buckets."),
         "s3_access_key": _argument("The S3 access key, for the same check.", sensitive=True),
         "s3_secret_key": _argument("The S3 secret key, for the same check.", sensitive=True),

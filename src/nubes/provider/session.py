@@ -56,10 +56,10 @@ class Session:
     def configure(self, arguments: Settings, unknown: Collection[str] = ()) -> None:
         """Raises SettingsError."""
         self.arguments = arguments
-        connecting = {field.name for field in fields(Connection)}
-        self._unknown = sorted(name for name in unknown if name.removeprefix("api_") in connecting)
+        needed = {"secrets_in_state", *(field.name for field in fields(Connection))}
+        self._unknown = sorted(name for name in unknown if name.removeprefix("api_") in needed)
         self.redactor.add([arguments.api_token, arguments.s3_secret_key])
-        arguments.check("operation_timeout", "log_level")
+        arguments.check("operation_timeout", "log_level", "secrets_in_state")
         if not self._unknown:
             connection = Connection.from_settings(arguments)
             self.account = account_of(connection.endpoint, connection.read_token())
@@ -68,7 +68,7 @@ class Session:
     def client(self) -> "Client":
         """Made on first use, since importing the HTTP library is a good part of a launch."""
         if self._unknown:
-            # A default must not stand in: the token would go to another host than the one that was meant.
+            # A default must not stand in: the token would go to another host, or secrets into the state.
             raise SettingsError(
                 self._unknown[0],
                 tr("Its value is not known until apply. Apply what it depends on first, with -target."),

@@ -11,6 +11,7 @@ from nubes.plugin.diagnostics import Diagnostics
 from nubes.plugin.schema import Attribute, Object, Schema
 from nubes.provider.data_sources.base import SERVICE_FORMS, SUMMARY, Source, output, summary_of
 from nubes.provider.schemas import OUTPUTS
+from nubes.provider.secret_outputs import SECRET_MAPS, vault_for_state
 
 
 def _selector(description: str) -> Attribute:
@@ -72,9 +73,7 @@ class InstanceSource(Source):
                 remedies=[tr("Correct `service`, or leave it out.")],
             )
         service = self.session.catalog.service_or_generic(instance.service_id or 0)
-        secrets, failures = await instances.readable_secrets(
-            instance, service.service.accounts_secret, fresh=self.fresh
-        )
+        secrets, failures = await vault_for_state(self.session, service, instance, fresh=self.fresh)
         if failures:
             diagnostics.add_warning(
                 Message(
@@ -89,5 +88,7 @@ class InstanceSource(Source):
                 subject=f"{self.subject} {quoted(instance.name)}",
             )
         outputs = outputs_of(service, instance, secrets)
+        if not self.session.arguments.secrets_in_state:
+            outputs |= dict.fromkeys(SECRET_MAPS)
         operations = sorted(offer.operation for offer in instance.available_operations or ())
         return summary_of(self.session.catalog, instance) | outputs | {"operations": operations}

@@ -29,6 +29,7 @@ from nubes.provider.resources.instance_access import InstanceAccess
 from nubes.provider.resources.parameters import Parameters
 from nubes.provider.resources.request import ResourceRequest
 from nubes.provider.schemas import VERSION, flags_of, schema_of
+from nubes.provider.secret_outputs import secret_outputs
 from nubes.provider.session import Session
 from nubes.values.attributes import from_attributes, get_attribute
 from nubes.values.secret_params import learn_values
@@ -160,6 +161,7 @@ class BaseResource(ABC, Generic[_Type]):
             async with self.session.reporting(request.subject, diagnostics):
                 self.instance.share(request, current.state)
                 state = await self.refresh(request, current.state, is_foreign=decode_private(current.private) is None)
+                state = state and self._for_state(state)
                 self.instance.save_hidden_values(request, state)
             loaded.state, loaded.private = state or current.state, request.private
         if diagnostics.failed or state is None:
@@ -185,7 +187,7 @@ class BaseResource(ABC, Generic[_Type]):
         if self._is_applying:
             # The plan has given the warnings.
             diagnostics[:] = [each for each in diagnostics if each.severity == "error"]
-        planned = planned and planned | {unfinished.ATTRIBUTE: None}
+        planned = planned and self._for_state(planned) | {unfinished.ATTRIBUTE: None}
         return Planned(planned, request.private.encode(), request.requires_replace)
 
     async def apply(
@@ -223,6 +225,7 @@ class BaseResource(ABC, Generic[_Type]):
             request.add_warning(message)
         if state is None:
             return Stored(None)
+        state = self._for_state(state)
         if request.progress.instance:
             self.instance.note_seen(request, request.progress.instance)
         self.instance.save_hidden_values(request, state)
@@ -370,6 +373,11 @@ class BaseResource(ABC, Generic[_Type]):
         await self.delete(request, prior, is_replaced=is_replaced)
         if request.context and request.progress.instance is None and request.progress.job.uid is None:
             await self.instance.confirm_absence(request, prior)
+
+    def _for_state(self, resource: Object) -> Object:
+        if self.session.arguments.secrets_in_state:
+            return resource
+        return resource | dict.fromkeys(secret_outputs(self.resource_type))
 
     def _private_of(self, stored: Stored) -> Private:
         private = decode_private(stored.private)

@@ -25,6 +25,7 @@ from nubes.provider.resources.base import BaseResource
 from nubes.provider.resources.claims import Predecessor
 from nubes.provider.resources.request import ResourceRequest
 from nubes.provider.schemas import OUTPUTS, delete_flags, triggers
+from nubes.provider.secret_outputs import vault_for_state
 from nubes.provider.unfinished import is_unfinished, marked
 from nubes.values.attributes import from_attributes, from_params
 from nubes.values.basics import Values, name_key
@@ -282,8 +283,7 @@ class InstanceResource(BaseResource[InstanceType]):
     async def _outputs(
         self, request: ResourceRequest, instance: Instance, prior: Object, *, fresh: bool = False
     ) -> Object:
-        accounts = self.resource_type.service.service.accounts_secret
-        secrets, failures = await self.session.client.instances.readable_secrets(instance, accounts, fresh=fresh)
+        secrets, failures = await vault_for_state(self.session, self.resource_type.service, instance, fresh=fresh)
         earlier = prior.get("vault_secrets") or {}
         secrets |= {field: earlier[field] for field in failures if field in earlier}
         request.add_warning(vault_unreadable(failures))

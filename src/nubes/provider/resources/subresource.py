@@ -365,7 +365,7 @@ class SubresourceResource(BaseResource[SubresourceType]):
         self, request: ResourceRequest, parent: Instance, values: Values, state: Object, *, fresh: bool = False
     ) -> Object:
         """The generated password, or the earlier one where the vault does not give it."""
-        if not self.resource_type.generates_password:
+        if not (self.resource_type.generates_password and self.session.arguments.secrets_in_state):
             return {}
         owner = self.resource_type.info.password_owner or ""
         accounts = self.resource_type.service.service.accounts_secret
