@@ -10,7 +10,7 @@ from hypothesis import HealthCheck, settings
 
 from nubes import __version__
 from nubes.tools.install import mirror as mirrors
-from nubes.tools.install.terraform import find_opentofu, find_terraform
+from nubes.tools.install.terraform import fetch_terraform, find_opentofu, find_terraform
 from tests.support import NUBES, Workspace, private_environment, run
 from tests.support.fork_server import forking_plugin
 
@@ -31,6 +31,7 @@ def pytest_configure(config):
     config.addinivalue_line("markers", "cli: runs the real Terraform or `nubes` command; set by their fixtures")
     config.addinivalue_line("markers", "services: needs SeaweedFS, llama.cpp or PostgreSQL")
     config.addinivalue_line("markers", "also_opentofu: runs once on Terraform and once on OpenTofu")
+    config.addinivalue_line("markers", 'on(*binaries): runs on each of "terraform", "opentofu", "terraform-1.15"...')
     config.addinivalue_line("markers", "real_cli: a provider test that needs what the stand-in for Terraform lacks")
     config.addinivalue_line("markers", "cold_start: launches the plugin as users do, not from the fork server")
     config.addinivalue_line("markers", "slow: runs in process, but too long for `make quick`")
@@ -39,11 +40,13 @@ def pytest_configure(config):
 def pytest_generate_tests(metafunc):
     markers = {marker.name for marker in metafunc.definition.iter_markers()}
     binaries = ["terraform", "opentofu"] if "also_opentofu" in markers else ["terraform"]
+    if "on" in markers:
+        binaries = list(metafunc.definition.get_closest_marker("on").args)
     if "driver" in metafunc.fixturenames:
-        needs_cli = "real_cli" in markers or _CLI_FIXTURES & set(metafunc.fixturenames)
+        needs_cli = markers & {"real_cli", "on"} or _CLI_FIXTURES & set(metafunc.fixturenames)
         real = [pytest.param(name, marks=pytest.mark.cli) for name in binaries]
         metafunc.parametrize("driver", real if needs_cli else ["standin", *real])
-    elif "also_opentofu" in markers:
+    elif markers & {"also_opentofu", "on"}:
         metafunc.parametrize("binary", binaries, indirect=True)
 
 
@@ -67,9 +70,11 @@ def default_binary():
 @pytest.fixture
 def binary(request, default_binary):
     chosen = request.getfixturevalue("driver") if "driver" in request.fixturenames else getattr(request, "param", None)
+    if chosen and chosen.startswith("terraform-"):
+        return fetch_terraform(chosen.removeprefix("terraform-"))
     if chosen != "opentofu":
         return default_binary
-    if default_binary.name == "tofu":
+    if default_binary.name == "tofu" and not request.node.get_closest_marker("on"):
         pytest.skip("the other run of this test is on OpenTofu already")
     return find_opentofu()
 

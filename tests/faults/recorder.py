@@ -69,6 +69,7 @@ class Recorder:
 
     def __init__(self, log=Path(LOG)):
         self.resources, self.data_sources = {"nubes_thing": Thing(log)}, {}
+        self.ephemeral_resources, self.actions, self.list_resources, self.identities = {}, {}, {}, {}
 
     def validate(self, config, diagnostics):
         pass

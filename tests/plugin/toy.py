@@ -37,6 +37,7 @@ class Thing:
             "size": Attribute("number", optional=True),
             "weights": Attribute(("map", ("list", "number")), optional=True),
             "password": Attribute("string", optional=True, sensitive=True),
+            "key_wo": Attribute("string", optional=True, sensitive=True, write_only=True),
             "disks": Attribute(
                 Nested({"gb": Attribute("number", required=True), "id": Attribute("string", computed=True)}, "list"),
                 optional=True,
@@ -80,6 +81,8 @@ class Thing:
         fail_if_asked("apply")
         if planned.state is None:
             return Stored(None)
+        if config["key_wo"]:
+            note("keys", config["key_wo"])
         state = planned.state | {"id": f"id-{config['name']}"}
         if state["disks"]:
             state["disks"] = [disk | {"id": f"disk-{index}"} for index, disk in enumerate(state["disks"])]
@@ -116,6 +119,39 @@ class Greeting:
         return config | {"text": f"{self.word}, {config['name']}"}
 
 
+class Key:
+    schema = Schema({"door": Attribute("string", required=True), "text": Attribute("string", computed=True)})
+
+    def validate(self, config, diagnostics):
+        if config["door"] == "":
+            diagnostics.add_error(Message("No door"))
+
+    async def open(self, config, diagnostics):
+        return config | {"text": f"key-to-{config['door']}"}
+
+
+class Shake:
+    schema = Schema({"mode": Attribute("string", required=True)})
+
+    def __init__(self, stopped):
+        self._stopped = stopped
+
+    def validate(self, config, diagnostics):
+        pass
+
+    async def plan(self, config, diagnostics):
+        diagnostics.add_warning(Message("It will rattle"))
+
+    async def invoke(self, config, progress, diagnostics):
+        progress(f"shaking with {SECRET}")
+        fail_if_asked("invoke")
+        if config["mode"] == "hang":
+            note("hanging", os.getpid())
+            await self._stopped.wait()
+            raise ProviderError("Shaking was interrupted")
+        progress("shaken")
+
+
 class Toy:
     schema = Schema({"word": Attribute("string", optional=True)})
 
@@ -127,6 +163,9 @@ class Toy:
         self._stopped = asyncio.Event()
         self.resources = {"toy_thing": Thing(self._stopped)}
         self.data_sources = {"toy_greeting": Greeting()}
+        self.ephemeral_resources = {"toy_key": Key()}
+        self.actions = {"toy_shake": Shake(self._stopped)}
+        self.list_resources, self.identities = {}, {}
 
     def validate(self, config, diagnostics):
         if config["word"] == "":

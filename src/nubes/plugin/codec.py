@@ -42,7 +42,8 @@ def decode_json(stored: bytes) -> Object:
 def encode(value: Object | None, schema: Schema, *, keep_unknown: bool = False) -> tuple[bytes, list[AttributePath]]:
     """Packs `value` in the shape of `schema`, and lists the values that had to become null to fit.
 
-    Terraform throws a whole object away over one misfit, and with it the record of a live resource.
+    Terraform throws a whole object away over one misfit, and with it the record of a live resource. It does the same
+    over a write-only value, so those become null too.
     """
     shaper = _Shaper(keep_unknown)
     shaped = shaper.shape(value, Nested(schema.attributes), ())
@@ -118,7 +119,7 @@ class _Shaper:
             return None
         shaped = {}
         for name, attribute in attributes.items():
-            item = value.get(name)
+            item = None if attribute.write_only else value.get(name)
             # Most values are null or text, and this is the plugin's hottest loop.
             fits = item is None or (type(item) is str and attribute.type == "string")
             shaped[name] = item if fits else self.shape(item, attribute.type, (*path, name))

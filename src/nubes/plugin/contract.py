@@ -1,6 +1,6 @@
 """What a provider implements. The server turns any exception from these methods into an error diagnostic."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import AsyncIterator, Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -24,6 +24,14 @@ class Planned:
     state: Object | None
     private: bytes = b""
     requires_replace: tuple[AttributePath, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Listed:
+    """A resource that a query has found. Its identity is made from `state`."""
+
+    display_name: str
+    state: Object
 
 
 class Resource(Protocol):
@@ -57,6 +65,61 @@ class DataSource(Protocol):
     async def read(self, config: Object, diagnostics: Diagnostics) -> Object | None: ...
 
 
+class EphemeralResource(Protocol):
+    """A value that Terraform keeps in no plan and no state. It holds nothing that needs renewing or closing."""
+
+    @property
+    def schema(self) -> Schema: ...
+
+    def validate(self, config: Object, diagnostics: Diagnostics) -> None: ...
+
+    async def open(self, config: Object, diagnostics: Diagnostics) -> Object | None:
+        """Returns `config` with its computed attributes, which may be unknown. Called at plan, and again at apply."""
+
+
+class Action(Protocol):
+    @property
+    def schema(self) -> Schema: ...
+
+    def validate(self, config: Object, diagnostics: Diagnostics) -> None: ...
+
+    async def plan(self, config: Object, diagnostics: Diagnostics) -> None:
+        """Checks the action, and changes nothing. `config` may hold unknown values."""
+
+    async def invoke(self, config: Object, progress: Callable[[Text | str], None], diagnostics: Diagnostics) -> None:
+        """Runs the action. Terraform prints at once each line that `progress` is given."""
+
+
+class Identity(Protocol):
+    """What names a resource for good. The server makes it from the state of each reply, as an older CLI drops it."""
+
+    @property
+    def schema(self) -> Schema:
+        """An import must give the attributes that are `required`, and may give those that are `optional`."""
+
+    def of(self, state: Object) -> Object | None:
+        """The identity of the resource, or None until that is known."""
+
+    def import_id(self, identity: Object) -> str:
+        """The id with which `Resource.import_state` finds the resource that has this identity."""
+
+
+class ListResource(Protocol):
+    """Finds resources for `terraform query`. It has the name of a resource type that has an identity."""
+
+    @property
+    def schema(self) -> Schema:
+        """The filters."""
+
+    def validate(self, config: Object, diagnostics: Diagnostics) -> None: ...
+
+    def list(self, config: Object, limit: int, diagnostics: Diagnostics, *, whole: bool) -> AsyncIterator[Listed]:
+        """Yields at most `limit` results. Terraform reads no diagnostic that is added after that many.
+
+        Without `whole`, a state needs only what its identity is made from.
+        """
+
+
 class Provider(Protocol):
     @property
     def schema(self) -> Schema: ...
@@ -67,6 +130,19 @@ class Provider(Protocol):
     @property
     def data_sources(self) -> Mapping[str, DataSource]: ...
 
+    @property
+    def ephemeral_resources(self) -> Mapping[str, EphemeralResource]: ...
+
+    @property
+    def actions(self) -> Mapping[str, Action]: ...
+
+    @property
+    def list_resources(self) -> Mapping[str, ListResource]: ...
+
+    @property
+    def identities(self) -> Mapping[str, Identity]:
+        """By the name of the resource type. A type need not have one."""
+
     def validate(self, config: Object, diagnostics: Diagnostics) -> None: ...
 
     def configure(self, config: Object, diagnostics: Diagnostics) -> None: ...
@@ -75,7 +151,7 @@ class Provider(Protocol):
         """Tells the calls in flight to return what they know, soon. The server does not cancel them on Ctrl-C."""
 
     def redact(self, text: str) -> str:
-        """Masks secrets. The server passes every diagnostic and every line of the log through here."""
+        """Masks secrets. The server passes every diagnostic, line of progress and line of the log through here."""
 
     async def close(self) -> None: ...
 

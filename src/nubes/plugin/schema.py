@@ -26,6 +26,8 @@ class Attribute:
     optional: bool = False
     computed: bool = False
     sensitive: bool = False
+    # Its value comes only in the configuration, and is null in every plan and state.
+    write_only: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,27 +1,54 @@
-"""Terraform's calls, each turned into one call of the provider."""
+"""Routes Terraform's calls, and turns the failure of any of them into a diagnostic."""
 
 import asyncio
 import contextlib
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Iterator
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 from grpclib.const import Cardinality, Handler
 from grpclib.server import Stream
 
-from nubes.common.messages import Message, tr
-from nubes.plugin import codec
+from nubes.common.messages import tr
 from nubes.plugin import wire_pb2 as wire
-from nubes.plugin.contract import Planned, Provider, ProviderError, Stored
-from nubes.plugin.diagnostics import AttributePath, Diagnostics
-from nubes.plugin.schema import Object, Schema
-from nubes.plugin.to_wire import diagnostic_message, path_message, write_schema
+from nubes.plugin.calls import (
+    actions,
+    data_sources,
+    ephemeral_resources,
+    identities,
+    list_resources,
+    provider,
+    resources,
+)
+from nubes.plugin.contract import Provider, ProviderError
+from nubes.plugin.diagnostics import Diagnostic, Diagnostics
+from nubes.plugin.to_wire import diagnostic_message, valid_utf8
 
-_T = TypeVar("_T")
-# A method fills its response step by step, so what it had set before an exception still reaches Terraform.
-_Method = Callable[[Any, Any, Diagnostics], Awaitable[None]]
+_Call = Callable[[Provider, Any, Any, Diagnostics], Awaitable[None]]
 
-_CAPABILITIES = wire.ServerCapabilities(plan_destroy=True, get_provider_schema_optional=True)
+_CALLS: dict[Any, _Call] = {
+    wire.GetMetadata: provider.get_metadata,
+    wire.GetProviderSchema: provider.get_provider_schema,
+    wire.ValidateProviderConfig: provider.validate_provider_config,
+    wire.ConfigureProvider: provider.configure_provider,
+    wire.ValidateResourceConfig: resources.validate_resource_config,
+    wire.UpgradeResourceState: resources.upgrade_resource_state,
+    wire.ReadResource: resources.read_resource,
+    wire.PlanResourceChange: resources.plan_resource_change,
+    wire.ApplyResourceChange: resources.apply_resource_change,
+    wire.ImportResourceState: resources.import_resource_state,
+    wire.GetResourceIdentitySchemas: identities.get_resource_identity_schemas,
+    wire.UpgradeResourceIdentity: identities.upgrade_resource_identity,
+    wire.ValidateDataResourceConfig: data_sources.validate_data_resource_config,
+    wire.ReadDataSource: data_sources.read_data_source,
+    wire.ValidateEphemeralResourceConfig: ephemeral_resources.validate_ephemeral_resource_config,
+    wire.OpenEphemeralResource: ephemeral_resources.open_ephemeral_resource,
+    wire.ValidateListResourceConfig: list_resources.validate_list_resource_config,
+    wire.ValidateActionConfig: actions.validate_action_config,
+    wire.PlanAction: actions.plan_action,
+}
+# An empty response says that there is nothing to list, to renew or to close.
+_ANSWERED_EMPTY: tuple[Any, ...] = (wire.GetFunctions, wire.RenewEphemeralResource, wire.CloseEphemeralResource)
 # Terraform kills a plugin that is still there 2 seconds after Shutdown.
 _CLOSE_SECONDS = 1
 
@@ -36,28 +63,26 @@ class Servicer:
 
     def routes(self) -> dict[str, Handler]:
         """The handler of each gRPC method, by its path."""
-        methods: dict[Any, _Method] = {
-            wire.GetMetadata: self._get_metadata,
-            wire.GetProviderSchema: self._get_provider_schema,
-            wire.ValidateProviderConfig: self._validate_provider_config,
-            wire.ConfigureProvider: self._configure_provider,
-            wire.ValidateResourceConfig: self._validate_resource_config,
-            wire.UpgradeResourceState: self._upgrade_resource_state,
-            wire.ReadResource: self._read_resource,
-            wire.PlanResourceChange: self._plan_resource_change,
-            wire.ApplyResourceChange: self._apply_resource_change,
-            wire.ImportResourceState: self._import_resource_state,
-            wire.ValidateDataResourceConfig: self._validate_data_resource_config,
-            wire.ReadDataSource: self._read_data_source,
-            wire.GetResourceIdentitySchemas: self._list_nothing,
-            wire.GetFunctions: self._list_nothing,
+        unary: dict[Any, Callable[[Any], Awaitable[None]]] = {
+            **{rpc: partial(self._answer, call, rpc.Response) for rpc, call in _CALLS.items()},
+            **{rpc: partial(_answer_empty, rpc.Response) for rpc in _ANSWERED_EMPTY},
             wire.StopProvider: self._stop_provider,
         }
-        routes = {"/plugin.GRPCController/Shutdown": _unary(self._shutdown, wire.Empty, wire.Empty)}
-        for rpc, method in methods.items():
-            answer = partial(self._answer, method, rpc.Response)
-            routes[f"/tfplugin6.Provider/{rpc.DESCRIPTOR.name}"] = _unary(answer, rpc.Request, rpc.Response)
-        return routes
+        streaming: dict[Any, Callable[[Any], Awaitable[None]]] = {
+            wire.ListResource: self._list_resource,
+            wire.InvokeAction: self._invoke_action,
+        }
+        return {
+            **{
+                _path(rpc): Handler(answer, Cardinality.UNARY_UNARY, rpc.Request, rpc.Response)
+                for rpc, answer in unary.items()
+            },
+            **{
+                _path(rpc): Handler(answer, Cardinality.UNARY_STREAM, rpc.Request, rpc.Event)
+                for rpc, answer in streaming.items()
+            },
+            "/plugin.GRPCController/Shutdown": Handler(self._shutdown, Cardinality.UNARY_UNARY, wire.Empty, wire.Empty),
+        }
 
     def stop(self) -> None:
         if self._made is not None:
@@ -85,195 +110,66 @@ class Servicer:
             self._made = self._make_provider()
         return self._made
 
-    async def _answer(self, method: _Method, response_type: type, stream: Stream[Any, Any]) -> None:
+    async def _answer(self, call: _Call, response_type: type, stream: Stream[Any, Any]) -> None:
         request = await stream.recv_message()
-        response = response_type()
-        diagnostics = Diagnostics()
-        try:
-            await method(request, response, diagnostics)
-        except ProviderError as error:
-            diagnostics.append(error.diagnostic)
-        except Exception as error:
-            diagnostics.bug(error, getattr(request, "type_name", ""))
-        for diagnostic in diagnostics:
-            response.diagnostics.append(diagnostic_message(diagnostic, self.redact))
+        response, diagnostics = response_type(), Diagnostics()
+        with _reported(diagnostics, getattr(request, "type_name", "") or getattr(request, "action_type", "")):
+            await call(self._provider, request, response, diagnostics)
+        response.diagnostics.extend(self._rendered(diagnostics))
         await stream.send_message(response)
 
+    async def _invoke_action(self, stream: Stream[Any, wire.InvokeAction.Event]) -> None:
+        request = await stream.recv_message()
+        assert request is not None
+        diagnostics = Diagnostics()
+        with _reported(diagnostics, request.action_type):
+            async for line in actions.invoke_action(self._provider, request, diagnostics):
+                progress = wire.InvokeAction.Event.Progress(message=valid_utf8(self.redact(line)))
+                await stream.send_message(wire.InvokeAction.Event(progress=progress))
+        # Terraform takes a stream that ends without this for a success.
+        completed = wire.InvokeAction.Event.Completed(diagnostics=self._rendered(diagnostics))
+        await stream.send_message(wire.InvokeAction.Event(completed=completed))
+
+    async def _list_resource(self, stream: Stream[Any, wire.ListResource.Event]) -> None:
+        request = await stream.recv_message()
+        assert request is not None
+        diagnostics, sent = Diagnostics(), 0
+        with _reported(diagnostics, request.type_name):
+            async for event in list_resources.list_resource(self._provider, request, diagnostics):
+                event.diagnostic.extend(self._rendered(diagnostics[sent:]))
+                sent = len(diagnostics)
+                await stream.send_message(event)
+        if diagnostics[sent:]:
+            await stream.send_message(wire.ListResource.Event(diagnostic=self._rendered(diagnostics[sent:])))
+
+    def _rendered(self, diagnostics: list[Diagnostic]) -> list[wire.Diagnostic]:
+        return [diagnostic_message(diagnostic, self.redact) for diagnostic in diagnostics]
+
+    async def _stop_provider(self, stream: Stream[Any, Any]) -> None:
+        self.stop()
+        await _answer_empty(wire.StopProvider.Response, stream)
+
     async def _shutdown(self, stream: Stream[wire.Empty, wire.Empty]) -> None:
-        await stream.recv_message()
-        await stream.send_message(wire.Empty())
+        await _answer_empty(wire.Empty, stream)
         await stream.send_trailing_metadata()
         self._on_shutdown()
 
-    async def _stop_provider(
-        self, request: wire.StopProvider.Request, response: wire.StopProvider.Response, diagnostics: Diagnostics
-    ) -> None:
-        self.stop()
 
-    async def _list_nothing(self, request: object, response: object, diagnostics: Diagnostics) -> None:
-        """Leaves the response empty, which says that the provider has none of what was asked for."""
-
-    async def _get_metadata(
-        self, request: wire.GetMetadata.Request, response: wire.GetMetadata.Response, diagnostics: Diagnostics
-    ) -> None:
-        response.server_capabilities.CopyFrom(_CAPABILITIES)
-        for name in self._provider.resources:
-            response.resources.add(type_name=name)
-        for name in self._provider.data_sources:
-            response.data_sources.add(type_name=name)
-
-    async def _get_provider_schema(
-        self,
-        request: wire.GetProviderSchema.Request,
-        response: wire.GetProviderSchema.Response,
-        diagnostics: Diagnostics,
-    ) -> None:
-        response.server_capabilities.CopyFrom(_CAPABILITIES)
-        write_schema(response.provider, self._provider.schema)
-        for name, resource in self._provider.resources.items():
-            write_schema(response.resource_schemas[name], resource.schema)
-        for name, source in self._provider.data_sources.items():
-            write_schema(response.data_source_schemas[name], source.schema)
-
-    async def _validate_provider_config(
-        self,
-        request: wire.ValidateProviderConfig.Request,
-        response: wire.ValidateProviderConfig.Response,
-        diagnostics: Diagnostics,
-    ) -> None:
-        self._provider.validate(_config(request.config, self._provider.schema), diagnostics)
-
-    async def _configure_provider(
-        self,
-        request: wire.ConfigureProvider.Request,
-        response: wire.ConfigureProvider.Response,
-        diagnostics: Diagnostics,
-    ) -> None:
-        self._provider.configure(_config(request.config, self._provider.schema), diagnostics)
-
-    async def _validate_resource_config(
-        self,
-        request: wire.ValidateResourceConfig.Request,
-        response: wire.ValidateResourceConfig.Response,
-        diagnostics: Diagnostics,
-    ) -> None:
-        resource = _find(self._provider.resources, request.type_name)
-        resource.validate(_config(request.config, resource.schema), diagnostics)
-
-    async def _upgrade_resource_state(
-        self,
-        request: wire.UpgradeResourceState.Request,
-        response: wire.UpgradeResourceState.Response,
-        diagnostics: Diagnostics,
-    ) -> None:
-        resource = _find(self._provider.resources, request.type_name)
-        state = resource.upgrade(request.version, codec.decode_json(request.raw_state.json), diagnostics)
-        response.upgraded_state.msgpack, misfits = codec.encode(state, resource.schema)
-        for path in misfits:
-            diagnostics.add_warning(_stored_value_dropped(path), subject=request.type_name)
-
-    async def _read_resource(
-        self, request: wire.ReadResource.Request, response: wire.ReadResource.Response, diagnostics: Diagnostics
-    ) -> None:
-        response.new_state.CopyFrom(request.current_state)
-        response.private = request.private
-        resource = _find(self._provider.resources, request.type_name)
-        schema = resource.schema
-        current = Stored(codec.decode(request.current_state.msgpack, schema), request.private)
-        stored = await resource.read(current, diagnostics)
-        response.new_state.msgpack = _pack(stored.state, schema, diagnostics)
-        response.private = stored.private
-
-    async def _plan_resource_change(
-        self,
-        request: wire.PlanResourceChange.Request,
-        response: wire.PlanResourceChange.Response,
-        diagnostics: Diagnostics,
-    ) -> None:
-        resource = _find(self._provider.resources, request.type_name)
-        schema = resource.schema
-        prior = Stored(codec.decode(request.prior_state.msgpack, schema), request.prior_private)
-        planned = await resource.plan(prior, codec.decode(request.config.msgpack, schema), diagnostics)
-        response.planned_state.msgpack = _pack(planned.state, schema, diagnostics, keep_unknown=True)
-        response.planned_private = planned.private
-        response.requires_replace.extend(map(path_message, planned.requires_replace))
-
-    async def _apply_resource_change(
-        self,
-        request: wire.ApplyResourceChange.Request,
-        response: wire.ApplyResourceChange.Response,
-        diagnostics: Diagnostics,
-    ) -> None:
-        response.new_state.CopyFrom(request.prior_state)
-        response.private = request.planned_private
-        resource = _find(self._provider.resources, request.type_name)
-        schema = resource.schema
-        prior = codec.decode(request.prior_state.msgpack, schema)
-        planned = Planned(codec.decode(request.planned_state.msgpack, schema), request.planned_private)
-        stored = await resource.apply(prior, planned, codec.decode(request.config.msgpack, schema), diagnostics)
-        response.new_state.msgpack = _pack(stored.state, schema, diagnostics)
-        response.private = stored.private
-
-    async def _import_resource_state(
-        self,
-        request: wire.ImportResourceState.Request,
-        response: wire.ImportResourceState.Response,
-        diagnostics: Diagnostics,
-    ) -> None:
-        resource = _find(self._provider.resources, request.type_name)
-        stored = await resource.import_state(request.id, diagnostics)
-        if stored.state is not None:
-            state = wire.DynamicValue(msgpack=_pack(stored.state, resource.schema, diagnostics))
-            response.imported_resources.add(type_name=request.type_name, state=state, private=stored.private)
-
-    async def _validate_data_resource_config(
-        self,
-        request: wire.ValidateDataResourceConfig.Request,
-        response: wire.ValidateDataResourceConfig.Response,
-        diagnostics: Diagnostics,
-    ) -> None:
-        source = _find(self._provider.data_sources, request.type_name)
-        source.validate(_config(request.config, source.schema), diagnostics)
-
-    async def _read_data_source(
-        self, request: wire.ReadDataSource.Request, response: wire.ReadDataSource.Response, diagnostics: Diagnostics
-    ) -> None:
-        source = _find(self._provider.data_sources, request.type_name)
-        state = await source.read(_config(request.config, source.schema), diagnostics)
-        response.state.msgpack = _pack(state, source.schema, diagnostics)
+def _path(rpc: Any) -> str:
+    return f"/tfplugin6.Provider/{rpc.DESCRIPTOR.name}"
 
 
-def _unary(function: Callable[[Any], Awaitable[None]], request_type: type, response_type: type) -> Handler:
-    return Handler(function, Cardinality.UNARY_UNARY, request_type, response_type)
+async def _answer_empty(response_type: type, stream: Stream[Any, Any]) -> None:
+    await stream.recv_message()
+    await stream.send_message(response_type())
 
 
-def _find(types: Mapping[str, _T], name: str) -> _T:
+@contextlib.contextmanager
+def _reported(diagnostics: Diagnostics, type_name: str) -> Iterator[None]:
+    """Turns an exception into an error diagnostic."""
     try:
-        return types[name]
-    except KeyError:
-        raise ProviderError(
-            tr("Unknown type {name}", name=name), tr("This version of the provider does not have it.")
-        ) from None
-
-
-def _config(value: wire.DynamicValue, schema: Schema) -> Object:
-    return codec.decode(value.msgpack, schema) or dict.fromkeys(schema.attributes)
-
-
-def _pack(state: Object | None, schema: Schema, diagnostics: Diagnostics, *, keep_unknown: bool = False) -> bytes:
-    packed, misfits = codec.encode(state, schema, keep_unknown=keep_unknown)
-    for path in misfits:
-        diagnostics.add_bug(tr("It gave {attribute} a value of the wrong type.", attribute=_dotted(path)))
-    return packed
-
-
-def _dotted(path: AttributePath) -> str:
-    return ".".join(map(str, path))
-
-
-def _stored_value_dropped(path: AttributePath) -> Message:
-    return Message(
-        tr("the stored {attribute} no longer fits its type", attribute=_dotted(path)),
-        tr("The attribute's type has changed since the state was written, so it is read as null."),
-        remedies=[tr("Check the plan for this attribute before you apply.")],
-    )
+        yield
+    except ProviderError as error:
+        diagnostics.append(error.diagnostic)
+    except Exception as error:
+        diagnostics.bug(error, type_name)

@@ -19,6 +19,19 @@ def write_schema(message: wire.Schema, schema: Schema) -> None:
     _write_attributes(message.block, schema.attributes)
 
 
+def write_identity_schema(message: wire.ResourceIdentitySchema, schema: Schema) -> None:
+    message.version = schema.version
+    for name, attribute in schema.attributes.items():
+        assert not isinstance(attribute.type, Nested)
+        message.identity_attributes.add(
+            name=name,
+            type=_type_json(attribute.type),
+            required_for_import=attribute.required,
+            optional_for_import=attribute.optional,
+            description=attribute.description,
+        )
+
+
 def path_message(path: AttributePath) -> wire.AttributePath:
     steps = [
         wire.AttributePath.Step(element_key_int=step)
@@ -33,8 +46,8 @@ def diagnostic_message(diagnostic: Diagnostic, redact: Callable[[str], str]) -> 
     """Renders a diagnostic as text, and masks its secrets."""
     return wire.Diagnostic(
         severity=_SEVERITY[diagnostic.severity],
-        summary=_valid_utf8(redact(diagnostic.summary)),
-        detail=_valid_utf8(redact(diagnostic.detail)),
+        summary=valid_utf8(redact(diagnostic.summary)),
+        detail=valid_utf8(redact(diagnostic.detail)),
         attribute=path_message(diagnostic.path) if diagnostic.path else None,
     )
 
@@ -48,6 +61,7 @@ def _write_attributes(parent: wire.Schema.Block | wire.Schema.Object, attributes
             optional=attribute.optional,
             computed=attribute.computed,
             sensitive=attribute.sensitive,
+            write_only=attribute.write_only,
         )
         if isinstance(attribute.type, Nested):
             message.nested_type.nesting = _NESTING[attribute.type.nesting]
@@ -61,6 +75,6 @@ def _type_json(type_: Type) -> bytes:
     return json.dumps(type_).encode()
 
 
-def _valid_utf8(text: str) -> str:
+def valid_utf8(text: str) -> str:
     """Replaces half of a surrogate pair, which JSON can carry and protobuf refuses."""
     return text.encode(errors="replace").decode()

@@ -9,7 +9,7 @@ from nubes.api.errors import SettingsError
 from nubes.catalog.catalog import Catalog
 from nubes.common.sentinels import is_known
 from nubes.common.settings import Settings
-from nubes.plugin.contract import DataSource, ProviderError, Resource
+from nubes.plugin.contract import Action, DataSource, EphemeralResource, Identity, ListResource, ProviderError, Resource
 from nubes.plugin.diagnostics import Diagnostics
 from nubes.plugin.schema import Object, Schema
 from nubes.provider.arguments import PROVIDER_SCHEMA, check_written
@@ -43,6 +43,22 @@ class NubesProvider:
     @cached_property
     def data_sources(self) -> Mapping[str, DataSource]:
         return data_sources(self._session)
+
+    @cached_property
+    def ephemeral_resources(self) -> Mapping[str, EphemeralResource]:
+        return {}
+
+    @cached_property
+    def actions(self) -> Mapping[str, Action]:
+        return {}
+
+    @cached_property
+    def list_resources(self) -> Mapping[str, ListResource]:
+        return {}
+
+    @cached_property
+    def identities(self) -> Mapping[str, Identity]:
+        return {}
 
     def validate(self, config: Object, diagnostics: Diagnostics) -> None:
         check_written("provider", config, diagnostics)

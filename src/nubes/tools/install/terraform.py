@@ -25,6 +25,11 @@ def find_opentofu() -> Path:
     return find_program("tofu", _OPENTOFU_PACKAGE)
 
 
+def fetch_terraform(release: str) -> Path:
+    """Returns the newest Terraform of a release such as "1.15", whatever is on PATH."""
+    return fetch("terraform", f"terraform {release}.*", folder=f"terraform-{release}")
+
+
 def find_program(program: str, package: str) -> Path:
     found = shutil.which(program)
     return Path(found).absolute() if found else fetch(program, package)
@@ -34,10 +39,10 @@ def cache_folder() -> Path:
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "nubes"
 
 
-def fetch(program: str, package: str) -> Path:
+def fetch(program: str, package: str, folder: str | None = None) -> Path:
     """Returns `program` from the conda-forge `package`, which is downloaded into the cache folder on first use."""
     cache = cache_folder()
-    name = package.split()[0]
+    name = folder or package.split()[0]
     prefix = cache / name
     complete = prefix / ".complete"
     try:
