@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+from nubes.common.messages import Message
 from nubes.common.sentinels import UNKNOWN
 from nubes.plugin.contract import Planned, Stored
 from nubes.plugin.schema import Attribute, Schema
@@ -42,7 +43,7 @@ class Thing:
 
     async def plan(self, prior, config, diagnostics):
         private = self._record("plan", prior.state, config, prior.private)
-        diagnostics.warning(f"plan from {_brief(prior.state)} to {_brief(config)}")
+        diagnostics.add_warning(Message(f"plan from {_brief(prior.state)} to {_brief(config)}"))
         if config is None:
             return Planned(None, private)
         return Planned(config | {"id": prior.state["id"] if prior.state else UNKNOWN}, private, (("name",),))
@@ -51,7 +52,7 @@ class Thing:
         private = self._record("apply", prior, config, planned.private)
         state = planned.state and planned.state | {"id": planned.state["name"]}
         if state and state["size"] < 0:
-            diagnostics.error("The size is negative")
+            diagnostics.add_error(Message("The size is negative"))
         return Stored(prior if state and state["size"] == -2 else state, private)
 
     def _record(self, call, prior, config=None, private=b""):

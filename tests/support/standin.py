@@ -21,6 +21,7 @@ from dataclasses import dataclass, field
 import httpx
 
 from nubes.catalog.catalog import load_catalog
+from nubes.common.messages import Message
 from nubes.common.sentinels import UNKNOWN
 from nubes.emulator.core import Emulator
 from nubes.emulator.transport import EmulatorTransport
@@ -362,7 +363,9 @@ class StandIn:
         action, planned = await self._plan_change(address, saved, block, values)
         if action == "replace":
             with self._calling(address) as diagnostics:
-                diagnostics.error("Provider produced inconsistent final plan", f"{address} became a replacement.")
+                diagnostics.add_error(
+                    Message("Provider produced inconsistent final plan", f"{address} became a replacement.")
+                )
         _assert_keeps(plan.planned[address].state, planned.state, f"the final plan of {address}")
         if action:
             try:

@@ -39,12 +39,6 @@ class Diagnostics(list[Diagnostic]):
     def add_warning(self, message: Message, *, subject: str = "", path: AttributePath = ()) -> None:
         self.append(Diagnostic("warning", message, subject, path))
 
-    def error(self, summary: str, detail: str = "", path: AttributePath = ()) -> None:
-        self.add_error(Message(summary, detail), path=path)
-
-    def warning(self, summary: str, detail: str = "", path: AttributePath = ()) -> None:
-        self.add_warning(Message(summary, detail), path=path)
-
     def add_bug(self, *body: "Paragraph | None") -> None:
         """Reports a fault of the provider itself."""
         remedy = tr("Your configuration is not at fault. Please report this message to the provider's maintainers.")

@@ -56,4 +56,4 @@ def check_written(subject: str, config: Object, diagnostics: Diagnostics) -> Non
         try:
             written.check(name)
         except SettingsError as error:
-            diagnostics.error(f"{subject}: {error.summary}", error.detail, (name,))
+            diagnostics.add_error(error.message, subject=subject, path=(name,))

@@ -71,7 +71,7 @@ class NubesProvider:
         except SettingsError as error:
             is_written = config.get(error.argument) is not None
             path = (error.argument,) if is_written and error.argument not in _MAY_HOLD_SECRETS else ()
-            raise ProviderError(error.summary, error.detail, path=path) from None
+            raise ProviderError(error.message, path=path) from None
 
     def stop(self) -> None:
         self._session.stop()
