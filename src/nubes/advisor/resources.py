@@ -6,7 +6,14 @@ from functools import cached_property
 from typing import Any, Literal, Self, TypeAlias
 
 from nubes.api.models import InstanceSummary
-from nubes.catalog.resource_types import ChildType, InstanceType, ResourceType, SubresourceType
+from nubes.catalog.resource_types import (
+    BaseType,
+    ChildType,
+    InstanceType,
+    ResourceType,
+    ServiceOperationType,
+    SubresourceType,
+)
 from nubes.common.sentinels import UNKNOWN, is_known
 from nubes.common.terminal import one_line, quoted
 from nubes.values.attributes import from_attributes, get_attribute
@@ -116,18 +123,11 @@ class Resource:
         if self.address:
             return one_line(self.address)
         if not isinstance(self.resource_type, ChildType):
-            return f"{self.resource_type.type_name} {quoted(self.name) if self.name else '(name known after apply)'}"
-        words = [self.resource_type.type_name]
-        if isinstance(self.resource_type, SubresourceType):
-            key = [
-                self.values.get(path)
-                for path in self.resource_type.key
-                if not self.resource_type.attributes[path].sensitive
-            ]
-            words += [quoted(part) for part in key if part is not None and is_known(part)]
-        linked = [parent.name for parent in self.links.get(self.resource_type.parent_attribute, ())]
-        parent = linked[0] if len(linked) == 1 else self.attributes.get(self.resource_type.parent_attribute)
-        return " ".join([*words, f"on {quoted(parent)}"] if isinstance(parent, str) else words)
+            return label_of(self.resource_type, self.attributes)
+        attribute = self.resource_type.parent_attribute
+        parents = self.links.get(attribute, [])
+        linked = {attribute: parents[0].name} if len(parents) == 1 else {}
+        return label_of(self.resource_type, {**self.attributes, **linked})
 
     def sets(self, path: str) -> bool:
         """Whether the configuration gives this attribute a value."""
@@ -140,6 +140,21 @@ class Resource:
         return self.is_changing and (
             self.change_type != "update" or self.values.get(path) != self.prior_values.get(path)
         )
+
+
+def label_of(resource_type: BaseType, attributes: Attributes) -> str:
+    """A resource's type, with its display name or with its key and its parent."""
+    if not isinstance(resource_type, ChildType | ServiceOperationType):
+        name = attributes.get("resource_name")
+        shown = quoted(name) if name and isinstance(name, str) else "(name known after apply)"
+        return f"{resource_type.type_name} {shown}"
+    words = [resource_type.type_name]
+    if isinstance(resource_type, SubresourceType):
+        values = from_attributes(resource_type, attributes)
+        key = [values.get(path) for path in resource_type.key if not resource_type.attributes[path].sensitive]
+        words += [quoted(part) for part in key if part is not None and is_known(part)]
+    parent = attributes.get(resource_type.parent_attribute)
+    return " ".join([*words, f"on {quoted(parent)}"] if isinstance(parent, str) else words)
 
 
 def written_in(resource_type: ResourceType, config: Attributes) -> frozenset[str]:

@@ -33,7 +33,7 @@ class Operations:
     def __init__(self, transport: "Transport", instances: Instances) -> None:
         self._transport = transport
         self._instances = instances
-        self._forms: dict[tuple[int, str], OperationSchema] = {}
+        self._forms: dict[tuple[int | None, str], OperationSchema] = {}
         self._records: ReadCache[str, OperationRecord] = ReadCache(self.read)
 
     async def read(self, uid: str) -> OperationRecord:
@@ -44,7 +44,7 @@ class Operations:
         """The operation as it was first read. It is for reports, never for waiting."""
         return await self._records.get(uid)
 
-    async def read_existing(self, uid: str, instance_uid: str, service_id: int) -> OperationRecord | None:
+    async def read_existing(self, uid: str, instance_uid: str, service_id: int | None) -> OperationRecord | None:
         """The operation, or None only if the platform has none. A gateway answers 404 too, so one is not enough."""
         for attempt in range(ATTEMPTS):
             try:
@@ -63,7 +63,7 @@ class Operations:
         reply = await self._transport.request("GET", path, query=_RECORD_FIELDS, expect="json", patience=patience)
         return _record(reply.content, path)
 
-    async def last(self, instance_uid: str, service_id: int) -> LastOperation | None:
+    async def last(self, instance_uid: str, service_id: int | None) -> LastOperation | None:
         """The instance's latest operation. Only the listing names it."""
         uid = (await self._instances.listing(service_id, fresh=True)).last_operation_uid(instance_uid)
         return LastOperation(uid, await self.read(uid)) if uid else None
@@ -78,7 +78,9 @@ class Operations:
         rows = unwrap(reply.content, "results", list[dict[str, Any]], "GET /instanceOperationCfsParams")
         return {as_text(row.get("svcOperationCfsParam")): row for row in rows if row.get("paramValue") is not None}
 
-    async def form(self, service_id: int, operation: str, uid: str, catalog_id: int | None = None) -> OperationSchema:
+    async def form(
+        self, service_id: int | None, operation: str, uid: str, catalog_id: int | None = None
+    ) -> OperationSchema:
         """The operation's parameters, read once in a run. Their ids differ between operations and stands."""
         if (service_id, operation) not in self._forms:
             self._forms[service_id, operation] = await self._read_form(operation, uid, catalog_id)

@@ -58,7 +58,7 @@ class Runner:
         return self._locks[instance_uid.lower()]
 
     async def run(
-        self, instance: Instance, service_id: int, request: OperationRequest, job: Job, deadline: Deadline
+        self, instance: Instance, service_id: int | None, request: OperationRequest, job: Job, deadline: Deadline
     ) -> None:
         """Runs the operation until its job has succeeded. `instance` was read idle, under `instance_lock`."""
         job.operation, job.instance_uid = request.operation, instance.uid
@@ -102,7 +102,9 @@ class Runner:
         job.report(f"started as operation {job.uid}")
         await self._waiter.finish(job, deadline)
 
-    async def _open(self, service_id: int, offered_id: int | None, job: Job, deadline: Deadline) -> Opened | None:
+    async def _open(
+        self, service_id: int | None, offered_id: int | None, job: Job, deadline: Deadline
+    ) -> Opened | None:
         """A new operation or an abandoned one. None if another client is in the way."""
         assert job.instance_uid
         try:

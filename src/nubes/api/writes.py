@@ -84,7 +84,7 @@ class Writes:
             log.info("Draft %s: %s", uid, error)
         return await self._instances.read_existing(uid, service_id, fresh=True) is None
 
-    async def open_operation(self, uid: str, service_id: int, operation: str, catalog_id: int | None) -> Opened:
+    async def open_operation(self, uid: str, service_id: int | None, operation: str, catalog_id: int | None) -> Opened:
         """Makes an operation on the instance, without running it."""
         found = None
 

@@ -55,19 +55,25 @@ class ObjectSpec:
 
 
 @dataclass(frozen=True, kw_only=True)
-class ResourceType:
-    """What the catalogue says of one Terraform resource type."""
+class BaseType:
+    """What every Terraform resource type has, whether or not it belongs to a service."""
 
     type_name: str
-    service: Service
     operations: Mapping[Role, Operation]
     attributes: Mapping[str, AttributeSpec]  # by path
     objects: Mapping[str, ObjectSpec] = field(default_factory=dict)  # by code
 
+    @property
+    def service_id(self) -> int | None:
+        """The id of its service, if it has one."""
+        return self.service.id if isinstance(self, InstanceType | ChildType) else None
+
 
 @dataclass(frozen=True, kw_only=True)
-class InstanceType(ResourceType):
+class InstanceType(BaseType):
     """An instance of a service."""
+
+    service: Service
 
     def offers(self, operation: str) -> bool:
         """Whether the service has this operation."""
@@ -75,9 +81,10 @@ class InstanceType(ResourceType):
 
 
 @dataclass(frozen=True, kw_only=True)
-class ChildType(ResourceType):
+class ChildType(BaseType):
     """Something that lives on an instance of `service`."""
 
+    service: Service
     name: str
     parent_attribute: str
 
@@ -114,6 +121,20 @@ class ModifierType(ChildType):
 @dataclass(frozen=True, kw_only=True)
 class OperationType(ChildType):
     """An operation that runs once, such as a rollback. It is in the role "create"."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ServiceOperationType(BaseType):
+    """Any operation on an instance of any service. It has no service, and so is not in the catalogue."""
+
+    type_name: str = "nubes_service_operation"
+    operations: Mapping[Role, Operation] = field(default_factory=dict)
+    attributes: Mapping[str, AttributeSpec] = field(default_factory=dict)
+    parent_attribute: str = "instance_uid"
+
+
+# A type that a service gives.
+ResourceType: TypeAlias = InstanceType | ChildType
 
 
 def resource_types_of(service: Service) -> Iterator[ResourceType]:

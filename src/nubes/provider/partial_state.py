@@ -1,6 +1,6 @@
 """The state that a failed or interrupted apply leaves, and what to tell the user about it."""
 
-from nubes.catalog.resource_types import InstanceType, ResourceType
+from nubes.catalog.resource_types import BaseType, InstanceType
 from nubes.common.messages import Text, tr
 from nubes.engine.apply.instance_create import instance_ids
 from nubes.engine.apply.progress import Progress
@@ -23,7 +23,7 @@ CREATE_BEFORE_DESTROY = tr(
 
 
 def partial_state(
-    resource_type: ResourceType, prior: Object | None, planned: Object | None, progress: Progress, error: BaseException
+    resource_type: BaseType, prior: Object | None, planned: Object | None, progress: Progress, error: BaseException
 ) -> Object | None:
     """Keeps all that exists, and of a change only what has been done, so that the rest is planned again."""
     if planned is None:
@@ -44,7 +44,7 @@ def partial_state(
     return state
 
 
-def recovery_hint(resource_type: ResourceType, state: Object | None, progress: Progress, error: BaseException) -> Hint:
+def recovery_hint(resource_type: BaseType, state: Object | None, progress: Progress, error: BaseException) -> Hint:
     """Says what the failure leaves behind, and how to go on."""
     body: list[Text] = []
     facts: dict[str, object] = {}

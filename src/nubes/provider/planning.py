@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from nubes.catalog.resource_types import AttributeSpec, ResourceType
+from nubes.catalog.resource_types import AttributeSpec, BaseType
 from nubes.common.sentinels import MASK, UNKNOWN
 from nubes.plugin.schema import Object
 from nubes.values.attributes import from_attributes, get_attribute, set_attribute
@@ -10,7 +10,7 @@ from nubes.values.basics import Values
 from nubes.values.codec import default_of, to_terraform
 
 
-def plan_new(resource_type: ResourceType, config: Object, *, with_defaults: bool) -> Object:
+def plan_new(resource_type: BaseType, config: Object, *, with_defaults: bool) -> Object:
     """What is omitted shows its default if the create will send that, and is unknown otherwise."""
     planned = dict(config)
     for spec in resource_type.attributes.values():
@@ -22,9 +22,7 @@ def plan_new(resource_type: ResourceType, config: Object, *, with_defaults: bool
     return planned
 
 
-def plan_existing(
-    resource_type: ResourceType, config: Object, prior: Object, changed: Collection[AttributeSpec]
-) -> Object:
+def plan_existing(resource_type: BaseType, config: Object, prior: Object, changed: Collection[AttributeSpec]) -> Object:
     """What is omitted, or only spelled otherwise, keeps its prior value."""
     paths = {spec.path for spec in changed}
     omitted = {group.attribute for group in resource_type.objects.values() if config[group.attribute] is None}
@@ -36,7 +34,7 @@ def plan_existing(
     return planned
 
 
-def with_values(resource_type: ResourceType, state: Object, values: Values) -> Object:
+def with_values(resource_type: BaseType, state: Object, values: Values) -> Object:
     updated = dict(state)
     for path, value in values.items():
         set_attribute(
@@ -48,13 +46,13 @@ def with_values(resource_type: ResourceType, state: Object, values: Values) -> O
     return updated
 
 
-def with_unknowns_filled(resource_type: ResourceType, planned: Object, values: Values) -> Object:
+def with_unknowns_filled(resource_type: BaseType, planned: Object, values: Values) -> Object:
     """Terraform demands that what the plan knew comes back unchanged."""
     unknown = [path for path, spec in resource_type.attributes.items() if get_attribute(planned, spec) is UNKNOWN]
     return with_values(resource_type, planned, {path: values.get(path) for path in unknown})
 
 
-def as_written(resource_type: ResourceType, planned: Object, config: Object) -> Object:
+def as_written(resource_type: BaseType, planned: Object, config: Object) -> Object:
     """The plan, without the values that the configuration leaves to a default or to the cloud."""
     written = dict(planned)
     for spec in resource_type.attributes.values():
@@ -63,14 +61,14 @@ def as_written(resource_type: ResourceType, planned: Object, config: Object) -> 
     return written
 
 
-def without_masks(resource_type: ResourceType, state: Object) -> Object:
+def without_masks(resource_type: BaseType, state: Object) -> Object:
     """The state with null for each secret that the Go provider has stored as the platform's mask."""
     masked = [path for path, value in from_attributes(resource_type, state).items() if value == MASK]
     state = with_values(resource_type, state, dict.fromkeys(masked))
     return state | {"password": None} if state.get("password") == MASK else state
 
 
-def _sends_default(resource_type: ResourceType, config: Object, spec: AttributeSpec) -> bool:
+def _sends_default(resource_type: BaseType, config: Object, spec: AttributeSpec) -> bool:
     if "create" not in spec.by_role or spec.param.random_default is not None:
         return False
     group = resource_type.objects.get(spec.code)

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from nubes.catalog.names import attribute_name
 from nubes.catalog.resource_types import (
     AttributeSpec,
+    BaseType,
     ChildType,
     InstanceType,
     ModifierType,
@@ -12,7 +13,6 @@ from nubes.catalog.resource_types import (
     ResourceType,
     SubresourceType,
 )
-from nubes.engine.apply.operations import SERVICE_OPERATION
 from nubes.engine.plan.diff import TRIGGERS
 from nubes.plugin.schema import Attribute, Nested, Schema, Type
 from nubes.provider import unfinished
@@ -80,8 +80,8 @@ _ANY_OPERATION = {
 }
 
 
-def schema_of(resource_type: ResourceType) -> Schema:
-    if resource_type is SERVICE_OPERATION:
+def schema_of(resource_type: BaseType) -> Schema:
+    if not isinstance(resource_type, ResourceType):
         return Schema(_ANY_OPERATION, "Runs one operation on an instance, and again when its inputs change.", VERSION)
     attributes = _instance(resource_type) if isinstance(resource_type, InstanceType) else _child(resource_type)
     for spec in resource_type.attributes.values():
@@ -93,7 +93,7 @@ def schema_of(resource_type: ResourceType) -> Schema:
     return Schema(attributes, _description(resource_type), VERSION)
 
 
-def flags_of(resource_type: ResourceType) -> list[str]:
+def flags_of(resource_type: BaseType) -> list[str]:
     """The names of the true-or-false arguments that are no parameters."""
     parameters = {spec.attribute[0] for spec in resource_type.attributes.values()}
     return [
@@ -103,7 +103,7 @@ def flags_of(resource_type: ResourceType) -> list[str]:
     ]
 
 
-def settings_of(resource_type: ResourceType) -> list[str]:
+def settings_of(resource_type: BaseType) -> list[str]:
     """The names of the arguments that take effect as soon as the state has them."""
     desired_state = (
         ["desired_state"] if isinstance(resource_type, InstanceType) and resource_type.offers("suspend") else []
@@ -147,8 +147,7 @@ def _instance(resource_type: InstanceType) -> dict[str, Attribute]:
     return attributes
 
 
-def _child(resource_type: ResourceType) -> dict[str, Attribute]:
-    assert isinstance(resource_type, ChildType)
+def _child(resource_type: ChildType) -> dict[str, Attribute]:
     parent = Attribute(
         "string", f"The UUID or the name of the `nubes_{resource_type.service.name}` instance.", required=True
     )

@@ -10,6 +10,7 @@ from nubes.api.backoff import Clock, SystemClock
 from nubes.api.connection import Connection
 from nubes.api.errors import NubesError, SettingsError, StoppedError
 from nubes.catalog.catalog import Catalog
+from nubes.catalog.resource_types import InstanceType
 from nubes.common.messages import Message, tr
 from nubes.common.secrets import Redactor
 from nubes.common.settings import Settings
@@ -79,9 +80,13 @@ class Session:
             self._client = Client(Connection.from_settings(self.arguments), self.redactor, self._clock, self._network)
         return self._client
 
-    def operation_context(self, service_id: int, resource: Object, progress: Progress) -> OperationContext:
+    def instance_type(self, service_id: int | None) -> InstanceType | None:
+        """The type of a service's instances, if the service is known and the catalogue has it."""
+        return None if service_id is None else self.catalog.instances.get(service_id)
+
+    def operation_context(self, service_id: int | None, resource: Object, progress: Progress) -> OperationContext:
         seconds, progress.job.log_level = self._limits(resource)
-        resource_type = self.catalog.instances.get(service_id)
+        resource_type = self.instance_type(service_id)
         return OperationContext(self.client, service_id, seconds, resource_type, progress, self.memory)
 
     @asynccontextmanager

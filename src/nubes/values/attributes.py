@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from nubes.catalog.resource_types import AttributeSpec, ResourceType
+from nubes.catalog.resource_types import AttributeSpec, BaseType
 from nubes.common.json_values import lookup
 from nubes.common.sentinels import UNKNOWN
 from nubes.values.basics import Values
@@ -20,7 +20,7 @@ def get_attribute(resource: Mapping[str, Any], spec: AttributeSpec) -> Any:
     return value.get(spec.attribute[1])
 
 
-def set_attribute(resource_type: ResourceType, resource: dict[str, Any], spec: AttributeSpec, value: Any) -> None:
+def set_attribute(resource_type: BaseType, resource: dict[str, Any], spec: AttributeSpec, value: Any) -> None:
     """Sets one value. It never changes a nested object in place, so a shallow copy is safe to write to."""
     if len(spec.attribute) == 1:
         resource[spec.attribute[0]] = value
@@ -36,13 +36,13 @@ def set_attribute(resource_type: ResourceType, resource: dict[str, Any], spec: A
     resource[group] = members | {field: value}
 
 
-def from_attributes(resource_type: ResourceType, resource: Mapping[str, Any]) -> Values:
+def from_attributes(resource_type: BaseType, resource: Mapping[str, Any]) -> Values:
     """The values that a configuration, a plan or a state sets."""
     found = ((spec, get_attribute(resource, spec)) for spec in resource_type.attributes.values())
     return {spec.path: parse(spec.param, value) for spec, value in found if value is not None}
 
 
-def from_params(resource_type: ResourceType, params: Mapping[str, Any]) -> Values:
+def from_params(resource_type: BaseType, params: Mapping[str, Any]) -> Values:
     """The values that the platform returned, masked ones too. One that came back as null is None."""
     groups = {code: parse(group.param, lookup(params, code)) for code, group in resource_type.objects.items()}
     values: Values = {}

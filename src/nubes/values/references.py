@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from nubes.catalog.model import Param
-from nubes.catalog.resource_types import AttributeSpec, ResourceType
+from nubes.catalog.resource_types import AttributeSpec, BaseType
 from nubes.common.json_values import is_empty, is_uuid
 from nubes.values.basics import Values, name_key
 
@@ -26,7 +26,7 @@ def reference_key(service_id: int, name: str) -> str:
     return f"{service_id}/{name_key(name)}"
 
 
-def references(resource_type: ResourceType, values: Values) -> Iterator[Reference]:
+def references(resource_type: BaseType, values: Values) -> Iterator[Reference]:
     """The references that are set and known."""
     for path, value in values.items():
         spec = resource_type.attributes[path]
@@ -34,7 +34,7 @@ def references(resource_type: ResourceType, values: Values) -> Iterator[Referenc
             yield Reference(spec, service_id, target)
 
 
-def pinned(resource_type: ResourceType, values: Values, uids: Mapping[str, str]) -> Values:
+def pinned(resource_type: BaseType, values: Values, uids: Mapping[str, str]) -> Values:
     """`values` with each name that `uids` knows, by its reference key, replaced by the UUID."""
     if not uids:
         return values

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from nubes.catalog.model import Param, Service
-from nubes.catalog.resource_types import ResourceType, SubresourceType
+from nubes.catalog.resource_types import BaseType, SubresourceType
 from nubes.common.json_values import is_empty
 from nubes.common.secrets import MaybeSecret, Redactor, credential_urls_in, looks_secret
 from nubes.common.sentinels import MASK
@@ -12,14 +12,14 @@ from nubes.values.basics import Values
 from nubes.values.codec import parse
 
 
-def learn_values(redactor: Redactor, resource_type: ResourceType, values: Values) -> None:
+def learn_values(redactor: Redactor, resource_type: BaseType, values: Values) -> None:
     """Teaches the redactor the secrets and the names among a resource's parameters."""
     redactor.add(secrets_in(resource_type, values))
     for name in resource_names(resource_type, values):
         redactor.keep_visible(name)
 
 
-def secrets_in(resource_type: ResourceType, values: Values) -> list[Any]:
+def secrets_in(resource_type: BaseType, values: Values) -> list[Any]:
     """What a redactor must learn from a resource's parameters."""
     found: list[Any] = []
     for param, value in sensitive_parts(resource_type, values):
@@ -28,7 +28,7 @@ def secrets_in(resource_type: ResourceType, values: Values) -> list[Any]:
     return found + [MaybeSecret(text) for text in credential_urls_in(values)]
 
 
-def sensitive_parts(resource_type: ResourceType, values: Values) -> Iterator[tuple[Param, Any]]:
+def sensitive_parts(resource_type: BaseType, values: Values) -> Iterator[tuple[Param, Any]]:
     """Each sensitive value with its parameter. Of a list with a sensitive field, only that field."""
     for path, value in values.items():
         spec = resource_type.attributes[path]
@@ -42,7 +42,7 @@ def sensitive_parts(resource_type: ResourceType, values: Values) -> Iterator[tup
                 yield from ((field, entry.get(field.code)) for field in spec.param.fields if field.holds_secret)
 
 
-def resource_names(resource_type: ResourceType, values: Values) -> Iterator[Any]:
+def resource_names(resource_type: BaseType, values: Values) -> Iterator[Any]:
     """The values that name a resource: a subresource's key, and references."""
     key = resource_type.key if isinstance(resource_type, SubresourceType) else ()
     for path, value in values.items():

@@ -45,13 +45,13 @@ class OperationContext:
     def __init__(
         self,
         client: "Client",
-        service_id: int,
+        service_id: int | None,
         seconds: float,
         resource_type: InstanceType | None = None,
         progress: Progress | None = None,
         memory: RunMemory | None = None,
     ) -> None:
-        """`resource_type` is that of the instance, or None if the catalogue lacks its service."""
+        """`resource_type` is that of the instance, or None if its service is not known or not in the catalogue."""
         self.client = client
         self.service_id = service_id
         self.progress = progress or Progress()

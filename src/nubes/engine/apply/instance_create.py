@@ -96,7 +96,9 @@ class Creation:
         self._progress.sent = with_random_defaults(self._resource_type, self._desired, {})
         self._progress.draft_may_exist = True
         try:
-            self._progress.id = await self._context.client.writes.create_draft(self._context.service_id, self._name)
+            self._progress.id = await self._context.client.writes.create_draft(
+                self._resource_type.service.id, self._name
+            )
         except NubesError as error:
             self._progress.draft_may_exist = not (is_final(error) or isinstance(error, UnreachableError))
             if isinstance(error, StatusError) and error.cause is Cause.NAME_TAKEN:
@@ -216,13 +218,13 @@ class Creation:
             self._context.notes.append(decision.message)
 
 
-async def look_for_lost_draft(context: OperationContext, name: str) -> None:
+async def look_for_lost_draft(context: OperationContext, resource_type: InstanceType, name: str) -> None:
     """Finds the draft of a run that ended while its first request was on its way."""
     progress = context.progress
     if progress.id is None and progress.draft_may_exist:
         with suppress(NubesError, TimeoutError):
             async with asyncio.timeout(_LAST_LOOK_SECONDS):
-                progress.id = await context.client.writes.find_draft(context.service_id, name)
+                progress.id = await context.client.writes.find_draft(resource_type.service.id, name)
                 progress.exists = progress.id is not None
 
 

@@ -8,8 +8,7 @@ import msgspec
 from nubes.api.errors import RefusedError
 from nubes.api.models import Status
 from nubes.api.runner import OperationRequest
-from nubes.catalog.model import Operation, Param, Service, ServiceInfo
-from nubes.catalog.resource_types import OperationType
+from nubes.catalog.model import Operation, Param
 from nubes.common.json_values import lookup
 from nubes.common.messages import tr
 from nubes.common.sentinels import is_masked
@@ -20,16 +19,6 @@ from nubes.values.equality import satisfies
 
 if TYPE_CHECKING:
     from nubes.api.client import Client
-
-# The one type that belongs to no service, and so is not in the catalogue.
-SERVICE_OPERATION = OperationType(
-    type_name="nubes_service_operation",
-    service=Service(service=ServiceInfo(id=0, name="service"), operations=()),
-    operations={},
-    attributes={},
-    name="operation",
-    parent_attribute="instance_uid",
-)
 
 
 def unlisted(operation: Operation | str, codes: Iterable[str]) -> Operation:

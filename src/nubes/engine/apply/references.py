@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from nubes.api.models import Status
-from nubes.catalog.resource_types import ResourceType
+from nubes.catalog.resource_types import BaseType
 from nubes.common.json_values import is_uuid
 from nubes.common.messages import Text
 from nubes.engine.plan.references import Pins, named_references, uid_by_name
@@ -22,7 +22,7 @@ async def find_uid(client: "Client", service_id: int, target: str, attribute: Te
     return uid_by_name(await client.instances.listing(service_id, fresh=True), service_id, target, attribute)
 
 
-async def resolve(client: "Client", resource_type: ResourceType, values: Values, pins: Pins) -> Pins:
+async def resolve(client: "Client", resource_type: BaseType, values: Values, pins: Pins) -> Pins:
     """Pins every name in `values`. A name that is pinned already keeps its instance."""
     resolved = dict(pins)
     for reference in named_references(resource_type, values):
@@ -35,7 +35,7 @@ async def resolve(client: "Client", resource_type: ResourceType, values: Values,
 
 async def recognise(
     client: "Callable[[], Client]",
-    resource_type: ResourceType,
+    resource_type: BaseType,
     named: Values,
     by_uid: Values,
     pins: Pins,

@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, TypeGuard
 
 from nubes.catalog.model import ServiceInfo
-from nubes.catalog.resource_types import InstanceType, ModifierType, ResourceType, SubresourceType
+from nubes.catalog.resource_types import BaseType, InstanceType, ModifierType, ResourceType, SubresourceType
 from nubes.common.messages import Message, Text, tr, trn
 
 APPLY_FIRST = tr("Destroy reads the flags from the state, so apply the change first.")
@@ -36,7 +36,7 @@ def keeps_by_default(suspend_on_destroy: object) -> bool:
     return suspend_on_destroy is False
 
 
-def deletion_policy_of(resource_type: ResourceType, flags: Mapping[str, Any]) -> DeletionPolicy:
+def deletion_policy_of(resource_type: BaseType, flags: Mapping[str, Any]) -> DeletionPolicy:
     """Decides what destroy does with these flags. A null flag means its default."""
     keep, suspend = flags.get("keep_on_destroy"), flags.get("suspend_on_destroy")
     if keeps_by_default(suspend) and (keep is True or keep is None):
@@ -105,7 +105,7 @@ def with_delete_condition(message: Message, service: ServiceInfo) -> Message:
     return message.extended(remedies=[remedy], doubt=condition)
 
 
-def _can_suspend(resource_type: ResourceType) -> bool:
+def _can_suspend(resource_type: BaseType) -> TypeGuard[InstanceType]:
     return isinstance(resource_type, InstanceType) and resource_type.offers("suspend")
 
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 from nubes.catalog.model import Operation
-from nubes.catalog.resource_types import AttributeSpec, ResourceType
+from nubes.catalog.resource_types import AttributeSpec, BaseType
 from nubes.common.messages import Message, tr
 from nubes.common.sentinels import is_known
 from nubes.engine.plan.drift import is_pending_modify
@@ -28,7 +28,7 @@ class Changes:
 
 
 def classify(
-    resource_type: ResourceType,
+    resource_type: BaseType,
     desired: Values,
     current: Values,
     unrecorded: Collection[str] = (),

@@ -1,6 +1,6 @@
 """What the cloud holds, in the spelling that the state already has."""
 
-from nubes.catalog.resource_types import AttributeSpec, ResourceType
+from nubes.catalog.resource_types import AttributeSpec, BaseType
 from nubes.common.json_values import is_empty, is_uuid
 from nubes.common.sentinels import MASK, is_masked
 from nubes.values.basics import Values
@@ -9,12 +9,12 @@ from nubes.values.equality import differing, same
 from nubes.values.masks import completed, without_masks
 
 
-def readable(resource_type: ResourceType, remote: Values) -> Values:
+def readable(resource_type: BaseType, remote: Values) -> Values:
     """The remote values that are neither unreadable nor masked in any part."""
     return {path: value for path, value in remote.items() if _is_readable(resource_type.attributes[path], value)}
 
 
-def drift(resource_type: ResourceType, remote: Values, prior: Values) -> Values:
+def drift(resource_type: BaseType, remote: Values, prior: Values) -> Values:
     """The attributes whose prior value no longer holds, each with its new value, or None."""
     current = readable(resource_type, remote)
     for path in remote.keys() & prior.keys():
@@ -32,13 +32,13 @@ def drift(resource_type: ResourceType, remote: Values, prior: Values) -> Values:
     return {spec.path: _for_state(spec, current[spec.path]) for spec in outdated}
 
 
-def observed(resource_type: ResourceType, remote: Values, prior: Values) -> Values:
+def observed(resource_type: BaseType, remote: Values, prior: Values) -> Values:
     """The remote values, and the prior ones where the cloud does not tell."""
     merged = prior | drift(resource_type, remote, prior)
     return {path: value for path, value in merged.items() if value is not None}
 
 
-def hidden(resource_type: ResourceType, remote: Values) -> set[str]:
+def hidden(resource_type: BaseType, remote: Values) -> set[str]:
     """The paths of the attributes that may have a value which the cloud does not show."""
     return {
         path
@@ -47,7 +47,7 @@ def hidden(resource_type: ResourceType, remote: Values) -> set[str]:
     }
 
 
-def never_sent(resource_type: ResourceType, remote: Values, prior: Values) -> set[str]:
+def never_sent(resource_type: BaseType, remote: Values, prior: Values) -> set[str]:
     """The paths of modify-only values that the Go provider stored at create without sending them."""
     return {
         path

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from nubes.api.errors import RefusedError
-from nubes.catalog.resource_types import AttributeSpec, ResourceType
+from nubes.catalog.resource_types import AttributeSpec, BaseType, InstanceType
 from nubes.common.json_values import is_empty
 from nubes.common.messages import bullets, tr
 from nubes.common.sentinels import is_known
@@ -15,7 +15,7 @@ from nubes.values.entries import entries_of, paired, unpaired_nameless
 from nubes.values.validation import Problem, missing_fields, problems
 
 
-def create_problems(resource_type: ResourceType, desired: Values) -> Iterator[tuple[AttributeSpec, Problem]]:
+def create_problems(resource_type: BaseType, desired: Values) -> Iterator[tuple[AttributeSpec, Problem]]:
     """What a create would refuse about the known values, and the ones that it lacks."""
     for spec in resource_type.attributes.values():
         if spec.path not in desired:
@@ -45,14 +45,14 @@ def change_problems(spec: AttributeSpec, written: Any, current: Values | None) -
     return _missing_keys(spec, [others[pairs[at]] | entry if at in pairs else entry for at, entry in enumerate(value)])
 
 
-def redeploy_problems(resource_type: ResourceType, spec: AttributeSpec, written: Any) -> list[Problem]:
+def redeploy_problems(resource_type: BaseType, spec: AttributeSpec, written: Any) -> list[Problem]:
     """What a redeploy would refuse about a create-only value."""
-    operation = resource_type.service.operation("redeploy")
+    operation = resource_type.service.operation("redeploy") if isinstance(resource_type, InstanceType) else None
     assert operation, "only a redeploy changes a create-only value"
     return problems(replace(spec, by_role={"modify": dict(operation.walk())[spec.path]}), written, "modify")
 
 
-def check_create(resource_type: ResourceType, desired: Values) -> None:
+def check_create(resource_type: BaseType, desired: Values) -> None:
     """Raises unless a create would take these values."""
     found = [problem.with_place for _, problem in create_problems(resource_type, desired)]
     if found:

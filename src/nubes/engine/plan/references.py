@@ -7,7 +7,7 @@ from typing import TypeAlias
 from nubes.api.errors import RefusedError
 from nubes.api.listing import Listing
 from nubes.api.models import Status
-from nubes.catalog.resource_types import ResourceType
+from nubes.catalog.resource_types import BaseType
 from nubes.common.json_values import is_uuid
 from nubes.common.messages import Text, bullets, tr
 from nubes.common.terminal import quoted
@@ -46,11 +46,11 @@ def uid_by_name(listing: Listing, service_id: int | None, name: str, attribute: 
     )
 
 
-def in_use(resource_type: ResourceType, values: Values, pins: Pins) -> dict[str, str]:
+def in_use(resource_type: BaseType, values: Values, pins: Pins) -> dict[str, str]:
     """The pins of the names that `values` still has."""
     return {name.key: pins[name.key] for name in named_references(resource_type, values) if name.key in pins}
 
 
-def named_references(resource_type: ResourceType, values: Values) -> list[Reference]:
+def named_references(resource_type: BaseType, values: Values) -> list[Reference]:
     """The references that are written as names, and not as UUIDs."""
     return [reference for reference in references(resource_type, values) if not is_uuid(reference.target)]

@@ -1,7 +1,13 @@
 """One class for each kind of resource. The catalogue makes the types of them."""
 
-from nubes.catalog.resource_types import InstanceType, ModifierType, OperationType, ResourceType, SubresourceType
-from nubes.engine.apply.operations import SERVICE_OPERATION
+from nubes.catalog.resource_types import (
+    BaseType,
+    InstanceType,
+    ModifierType,
+    OperationType,
+    ServiceOperationType,
+    SubresourceType,
+)
 from nubes.plugin.contract import Resource
 from nubes.provider.preflight import Preflight
 from nubes.provider.resources.instance import InstanceResource
@@ -12,17 +18,17 @@ from nubes.provider.session import Session
 
 
 def resources(session: Session, preflight: Preflight) -> dict[str, Resource]:
-    def make(resource_type: ResourceType) -> Resource:
+    def make(resource_type: BaseType) -> Resource:
         if isinstance(resource_type, InstanceType):
             return InstanceResource(session, preflight, resource_type)
         if isinstance(resource_type, SubresourceType):
             return SubresourceResource(session, preflight, resource_type)
         if isinstance(resource_type, ModifierType):
             return ModifierResource(session, preflight, resource_type)
-        assert isinstance(resource_type, OperationType)
+        assert isinstance(resource_type, OperationType | ServiceOperationType)
         return OperationResource(session, preflight, resource_type)
 
     return {
         resource_type.type_name: make(resource_type)
-        for resource_type in (*session.catalog.resource_types.values(), SERVICE_OPERATION)
+        for resource_type in (*session.catalog.resource_types.values(), ServiceOperationType())
     }

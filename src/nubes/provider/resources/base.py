@@ -8,9 +8,9 @@ from dataclasses import replace
 from functools import cached_property
 from typing import ClassVar, Generic, TypeVar
 
-from nubes.advisor.resources import Resource as Labelled
+from nubes.advisor.resources import label_of
 from nubes.api.errors import RefusedError
-from nubes.catalog.resource_types import ChildType, ResourceType
+from nubes.catalog.resource_types import BaseType, ChildType, ResourceType, ServiceOperationType
 from nubes.common.messages import Message, tr
 from nubes.common.sentinels import UNKNOWN
 from nubes.engine.apply.context import OperationContext
@@ -35,7 +35,7 @@ from nubes.values.attributes import from_attributes, get_attribute
 from nubes.values.secret_params import learn_values
 from nubes.values.validation import problems_in_any_role
 
-_Type = TypeVar("_Type", bound=ResourceType)
+_Type = TypeVar("_Type", bound=BaseType)
 
 _TRUE_BY_DEFAULT = ("suspend_on_destroy", "skip_missing_on_delete")
 
@@ -106,6 +106,7 @@ class BaseResource(ABC, Generic[_Type]):
         """`is_replaced`: a create of the same identity follows."""
 
     def warn_on_destroy(self, request: ResourceRequest, prior: Object) -> None:
+        assert isinstance(self.resource_type, ResourceType), "a type with no service has nothing to destroy"
         policy = deletion_policy_of(self.resource_type, prior)
         report = request.add_error if policy.action == "refuse" else request.add_warning
         report(destroy_warning(self.resource_type, policy))
@@ -245,11 +246,11 @@ class BaseResource(ABC, Generic[_Type]):
 
     def label(self, resource: Object) -> str:
         """How messages call the resource. A parent is called by its name, where that is known."""
-        if isinstance(self.resource_type, ChildType):
+        if isinstance(self.resource_type, ChildType | ServiceOperationType):
             attribute = self.resource_type.parent_attribute
             name = self.session.instance_names.get(str(resource.get(attribute)).lower())
             resource = resource | {attribute: name} if name else resource
-        return Labelled(resource_type=self.resource_type, change_type="unchanged", attributes=resource).label
+        return label_of(self.resource_type, resource)
 
     def with_flags(self, resource: Object) -> Object:
         """The resource with its default in each flag that is left out."""
@@ -262,7 +263,7 @@ class BaseResource(ABC, Generic[_Type]):
     def start_context(
         self, request: ResourceRequest, resource: Object, service_id: int | None = None
     ) -> OperationContext:
-        service_id = self.resource_type.service.id if service_id is None else service_id
+        service_id = self.resource_type.service_id if service_id is None else service_id
         request.context = self.session.operation_context(service_id, resource, request.progress)
         return request.context
 
@@ -347,7 +348,7 @@ class BaseResource(ABC, Generic[_Type]):
     async def _review(
         self, request: ResourceRequest, prior: Object | None, config: Object | None, planned: Object | None, **how: bool
     ) -> None:
-        if not request.diagnostics.failed and self.resource_type.type_name in self.session.catalog.resource_types:
+        if not request.diagnostics.failed and isinstance(self.resource_type, ResourceType):
             planned = planned and planned | {unfinished.ATTRIBUTE: None}
             await self._preflight.review(self.resource_type, prior, config, planned, request.diagnostics, **how)
 

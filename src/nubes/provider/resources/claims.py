@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Protocol
 
-from nubes.catalog.resource_types import ResourceType
+from nubes.catalog.resource_types import BaseType
 from nubes.engine.plan.deletion_policy import deletion_policy_of
 from nubes.engine.plan.ownership import Conflict, Intent, explain
 from nubes.plugin.schema import Object
@@ -14,7 +14,7 @@ from nubes.provider.unfinished import is_unfinished
 
 class Claimant(Protocol):
     @property
-    def resource_type(self) -> ResourceType: ...
+    def resource_type(self) -> BaseType: ...
 
     def identity(self, resource: Object) -> str | None: ...
 

@@ -169,7 +169,7 @@ class InstanceResource(BaseResource[InstanceType]):
 
     async def after_failure(self, request: ResourceRequest, planned: Object) -> None:
         if request.context and request.progress.draft_may_exist:
-            await look_for_lost_draft(request.context, planned["resource_name"].strip())
+            await look_for_lost_draft(request.context, self.resource_type, planned["resource_name"].strip())
 
     async def update(self, request: ResourceRequest, planned: Object, prior: Object) -> Object:
         if planned["state_params"] is not UNKNOWN:

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from nubes.api.errors import RequestError
 from nubes.api.models import Instance
-from nubes.catalog.resource_types import InstanceType, ResourceType
+from nubes.catalog.resource_types import BaseType, InstanceType
 from nubes.common.json_values import is_uuid
 from nubes.engine.apply.hidden_values import HiddenCopy, hidden_attributes
 from nubes.plugin.schema import Object
@@ -20,7 +20,7 @@ _OWNERS_TIME = 1.0
 
 
 class InstanceAccess:
-    def __init__(self, session: Session, resource_type: ResourceType, uid_of: Callable[[Object], str]) -> None:
+    def __init__(self, session: Session, resource_type: BaseType, uid_of: Callable[[Object], str]) -> None:
         """`uid_of` gives the instance's UUID from the resource's state."""
         self._session = session
         self._resource_type = resource_type
@@ -29,7 +29,7 @@ class InstanceAccess:
     async def read(self, request: ResourceRequest, state: Object) -> Instance | None:
         """Reads the instance. None only if the resource may leave the state."""
         instances = self._session.client.instances
-        instance = await instances.read_existing(self._uid_of(state), self._resource_type.service.id)
+        instance = await instances.read_existing(self._uid_of(state), self._resource_type.service_id)
         if instance is None:
             await self.confirm_absence(request, state)
         else:
@@ -83,7 +83,7 @@ class InstanceAccess:
 
     @cached_property
     def _instance_type(self) -> InstanceType | None:
-        return self._session.catalog.instances.get(self._resource_type.service.id)
+        return self._session.instance_type(self._resource_type.service_id)
 
     @cached_property
     def _hidden_paths(self) -> set[str]:

@@ -6,13 +6,13 @@ from typing import Any, Protocol
 from nubes.api.errors import RefusedError
 from nubes.api.models import Instance, Status
 from nubes.catalog.model import Operation
-from nubes.catalog.resource_types import OperationType
+from nubes.catalog.resource_types import OperationType, ServiceOperationType
 from nubes.common.json_values import as_text, is_uuid
 from nubes.common.messages import Message, tr
 from nubes.common.secrets import passwords_in
 from nubes.common.sentinels import UNKNOWN, is_known
 from nubes.common.terminal import quoted
-from nubes.engine.apply.operations import SERVICE_OPERATION, run_once, unlisted
+from nubes.engine.apply.operations import run_once, unlisted
 from nubes.engine.plan.diff import classify, is_restore
 from nubes.plugin.diagnostics import Diagnostics
 from nubes.plugin.schema import Object
@@ -20,7 +20,7 @@ from nubes.provider.planning import plan_new, with_unknowns_filled
 from nubes.provider.resources.base import BaseResource
 from nubes.provider.resources.claims import Predecessor
 from nubes.provider.resources.parameters import Parameters
-from nubes.provider.resources.parent import Parent
+from nubes.provider.resources.parent import AnyParent, Parent
 from nubes.provider.resources.request import ResourceRequest
 from nubes.provider.session import Session
 from nubes.provider.unfinished import is_unfinished
@@ -46,16 +46,16 @@ class _Source(Protocol):
     async def prepare(self, request: ResourceRequest, planned: Object) -> Prepared: ...
 
 
-class OperationResource(BaseResource[OperationType]):
+class OperationResource(BaseResource[OperationType | ServiceOperationType]):
     @cached_property
-    def parent(self) -> Parent:
-        return Parent(self.session, self.resource_type)
+    def parent(self) -> AnyParent:
+        return AnyParent(self.session, self.resource_type)
 
     @cached_property
     def _source(self) -> _Source:
-        if self.resource_type is SERVICE_OPERATION:
-            return _FromConfiguration(self.session)
-        return _FromCatalog(self.resource_type, self.parent, self.parameters)
+        if isinstance(self.resource_type, ServiceOperationType):
+            return _FromConfiguration(self.session, self.resource_type)
+        return _FromCatalog(self.resource_type, Parent(self.session, self.resource_type), self.parameters)
 
     def identity(self, resource: Object) -> str | None:
         inputs = self._source.inputs(resource)
@@ -185,8 +185,9 @@ class _FromCatalog:
 class _FromConfiguration:
     """Any operation of any instance, as nubes_service_operation names it."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, resource_type: ServiceOperationType) -> None:
         self._session = session
+        self._resource_type = resource_type
 
     def validate(self, config: Object, diagnostics: Diagnostics) -> None:
         uid = config["instance_uid"]
@@ -197,7 +198,7 @@ class _FromConfiguration:
                     tr("instance_uid: {value} is not a UUID.", value=quoted(uid)),
                     remedies=[tr("Use the resource's id, or the data source nubes_instance.")],
                 ),
-                subject=SERVICE_OPERATION.type_name,
+                subject=self._resource_type.type_name,
                 path=("instance_uid",),
             )
 
@@ -225,7 +226,8 @@ class _FromConfiguration:
                 tr("The instance is deleted or unknown."),
                 remedies=[tr("Check the UUID.")],
             )
-        service, name = session.catalog.services.get(instance.service_id or 0), planned["operation"].strip().lower()
+        service = None if instance.service_id is None else session.catalog.services.get(instance.service_id)
+        name = planned["operation"].strip().lower()
         operation = unlisted((service.operation(name) if service else None) or name, params)
         desired = {param.code: parse(param, params[code]) for code in params if (param := operation.param(code))}
         session.redactor.add([desired.get(param.code) for param in operation.params if param.sensitive])

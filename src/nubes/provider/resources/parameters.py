@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 
-from nubes.catalog.resource_types import AttributeSpec, ResourceType
+from nubes.catalog.resource_types import AttributeSpec, BaseType
 from nubes.common.messages import Message, tr
 from nubes.engine.apply import references as linking
 from nubes.engine.plan.diff import Changes, only_recorded
@@ -22,7 +22,7 @@ from nubes.values.validation import Problem
 
 
 class Parameters:
-    def __init__(self, session: Session, resource_type: ResourceType) -> None:
+    def __init__(self, session: Session, resource_type: BaseType) -> None:
         self.session = session
         self.resource_type = resource_type
 

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from nubes.api.errors import RefusedError, RequestError, SettingsError
 from nubes.api.models import Instance, Status
-from nubes.catalog.resource_types import ChildType
+from nubes.catalog.resource_types import ChildType, ServiceOperationType
 from nubes.common.json_values import UUID, is_uuid
 from nubes.common.messages import Message, bullets, tr
 from nubes.common.sentinels import UNKNOWN
@@ -23,8 +23,10 @@ LEFT_ON_SUSPENDED_PARENT = Message(
 )
 
 
-class Parent:
-    def __init__(self, session: Session, resource_type: ChildType) -> None:
+class AnyParent:
+    """What can be said of a parent without knowing its service."""
+
+    def __init__(self, session: Session, resource_type: ChildType | ServiceOperationType) -> None:
         self._session = session
         self._resource_type = resource_type
         self.attribute = resource_type.parent_attribute
@@ -50,6 +52,30 @@ class Parent:
             )
         return found.group().lower()
 
+    async def peek(self, target: object) -> Instance | None:
+        """The instance with this UUID, for a plan that can do without it."""
+        with suppress(RequestError, SettingsError):
+            return await self._session.client.instances.read(str(target)) if is_uuid(target) else None
+        return None
+
+    async def is_same(self, config: Object, prior: Object) -> bool:
+        desired, before = config[self.attribute], prior[self.attribute]
+        if desired is UNKNOWN:
+            return False
+        if name_key(desired) in (name_key(before or ""), self.uid(prior)):
+            return True
+        parent = None if is_uuid(desired) else await self._session.client.instances.read(self.uid(prior))
+        return parent is not None and name_key(parent.name) == name_key(desired)
+
+
+class Parent(AnyParent):
+    """The parent of a type that belongs to a service, among whose instances a name can be looked up."""
+
+    _resource_type: ChildType
+
+    def __init__(self, session: Session, resource_type: ChildType) -> None:
+        super().__init__(session, resource_type)
+
     async def spellings(self, state: Object | None, config: Object | None) -> set[str]:
         """The parent's UUID and the name that is written for it, as far as they are known at plan."""
         written = (state or config or {}).get(self.attribute)
@@ -62,12 +88,6 @@ class Parent:
                 rows = await self._session.client.instances.named(self._resource_type.service.id, written)
                 found |= {row.uid for row in rows}
         return found
-
-    async def peek(self, target: object) -> Instance | None:
-        """The instance with this UUID, for a plan that can do without it."""
-        with suppress(RequestError, SettingsError):
-            return await self._session.client.instances.read(str(target)) if is_uuid(target) else None
-        return None
 
     async def find(self, target: str, what: str | None = None, *, fresh: bool = True) -> Instance:
         client, service, what = self._session.client, self._resource_type.service, what or self.attribute
@@ -86,15 +106,6 @@ class Parent:
                 remedies=[tr("Name a nubes_{service}.", service=service.name)],
             )
         return parent
-
-    async def is_same(self, config: Object, prior: Object) -> bool:
-        desired, before = config[self.attribute], prior[self.attribute]
-        if desired is UNKNOWN:
-            return False
-        if name_key(desired) in (name_key(before or ""), self.uid(prior)):
-            return True
-        parent = None if is_uuid(desired) else await self._session.client.instances.read(self.uid(prior))
-        return parent is not None and name_key(parent.name) == name_key(desired)
 
     async def plan(self, request: ResourceRequest, config: Object, prior: Object) -> Object:
         """The planned id and parent. Another parent forces a replacement, and one that is only unknown does not."""
