@@ -57,7 +57,10 @@ def doctor(
         say(
             tr(
                 "Ok: {ok}. Warning: {warning}. Failed: {failed}. Skipped: {skipped}.",
-                **{verdict: counts[verdict] for verdict in _STYLES},
+                ok=counts["ok"],
+                warning=counts["warning"],
+                failed=counts["failed"],
+                skipped=counts["skipped"],
             )
         )
     raise typer.Exit(1 if overall(checks) == "failed" else 0)

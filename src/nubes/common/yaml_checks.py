@@ -216,31 +216,39 @@ class _Checker:
             raise LimitError(self._too_much_text(event))
 
     def _too_many_values(self, event: yaml.Event) -> Text:
-        facts = {"place": self._place(event), "limit": YAML_VALUES, "kind": self._limit.kind}
+        place, limit, kind = self._place(event), YAML_VALUES, self._limit.kind
         if isinstance(event, yaml.AliasEvent):
             return tr(
                 "{place}: its aliases expand to more than {limit:,} values, the limit for {kind}. "
                 "Use fewer nested aliases.",
-                **facts,
+                place=place,
+                limit=limit,
+                kind=kind,
             )
         return tr(
             "{place}: it holds more than {limit:,} values, the limit for {kind}. {remedy}",
             remedy=self._limit.remedy,
-            **facts,
+            place=place,
+            limit=limit,
+            kind=kind,
         )
 
     def _too_much_text(self, event: yaml.Event) -> Text:
-        facts = {"place": self._place(event), "limit": self._limit.size_text, "kind": self._limit.kind}
+        place, limit, kind = self._place(event), self._limit.size_text, self._limit.kind
         if isinstance(event, yaml.AliasEvent):
             return tr(
                 "{place}: its aliases expand to more than {limit} of text, the limit for {kind}. "
                 "Use fewer nested aliases.",
-                **facts,
+                place=place,
+                limit=limit,
+                kind=kind,
             )
         return tr(
             "{place}: it holds more than {limit} of text, the limit for {kind}. {remedy}",
             remedy=self._limit.remedy,
-            **facts,
+            place=place,
+            limit=limit,
+            kind=kind,
         )
 
     def _check_blanks(self, event: yaml.ScalarEvent) -> None:

@@ -93,10 +93,10 @@ class CompiledCondition:
                 )
             else:
                 evidence = tr("{attribute} is not set on {resource}.", attribute=name, resource=owner.label)
-            own_title, other_title = _titles(name, unmet, owner.label)
+            title = _own_title(name, unmet) if owner is resource else _other_title(name, unmet, owner.label)
             can_change = setting and (not setting.spec.create_only or not await snapshot.existing_uid(owner))
             fixes = self._fix(setting, unmet.fix_value) if setting and can_change else ()
-            found.append(Violation(owner, own_title if owner is resource else other_title, evidence, fixes))
+            found.append(Violation(owner, title, evidence, fixes))
         return found
 
     def _unmet(self, values: list[Any], own: list[Any]) -> _Demand | None:
@@ -180,39 +180,45 @@ class CompiledCondition:
         return spec, catalog.instances[spec.param.ref]
 
 
-def _titles(attribute: str, demand: _Demand, resource: str) -> tuple[Text, Text]:
-    """Returns the title for an attribute of the checked resource, and for one of the `resource` that it refers to."""
-    names = {"attribute": attribute, "value": one_line(demand.operand), "resource": resource}
+def _own_title(attribute: str, demand: _Demand) -> Text:
+    """Returns the title for an attribute of the checked resource."""
+    value = one_line(demand.operand)
     titles = {
-        "set": (tr("{attribute} must be set", **names), tr("{attribute} must be set on {resource}", **names)),
-        "unset": (tr("{attribute} must not be set", **names), tr("{attribute} must not be set on {resource}", **names)),
-        "equals": (
-            tr("{attribute} must be {value}", **names),
-            tr("{attribute} must be {value} on {resource}", **names),
+        "set": tr("{attribute} must be set", attribute=attribute),
+        "unset": tr("{attribute} must not be set", attribute=attribute),
+        "equals": tr("{attribute} must be {value}", attribute=attribute, value=value),
+        "one_of": tr("{attribute} must be one of {value}", attribute=attribute, value=value),
+        "none_of": tr("{attribute} must be none of {value}", attribute=attribute, value=value),
+        "like": tr("{attribute} must match {value}", attribute=attribute, value=value),
+        "min": tr("{attribute} must be at least {value}", attribute=attribute, value=value),
+        "max": tr("{attribute} must be at most {value}", attribute=attribute, value=value),
+        "same_as": tr("{attribute} must be the same as {value}", attribute=attribute, value=value),
+    }
+    return titles[demand.key]
+
+
+def _other_title(attribute: str, demand: _Demand, resource: str) -> Text:
+    """Returns the title for an attribute of the `resource` that the checked one refers to."""
+    value = one_line(demand.operand)
+    titles = {
+        "set": tr("{attribute} must be set on {resource}", attribute=attribute, resource=resource),
+        "unset": tr("{attribute} must not be set on {resource}", attribute=attribute, resource=resource),
+        "equals": tr("{attribute} must be {value} on {resource}", attribute=attribute, value=value, resource=resource),
+        "one_of": tr(
+            "{attribute} must be one of {value} on {resource}", attribute=attribute, value=value, resource=resource
         ),
-        "one_of": (
-            tr("{attribute} must be one of {value}", **names),
-            tr("{attribute} must be one of {value} on {resource}", **names),
+        "none_of": tr(
+            "{attribute} must be none of {value} on {resource}", attribute=attribute, value=value, resource=resource
         ),
-        "none_of": (
-            tr("{attribute} must be none of {value}", **names),
-            tr("{attribute} must be none of {value} on {resource}", **names),
+        "like": tr("{attribute} must match {value} on {resource}", attribute=attribute, value=value, resource=resource),
+        "min": tr(
+            "{attribute} must be at least {value} on {resource}", attribute=attribute, value=value, resource=resource
         ),
-        "like": (
-            tr("{attribute} must match {value}", **names),
-            tr("{attribute} must match {value} on {resource}", **names),
+        "max": tr(
+            "{attribute} must be at most {value} on {resource}", attribute=attribute, value=value, resource=resource
         ),
-        "min": (
-            tr("{attribute} must be at least {value}", **names),
-            tr("{attribute} must be at least {value} on {resource}", **names),
-        ),
-        "max": (
-            tr("{attribute} must be at most {value}", **names),
-            tr("{attribute} must be at most {value} on {resource}", **names),
-        ),
-        "same_as": (
-            tr("{attribute} must be the same as {value}", **names),
-            tr("{attribute} must be the same as {value} on {resource}", **names),
+        "same_as": tr(
+            "{attribute} must be the same as {value} on {resource}", attribute=attribute, value=value, resource=resource
         ),
     }
     return titles[demand.key]

@@ -70,18 +70,28 @@ def secret_key(found: DiscoveredResource) -> Text:
 
 def invalid_value(found: DiscoveredResource, problem: Problem) -> Message:
     resource_type, instance = found.resource_type, found.instance
-    names = {"type": resource_type.type_name, "name": instance.name, "attribute": problem.where}
     if isinstance(resource_type, InstanceType):
         summary = tr(
             'Left out {type} "{name}" ({uid}): the catalogue refuses its current {attribute}.',
             uid=instance.uid,
-            **names,
+            type=resource_type.type_name,
+            name=instance.name,
+            attribute=problem.where,
         )
     elif isinstance(resource_type, SubresourceType):
         key = import_key(resource_type, found.values)
         summary = tr(
-            'Left out {type} "{key}" of "{name}": the catalogue refuses its current {attribute}.', key=key, **names
+            'Left out {type} "{key}" of "{name}": the catalogue refuses its current {attribute}.',
+            key=key,
+            type=resource_type.type_name,
+            name=instance.name,
+            attribute=problem.where,
         )
     else:
-        summary = tr('Left out {type} of "{name}": the catalogue refuses its current {attribute}.', **names)
+        summary = tr(
+            'Left out {type} of "{name}": the catalogue refuses its current {attribute}.',
+            type=resource_type.type_name,
+            name=instance.name,
+            attribute=problem.where,
+        )
     return Message(summary, problem.text, remedies=[_SYNC])
