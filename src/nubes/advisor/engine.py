@@ -8,6 +8,7 @@ from nubes.advisor.resources import Resource
 from nubes.advisor.rule import Problem, Rule
 from nubes.advisor.snapshot import Snapshot
 from nubes.api.pool import for_each
+from nubes.catalog.model import ValuePath
 from nubes.common.messages import Message, tr
 
 Progress: TypeAlias = Callable[[int, int], object]  # done, total
@@ -112,7 +113,7 @@ def _finding(rule: Rule, resource: Resource, problem: Problem) -> Finding:
 
 def _is_applied(rule: Rule, chain: Sequence[Resource]) -> bool:
     """Whether the plan changes a value that the rule watches, anywhere in the chain."""
-    return any(link.changes(path) for link in chain if link.is_changing for path in _watched(rule, link))
+    return any(link.changes(ValuePath(path)) for link in chain if link.is_changing for path in _watched(rule, link))
 
 
 def _not_checked(rule: Rule, resource: Resource, reason: NotChecked) -> Finding:

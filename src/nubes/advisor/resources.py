@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any, Literal, Self, TypeAlias
 
 from nubes.api.models import InstanceSummary
+from nubes.catalog.model import ValuePath
 from nubes.catalog.resource_types import (
     BaseType,
     ChildType,
@@ -129,13 +130,13 @@ class Resource:
         linked = {attribute: parents[0].name} if len(parents) == 1 else {}
         return label_of(self.resource_type, {**self.attributes, **linked})
 
-    def sets(self, path: str) -> bool:
+    def sets(self, path: ValuePath) -> bool:
         """Whether the configuration gives this attribute a value."""
         if self.written is not None:
             return path in self.written
         return self.values.get(path, UNKNOWN) is not UNKNOWN
 
-    def changes(self, path: str) -> bool:
+    def changes(self, path: ValuePath) -> bool:
         """Whether the plan creates or destroys the resource, or updates this value."""
         return self.is_changing and (
             self.change_type != "update" or self.values.get(path) != self.prior_values.get(path)

@@ -10,6 +10,7 @@ from nubes.advisor.findings import Fix, NotChecked
 from nubes.advisor.resources import Resource
 from nubes.api.models import InstanceSummary, Status
 from nubes.catalog.catalog import Catalog
+from nubes.catalog.model import ValuePath
 from nubes.catalog.resource_types import AttributeSpec, ChildType, ModifierType
 from nubes.common.json_values import as_text, is_empty, is_uuid
 from nubes.common.messages import Text, tr
@@ -79,7 +80,11 @@ class Snapshot:
 
     def concerns(self, resource: Resource, *paths: str) -> bool:
         """Whether to check these paths. While Terraform plans, an update is checked only for what it changes."""
-        return self.complete or resource.change_type != "update" or any(map(resource.changes, paths))
+        return (
+            self.complete
+            or resource.change_type != "update"
+            or any(resource.changes(ValuePath(path)) for path in paths)
+        )
 
     # Which instance is which.
 
@@ -169,7 +174,7 @@ class Snapshot:
             raise NotChecked(tr("The catalogue has no service {service_id}.", service_id=service_id))
         return [self.resource_for(row) for row in rows]
 
-    async def follow(self, resource: Resource, path: str) -> Resource | None:
+    async def follow(self, resource: Resource, path: ValuePath) -> Resource | None:
         """Returns the target of a reference. None if it is not set or matches nothing, which another rule reports."""
         spec = self._spec(resource, path)
         assert spec.param.ref is not None, f"{path} is no reference"
@@ -201,7 +206,7 @@ class Snapshot:
         found = [child for handle in handles for child in self._children.get((resource_type.type_name, handle), ())]
         return sorted(found, key=lambda child: child.label) if len(found) > 1 else found
 
-    async def modifiers(self, instance: Resource, path: str) -> list[Resource]:
+    async def modifiers(self, instance: Resource, path: ValuePath) -> list[Resource]:
         """Returns the modifiers that set this field of an instance, or undo it as they are destroyed."""
         found = []
         for resource_type in self._modifier_types(instance.resource_type.service.id):
@@ -211,7 +216,7 @@ class Snapshot:
 
     # Values.
 
-    async def setting(self, resource: Resource, path: str) -> Setting:
+    async def setting(self, resource: Resource, path: ValuePath) -> Setting:
         """Returns what a field will be after the apply, the plan's modifiers included."""
         modifiers = await self.modifiers(resource, path) if resource.is_instance else []
         for modifier in sorted(modifiers, key=lambda one: one.change_type == "destroy"):
@@ -224,10 +229,10 @@ class Snapshot:
                     return Setting(parse(spec.param, undo.value), modifier, spec)
         return await self.own_setting(resource, path)
 
-    async def value(self, resource: Resource, path: str) -> Any:
+    async def value(self, resource: Resource, path: ValuePath) -> Any:
         return (await self.setting(resource, path)).value
 
-    async def own_setting(self, resource: Resource, path: str) -> Setting:
+    async def own_setting(self, resource: Resource, path: ValuePath) -> Setting:
         """Returns what the resource itself gives a field. Raises NotChecked if that is unknown or hidden."""
         spec = self._spec(resource, path)
         value = resource.values.get(path)
@@ -265,7 +270,7 @@ class Snapshot:
             self._remote_values[uid] = from_params(instance.resource_type, (await self.cloud.instance(uid)).params)
         return self._remote_values[uid]
 
-    def _spec(self, resource: Resource, path: str) -> AttributeSpec:
+    def _spec(self, resource: Resource, path: ValuePath) -> AttributeSpec:
         if path not in resource.resource_type.attributes:
             raise NotChecked(
                 tr("The catalogue has no {path} in {type}.", path=path, type=resource.resource_type.type_name)
@@ -348,7 +353,7 @@ def _has_unknown_input(resource: Resource) -> bool:
     )
 
 
-def _decides(modifier: Resource, path: str) -> bool:
+def _decides(modifier: Resource, path: ValuePath) -> bool:
     """Whether a modifier sets a field, or resets it when it is destroyed."""
     if modifier.change_type != "destroy":
         return modifier.sets(path) or (modifier.written is None and modifier.resource_type.attributes[path].required)

@@ -7,6 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from nubes.api.errors import unexpected_reply
+from nubes.catalog.model import Code, Params
 from nubes.common.json_values import as_text, lookup
 from nubes.common.messages import tr
 from nubes.common.terminal import printable
@@ -108,7 +109,7 @@ class Instance(_Summary, frozen=True, kw_only=True):
         return classify(text, busy=self.busy, is_created=self.is_created, is_deleted=is_deleted)
 
     @property
-    def params(self) -> dict[str, Any]:
+    def params(self) -> Params:
         return self._part("params")
 
     @property
@@ -140,7 +141,7 @@ class Instance(_Summary, frozen=True, kw_only=True):
         """The instance without its busy flags."""
         return msgspec.structs.replace(self, operation_is_pending=False, operation_is_in_progress=False)
 
-    def _part(self, name: str) -> dict[str, Any]:
+    def _part(self, name: str) -> dict[Any, Any]:
         part = lookup(self.state, name)
         return part if isinstance(part, dict) else {}
 
@@ -193,7 +194,7 @@ class FormParam(Struct, frozen=True, rename="camel"):
     """One parameter of an operation, as the platform has it today."""
 
     id: int = msgspec.field(name="svcOperationCfsParamId")
-    code: str = msgspec.field(name="svcOperationCfsParam")
+    code: Code = msgspec.field(name="svcOperationCfsParam")
     data_type: str | None = None
     is_required: bool | None = None
     default_value: Any = None
@@ -207,7 +208,7 @@ class FormParam(Struct, frozen=True, rename="camel"):
 # The parameters that an operation takes.
 OperationSchema: TypeAlias = tuple[FormParam, ...]
 # Parameter code to its value on the wire.
-Payload: TypeAlias = dict[str, str]
+Payload: TypeAlias = dict[Code, str]
 
 
 def unwrap(content: Any, wrapper: str, shape: type[_T], what: str) -> _T:

@@ -8,7 +8,8 @@ from nubes.api.backoff import ATTEMPTS
 from nubes.api.cache import ReadCache
 from nubes.api.errors import StatusError, has_status, unexpected_reply
 from nubes.api.instances import Instances
-from nubes.api.models import FormParam, OperationRecord, OperationSchema, unwrap
+from nubes.api.models import FormParam, OperationRecord, OperationSchema, Payload, unwrap
+from nubes.catalog.model import Code
 from nubes.common.json_values import as_text, lookup
 from nubes.common.messages import tr
 
@@ -68,9 +69,9 @@ class Operations:
         uid = (await self._instances.listing(service_id, fresh=True)).last_operation_uid(instance_uid)
         return LastOperation(uid, await self.read(uid)) if uid else None
 
-    async def sent_params(self, uid: str) -> dict[str, str]:
+    async def sent_params(self, uid: str) -> Payload:
         """The values that the operation holds, by parameter code."""
-        return {code: as_text(row["paramValue"]) for code, row in (await self.sent_rows(uid)).items()}
+        return {Code(code): as_text(row["paramValue"]) for code, row in (await self.sent_rows(uid)).items()}
 
     async def sent_rows(self, uid: str) -> dict[str, dict[str, Any]]:
         """Like `sent_params`, with the platform's whole record of each value."""

@@ -4,12 +4,11 @@
 given our values, and run. Its owner may only be pausing, and then finds out through `ParameterWriter`.
 """
 
-from collections.abc import Mapping
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from nubes.api.errors import RefusedError, StatusError, has_status
-from nubes.api.models import FormParam
+from nubes.api.models import FormParam, Payload
 from nubes.api.operations import Operations
 from nubes.api.writes import param_body
 from nubes.common.json_values import UUID, lookup
@@ -45,7 +44,7 @@ class OrphanedOperations:
             raise _in_the_way(uid, tr("It cannot be used: it is a {operation}.", operation=record.operation))
         return not record.submitted and sent == await self._operations.sent_params(uid)
 
-    async def values_of(self, uid: str, payload: Mapping[str, str]) -> dict[str, str]:
+    async def values_of(self, uid: str, payload: Payload) -> Payload:
         """The values that it holds. Raises if it sets more than the payload, since no value can be taken back."""
         sent = await self._operations.sent_params(uid)
         if extra := [code for code, value in sent.items() if value and lookup(payload, code) is None]:

@@ -1,13 +1,19 @@
 """The typed form of a service file. docs/reference/catalogue.md describes each key for users."""
 
 from collections.abc import Iterator
-from typing import Literal, TypeAlias
+from typing import Any, Literal, NewType, TypeAlias
 
 from msgspec import Struct
 
 from nubes.common.messages import MessageError
 
 FORMAT = 1
+
+# A dict's key type tells its shape, so that mypy refuses one shape in place of another.
+Code = NewType("Code", str)  # the platform's name for a parameter or a field: "cpu"
+ValuePath = NewType("ValuePath", str)  # the codes that lead to one value: "clusterConfiguration.cpu"
+# Parameters as the platform has them: by code, with each field inside its object.
+Params: TypeAlias = dict[Code, Any]
 
 ParamType: TypeAlias = Literal[
     "string", "uuid", "yaml", "boolean", "integer > 0", "integer >= 0",
@@ -26,7 +32,7 @@ class Param(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_
 
     # What the platform says.
     id: int | None = None
-    code: str
+    code: Code
     type: ParamType = "string"
     required: bool = False
     default: str | None = None
@@ -66,13 +72,13 @@ class Param(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_
     comma_form: bool = False  # an array that is sent as a,b,c, and may be written so
     platform_adds: str | None = None  # JSON array of the entries that the platform adds by itself
     empty_means: str | None = None  # JSON that the platform stores in place of an empty value
-    minimum_while: str | None = None  # path of a boolean: while it is true, the platform may raise this number
+    minimum_while: ValuePath | None = None  # path of a boolean: while it is true, the platform may raise this number
     autoscaled_while: str | None = None  # a boolean of the same entry: while it is true, the platform sets this number
     dns_name: bool = False  # compared without case and last dot
     dns_zone: str | None = None  # the parameter with the zone that this DNS name is relative to
     dns_type: str | None = None  # the field or parameter with the type of the record whose value this is
     unmanaged_when_empty: bool = False  # an empty value is never sent and never drifts
-    name_of: str | None = None  # defaults to the display name of the instance that this other parameter refers to
+    name_of: ValuePath | None = None  # defaults to the name of the instance that this other parameter refers to
     names_item: str | None = None  # holds the key of an item of this other subresource, under the same parent
 
     @property
@@ -124,7 +130,7 @@ class Param(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_
 class DeleteParam(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
     """What undoes a modifier: one `value`, or the fields to set in `each` entry that it manages."""
 
-    code: str
+    code: ValuePath
     value: str | None = None
     each: dict[str, str] | None = None
 
@@ -166,11 +172,11 @@ class SubresourceInfo(Struct, frozen=True, kw_only=True, forbid_unknown_fields=T
     """How to find a subresource in its parent. The defaults are guesses that hold for most."""
 
     collection: str | None = None  # key in the parent's state.out or state.params; default: the name plus "s"
-    key: tuple[str, ...] | None = None  # codes that tell items apart; default: the delete operation's parameters
-    distinct_by: tuple[str, ...] = ()  # codes that an adoption never changes: a namesake that differs is another item
+    key: tuple[ValuePath, ...] | None = None  # tells items apart; default: the delete operation's parameters
+    distinct_by: tuple[ValuePath, ...] = ()  # an adoption never changes these: a namesake that differs is another item
     key_suffix: str | None = None  # the platform may append "." and this parameter of the parent to the key
     # The parameter with the user name of an item whose password the platform generates, and puts in the vault.
-    password_owner: str | None = None
+    password_owner: ValuePath | None = None
     holds_data: bool = False
     about: str = ""
 

@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 
 import msgspec
 
-from nubes.catalog.model import Operation, Param, Service, SubresourceInfo
+from nubes.catalog.model import Operation, Param, Service, SubresourceInfo, ValuePath
 from nubes.catalog.names import TYPE_PREFIX, attribute_name
 
 Role: TypeAlias = Literal["create", "modify", "delete"]
@@ -24,7 +24,7 @@ _COMMON_ACTIONS = ("reconcile", "redeploy", "restart", "recovery")
 class AttributeSpec:
     """One attribute that holds a value: a parameter, or a field of an object."""
 
-    path: str  # in catalogue codes: "clusterConfiguration.cpu"
+    path: ValuePath  # in catalogue codes: "clusterConfiguration.cpu"
     attribute: tuple[str, ...]  # in Terraform names: ("cluster_configuration", "cpu")
     param: Param  # as the first operation that takes it has it
     by_role: Mapping[Role, Param]  # as each operation has it, since their limits differ
@@ -60,7 +60,7 @@ class BaseType:
 
     type_name: str
     operations: Mapping[Role, Operation]
-    attributes: Mapping[str, AttributeSpec]  # by path
+    attributes: Mapping[ValuePath, AttributeSpec]  # by path
     objects: Mapping[str, ObjectSpec] = field(default_factory=dict)  # by code
 
     @property
@@ -94,7 +94,7 @@ class SubresourceType(ChildType):
     """An item that operations on its parent make and remove, such as a user or a database."""
 
     info: SubresourceInfo
-    key: tuple[str, ...]  # paths of the attributes that tell items apart
+    key: tuple[ValuePath, ...]  # paths of the attributes that tell items apart
 
     @property
     def collection(self) -> str:
@@ -129,7 +129,7 @@ class ServiceOperationType(BaseType):
 
     type_name: str = "nubes_service_operation"
     operations: Mapping[Role, Operation] = field(default_factory=dict)
-    attributes: Mapping[str, AttributeSpec] = field(default_factory=dict)
+    attributes: Mapping[ValuePath, AttributeSpec] = field(default_factory=dict)
     parent_attribute: str = "instance_uid"
 
 
@@ -153,12 +153,12 @@ def _instance(service: Service) -> InstanceType:
     operations = _by_role(operation for operation in service.operations if operation.kind == "instance")
     # The parameters of delete are not state: they are flags, like the other choices about destroy.
     exposed = {role: operation for role, operation in operations.items() if role != "delete"}
-    attributes: dict[str, AttributeSpec] = {}
+    attributes: dict[ValuePath, AttributeSpec] = {}
     objects: dict[str, ObjectSpec] = {}
     for code, specs in _merge({role: operation.params for role, operation in exposed.items()}).items():
         param = _first(specs)
         if not param.is_object:
-            attributes[code] = _attribute(specs)
+            attributes[ValuePath(code)] = _attribute(specs)
             continue
         fields = _merge({role: spec.fields for role, spec in specs.items()}).values()
         members = [_attribute(field_specs, within=param) for field_specs in fields]
@@ -178,12 +178,12 @@ def _subresource(service: Service, name: str) -> SubresourceType:
     operations = _by_role(operation for operation in service.operations if operation.subresource == name)
     merged = _merge({role: operation.params for role, operation in operations.items()})
     info = service.subresources.get(name, SubresourceInfo())
-    identifying = tuple(code for code, specs in merged.items() if "create" in specs and "delete" in specs)
+    identifying = tuple(ValuePath(code) for code, specs in merged.items() if "create" in specs and "delete" in specs)
     return SubresourceType(
         type_name=f"{TYPE_PREFIX}{service.name}_{name}",
         service=service,
         operations=operations,
-        attributes={code: _attribute(specs) for code, specs in merged.items()},
+        attributes={ValuePath(code): _attribute(specs) for code, specs in merged.items()},
         name=name,
         parent_attribute=f"{service.name}_id",
         info=info,
@@ -199,9 +199,8 @@ def _modifier(service: Service, definition: Operation) -> ModifierType:
         # The entry may be as short as a code: the rest comes from modify, except whether it must be written.
         base = msgspec.to_builtins(modify.param(own.code))
         param = msgspec.convert(base | {"required": False} | msgspec.to_builtins(own), Param)
-        specs[param.code] = AttributeSpec(
-            param.code, (_name(param),), param, {"modify": param}, param.required, param.holds_secret
-        )
+        path = ValuePath(param.code)
+        specs[path] = AttributeSpec(path, (_name(param),), param, {"modify": param}, param.required, param.holds_secret)
     return ModifierType(
         type_name=f"{TYPE_PREFIX}{service.name}_{definition.modifier}",
         service=service,
@@ -218,7 +217,7 @@ def _operation(service: Service, operation: Operation) -> OperationType:
         type_name=f"{TYPE_PREFIX}{service.name}_{operation.name}",
         service=service,
         operations={"create": operation},
-        attributes={param.code: _attribute({"create": param}) for param in operation.params},
+        attributes={ValuePath(param.code): _attribute({"create": param}) for param in operation.params},
         name=operation.name,
         parent_attribute=f"{service.name}_id",
     )
@@ -242,10 +241,11 @@ def _attribute(specs: Mapping[Role, Param], within: Param | None = None) -> Attr
     param = _first(specs)
     required = "create" in specs and param.required and not param.has_default and not param.if_omitted
     if within is not None:
-        path, attribute = f"{within.code}.{param.code}", (_name(within), _name(param))
+        path, attribute = ValuePath(f"{within.code}.{param.code}"), (_name(within), _name(param))
         return AttributeSpec(path, attribute, param, specs, required, within.sensitive or param.holds_secret)
     # The Go provider's state can hold null in a reference, so only a create insists on one.
-    return AttributeSpec(param.code, (_name(param),), param, specs, required and param.ref is None, param.holds_secret)
+    required = required and param.ref is None
+    return AttributeSpec(ValuePath(param.code), (_name(param),), param, specs, required, param.holds_secret)
 
 
 def _first(specs: Mapping[Role, Param]) -> Param:

@@ -179,7 +179,7 @@ class Cabinet:
                     operation=name,
                 )
             )
-        current = {} if spec.subresource else {p.code: instance.get(p.code) for p in spec.params}
+        current: dict[str, Any] = {} if spec.subresource else {p.code: instance.get(p.code) for p in spec.params}
         values = params.merged(params.merged({}, current), self._decoded([spec], changes))
         operation = self._jobs.open(instance, spec)
         operation.foreign, operation.values = True, params.with_defaults(self._account, spec, None, values)

@@ -1,13 +1,12 @@
 """A resource's private state. It is never empty, which is how a replacement's second plan is told from a create."""
 
-from typing import Any
-
 import msgspec
 from msgspec import Struct
 
 from nubes.common.messages import tr
 from nubes.engine.apply.hidden_values import HiddenCopy
 from nubes.plugin.contract import ProviderError
+from nubes.values.basics import Values
 
 FORMAT = 2
 
@@ -37,7 +36,7 @@ class Private(Struct, kw_only=True, omit_defaults=True):
     # False for a subresource that its parent did not show, even right after the create.
     listed: bool = True
     # For a subresource from the Go provider: the values in its state that the cloud did not hold at the switch.
-    inherited: dict[str, Any] = {}
+    inherited: Values = {}
     # By operation.
     left_running: dict[str, LeftRunning] = {}
     # The values of the resource's instance that the platform never returns.
@@ -62,7 +61,7 @@ class _Header(Struct):
 
 class _Format1(Struct):
     # A modifier's copy of its parent's hidden values, of no known age.
-    siblings: dict[str, Any] = {}
+    siblings: Values = {}
 
 
 def new_private() -> Private:

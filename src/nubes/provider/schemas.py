@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from nubes.catalog.model import Code
 from nubes.catalog.names import attribute_name
 from nubes.catalog.resource_types import (
     AttributeSpec,
@@ -111,7 +112,7 @@ def settings_of(resource_type: BaseType) -> list[str]:
     return [*flags_of(resource_type), *LIMITS, *desired_state]
 
 
-def delete_flags(resource_type: InstanceType) -> Mapping[str, str]:
+def delete_flags(resource_type: InstanceType) -> Mapping[str, Code]:
     """Attribute to parameter code, for the switches of the delete operation."""
     operation = resource_type.operations.get("delete")
     params = operation.params if operation else ()

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from nubes.catalog.model import Params
 from nubes.catalog.resource_types import AttributeSpec, BaseType
 from nubes.common.json_values import lookup
 from nubes.common.sentinels import UNKNOWN
@@ -42,7 +43,7 @@ def from_attributes(resource_type: BaseType, resource: Mapping[str, Any]) -> Val
     return {spec.path: parse(spec.param, value) for spec, value in found if value is not None}
 
 
-def from_params(resource_type: BaseType, params: Mapping[str, Any]) -> Values:
+def from_params(resource_type: BaseType, params: Params) -> Values:
     """The values that the platform returned, masked ones too. One that came back as null is None."""
     groups = {code: parse(group.param, lookup(params, code)) for code, group in resource_type.objects.items()}
     values: Values = {}

@@ -4,10 +4,17 @@ A parameter's value is plain JSON data in the catalogue's spelling. Beside that 
 None (not set), UNKNOWN (Terraform learns it at apply), or MASK (the platform hides it).
 """
 
+from collections.abc import Mapping
 from typing import Any, TypeAlias
 
+from nubes.catalog.model import ValuePath
+
 # Attribute path to value. A path that is absent has no value: it is not set, or cannot be read.
-Values: TypeAlias = dict[str, Any]
+Values: TypeAlias = dict[ValuePath, Any]
+# One entry of a list, or the fields of an object: a plain JSON object.
+Entry: TypeAlias = dict[str, Any]
+# The values around one value, which it is read in the light of. They can be of any shape, and are only looked up.
+Context: TypeAlias = Mapping[Any, Any]
 
 
 def name_key(name: str) -> str:

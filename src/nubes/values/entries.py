@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 from nubes.catalog.model import Param
 from nubes.common.json_values import is_empty
 from nubes.common.sentinels import is_masked
-from nubes.values.basics import Values
+from nubes.values.basics import Context, Entry
 from nubes.values.equality import canonical, is_autoscaled
 
 # From a position in one list to a position in another.
@@ -15,13 +15,13 @@ Pairs: TypeAlias = dict[int, int]
 _Spellings: TypeAlias = dict[str, set[str]]
 
 
-def entries_of(value: Any) -> list[Values]:
+def entries_of(value: Any) -> list[Entry]:
     """The objects in a list, without the blank one that the platform puts in an empty list."""
     return [entry for entry in value if isinstance(entry, dict) and entry] if isinstance(value, list) else []
 
 
 def paired(
-    param: Param, written: list[Values], others: list[Values], context: Values, settled: Pairs | None = None
+    param: Param, written: list[Entry], others: list[Entry], context: Context, settled: Pairs | None = None
 ) -> Pairs:
     """Pairs written entries with others, one to one, in addition to the `settled` pairs.
 
@@ -56,7 +56,7 @@ def paired(
     return pairs
 
 
-def unpaired_nameless(param: Param, written: list[Values], pairs: Pairs) -> list[int]:
+def unpaired_nameless(param: Param, written: list[Entry], pairs: Pairs) -> list[int]:
     """The positions of the entries that have no partner and leave their key to chance."""
     key = param.key_field
     if key is None or key.random_default is None:
@@ -64,8 +64,8 @@ def unpaired_nameless(param: Param, written: list[Values], pairs: Pairs) -> list
     return [at for at, entry in enumerate(written) if at not in pairs and is_empty(entry.get(key.code))]
 
 
-def _spellings(param: Param, entry: Values, context: Values) -> _Spellings:
-    context = context | entry
+def _spellings(param: Param, entry: Entry, context: Context) -> _Spellings:
+    context = {**context, **entry}
     spellings: _Spellings = {}
     for field in param.fields:
         value = entry.get(field.code)

@@ -5,15 +5,17 @@ Some values are read in the light of others: a record's value by its type, its n
 
 from collections.abc import Iterable
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypeVar
 
 from nubes.catalog.model import Param
 from nubes.catalog.resource_types import AttributeSpec
 from nubes.common.json_values import UUID, as_text, is_empty, lookup
 from nubes.common.sentinels import UNKNOWN
 from nubes.values import dns
-from nubes.values.basics import Values, name_key
+from nubes.values.basics import Context, Values, name_key
 from nubes.values.codec import parse
+
+_Key = TypeVar("_Key", bound=str)
 
 
 def differing(specs: Iterable[AttributeSpec], desired: Values, current: Values) -> list[AttributeSpec]:
@@ -37,12 +39,12 @@ def has_grown(spec: AttributeSpec, desired: Values, current: Values) -> bool:
     return actual > minimum and (desired.get(switch) is True or current.get(switch) is True)
 
 
-def is_autoscaled(field: Param, entry: Values) -> bool:
+def is_autoscaled(field: Param, entry: Context) -> bool:
     """Whether the platform, and not the configuration, sets this field of the entry."""
     return field.autoscaled_while is not None and entry.get(field.autoscaled_while) is True
 
 
-def satisfies(param: Param, desired: Any, current: Any, context: Values | None = None) -> bool:
+def satisfies(param: Param, desired: Any, current: Any, context: Context | None = None) -> bool:
     """Whether `current` is the desired value. Not symmetric: it may have fields that `desired` leaves out."""
     context = context or {}
     if desired is UNKNOWN or current is UNKNOWN:
@@ -89,7 +91,7 @@ def identical(one: Any, other: Any) -> bool:
     return as_text(one) == as_text(other)
 
 
-def canonical(param: Param, value: Any, context: Values) -> str:
+def canonical(param: Param, value: Any, context: Context) -> str:
     """One text for all the spellings of a scalar value."""
     text = as_text(value)
     if param.is_password:
@@ -103,7 +105,7 @@ def canonical(param: Param, value: Any, context: Values) -> str:
     return _plain_text(text)
 
 
-def overlaid(below: Values, above: Values) -> Values:
+def overlaid(below: dict[_Key, Any], above: dict[_Key, Any]) -> dict[_Key, Any]:
     """`below` with the values that `above` sets and knows."""
     return below | {key: value for key, value in above.items() if value is not None and value is not UNKNOWN}
 
@@ -117,7 +119,7 @@ def _or_empty_meaning(param: Param, value: Any) -> Any:
     return parse(param, param.empty_means) if is_empty(value) else value
 
 
-def _entries_satisfy(param: Param, desired: list[Any], current: list[Any], context: Values) -> bool:
+def _entries_satisfy(param: Param, desired: list[Any], current: list[Any], context: Context) -> bool:
     if param.platform_adds:
         added = [entry for entry in current if is_platform_entry(param, entry)]
         current = [entry for entry in current if entry not in added]
@@ -137,10 +139,10 @@ def _entries_satisfy(param: Param, desired: list[Any], current: list[Any], conte
     return all(_entry_satisfies(param, one, other, context) for one, other in zip(desired, current, strict=True))
 
 
-def _entry_satisfies(param: Param, desired: Any, current: Any, context: Values) -> bool:
+def _entry_satisfies(param: Param, desired: Any, current: Any, context: Context) -> bool:
     if not isinstance(desired, dict) or not isinstance(current, dict):
         return same(desired, current)
-    context = context | overlaid(current, desired)
+    context = {**context, **overlaid(current, desired)}
     return all(
         satisfies(field, desired[field.code], current.get(field.code), context)
         for field in param.fields
@@ -148,7 +150,7 @@ def _entry_satisfies(param: Param, desired: Any, current: Any, context: Values) 
     )
 
 
-def _text_in(context: Values, code: str | None) -> str:
+def _text_in(context: Context, code: str | None) -> str:
     value = lookup(context, code) if code else None
     return value if isinstance(value, str) else ""
 

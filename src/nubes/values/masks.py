@@ -4,7 +4,7 @@ from typing import Any
 
 from nubes.catalog.model import Param
 from nubes.common.sentinels import MASK, is_masked
-from nubes.values.basics import Values
+from nubes.values.basics import Entry
 from nubes.values.entries import entries_of, paired
 
 
@@ -32,7 +32,7 @@ def without_masks(value: Any) -> Any:
     return None if value == MASK else value
 
 
-def _completed_entry(param: Param, remote: Values, prior: Values) -> Values:
+def _completed_entry(param: Param, remote: Entry, prior: Entry) -> Entry:
     unreadable = [field.code for field in param.fields if field.unreadable]
     known = {code: prior[code] for code in unreadable if prior.get(code) is not None}
     return {key: _revealed(value, prior.get(key)) for key, value in remote.items()} | known

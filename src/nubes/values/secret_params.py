@@ -1,9 +1,9 @@
 """Which parts of a resource's parameters the catalogue calls sensitive."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any
 
-from nubes.catalog.model import Param, Service
+from nubes.catalog.model import Code, Param, Params, Service
 from nubes.catalog.resource_types import BaseType, SubresourceType
 from nubes.common.json_values import is_empty
 from nubes.common.secrets import MaybeSecret, Redactor, credential_urls_in, looks_secret
@@ -51,7 +51,7 @@ def resource_names(resource_type: BaseType, values: Values) -> Iterator[Any]:
             yield value
 
 
-def parsed_params(service: Service | None, params: Mapping[str, Any]) -> dict[str, Any]:
+def parsed_params(service: Service | None, params: Params) -> Params:
     """An instance's parameters, with the JSON text of those that hold a secret decoded."""
     parsed = dict(params)
     for key, param in _holding_secrets(service, params):
@@ -60,7 +60,7 @@ def parsed_params(service: Service | None, params: Mapping[str, Any]) -> dict[st
     return parsed
 
 
-def masked_params(service: Service | None, params: Mapping[str, Any]) -> dict[str, Any]:
+def masked_params(service: Service | None, params: Params) -> Params:
     """An instance's parameters without any that an operation of its service calls sensitive."""
     shown = dict(params)
     for key, param in _holding_secrets(service, params):
@@ -75,7 +75,7 @@ def masked_echoes(service: Service | None, out: Any) -> Any:
     return _without(codes, out)
 
 
-def _holding_secrets(service: Service | None, params: Mapping[str, Any]) -> Iterator[tuple[str, Param]]:
+def _holding_secrets(service: Service | None, params: Params) -> Iterator[tuple[Code, Param]]:
     if service is None:
         return
     for operation in service.operations:

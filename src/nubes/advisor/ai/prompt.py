@@ -15,6 +15,7 @@ from nubes.common.json_values import is_empty
 from nubes.common.secrets import Redactor, passwords_in
 from nubes.common.sentinels import MASK, UNKNOWN
 from nubes.values.attributes import from_params
+from nubes.values.basics import Values
 from nubes.values.public_params import public_params
 from nubes.values.secret_params import secrets_in
 
@@ -103,7 +104,7 @@ def _entry(resource: Resource, instances: Mapping[str, Instance], hidden: Collec
     values = from_params(resource.resource_type, instance.params) if instance else resource.values
     # An unknown value that is not written is only a default to come.
     telling = {path: value for path, value in values.items() if value is not UNKNOWN or resource.sets(path)}
-    telling |= {path: MASK for path in hidden if not is_empty(telling.get(path))}
+    telling |= {path: MASK for path, value in telling.items() if path in hidden and not is_empty(value)}
     return {
         "resource": resource.label,
         "service": resource.resource_type.service.service.english,
@@ -115,7 +116,7 @@ def _entry(resource: Resource, instances: Mapping[str, Instance], hidden: Collec
     }
 
 
-def _spelled(values: Mapping[str, Any]) -> dict[str, Any]:
+def _spelled(values: Values) -> Values:
     return {path: "(known after apply)" if value is UNKNOWN else value for path, value in values.items()}
 
 

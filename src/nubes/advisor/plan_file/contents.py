@@ -10,6 +10,7 @@ from nubes.advisor.plan_file.graph import Graph, LocalReferences
 from nubes.advisor.plan_file.secrets import hidden_paths, marked_values, secrets_of
 from nubes.advisor.resources import Resource
 from nubes.catalog.catalog import Catalog
+from nubes.catalog.model import ValuePath
 from nubes.catalog.names import TYPE_PREFIX
 from nubes.catalog.resource_types import AttributeSpec, ResourceType
 from nubes.common.messages import Text, tr
@@ -34,7 +35,7 @@ class Plan:
     resources: list[Resource] = field(default_factory=list)
     blocks: dict[Resource, Block] = field(default_factory=dict)
     secrets: dict[Resource, list[Any]] = field(default_factory=dict)  # what Terraform would not print
-    hidden: dict[Resource, set[str]] = field(default_factory=dict)  # the paths of the attributes that hold those
+    hidden: dict[Resource, set[ValuePath]] = field(default_factory=dict)  # the paths of the attributes that hold those
     marked: dict[Resource, list[Any]] = field(default_factory=dict)  # the secrets that a rule may quote
     complete: bool = True  # False if the configuration has resources that the plan leaves out
     provider_arguments: dict[str, Any] = field(default_factory=dict)  # UNKNOWN unless written as a constant

@@ -4,12 +4,13 @@ from typing import Any
 
 from nubes.advisor.plan_file.document import Change
 from nubes.advisor.resources import Resource
+from nubes.catalog.model import ValuePath
 from nubes.catalog.resource_types import ResourceType
 from nubes.common.secrets import passwords_in
 from nubes.values.secret_params import secrets_in
 
 
-def hidden_paths(resource_type: ResourceType, marks: Any) -> set[str]:
+def hidden_paths(resource_type: ResourceType, marks: Any) -> set[ValuePath]:
     """Returns the paths of the attributes that Terraform marks as sensitive."""
     return {path for path, spec in resource_type.attributes.items() if _is_marked(marks, spec.attribute)}
 

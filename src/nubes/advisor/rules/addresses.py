@@ -12,11 +12,12 @@ from nubes.advisor.rules.services import CLUSTER, EDGE, ORG, VM, instances_and_m
 from nubes.advisor.rules.topology import ancestors
 from nubes.advisor.snapshot import Setting, Snapshot
 from nubes.advisor.usage import Usage, users_of
+from nubes.catalog.model import ValuePath
 from nubes.common.json_values import as_text
 from nubes.common.messages import Message, Paragraph, bullets, tr, trn
 from nubes.common.terminal import quoted
 
-ALLOCATION, SPACE = "vIPConfigure", "ipSpaceName"
+ALLOCATION, SPACE = ValuePath("vIPConfigure"), ValuePath("ipSpaceName")
 CLUSTER_NEEDS = 3
 _CLUSTER_TAKES = 2  # the API and the ingress, from any IP space
 _USERS = (EDGE, VM, CLUSTER)

@@ -10,6 +10,7 @@ from nubes.advisor.rules.exposure import exposed_endpoints
 from nubes.advisor.rules.readers import networks
 from nubes.advisor.rules.services import DATABASES, NEXTCLOUD, instances, realm_path
 from nubes.advisor.snapshot import Setting, Snapshot
+from nubes.catalog.model import ValuePath
 from nubes.catalog.resource_types import InstanceType, ResourceType, SubresourceType
 from nubes.common.json_values import UUID, as_text
 from nubes.common.messages import Message, Text, tr
@@ -17,9 +18,9 @@ from nubes.common.sentinels import UNKNOWN
 from nubes.common.terminal import quoted
 from nubes.engine.plan.subresource_lookup import items_of
 
-ENVIRONMENT = "jsonEnv"
-_POSTGRES_OF_NEXTCLOUD = "startupConfiguration.psqlUid"
-_NEXTCLOUD_ITEMS = {"nubes_postgres_user": "username", "nubes_postgres_database": "dbName"}
+ENVIRONMENT = ValuePath("jsonEnv")
+_POSTGRES_OF_NEXTCLOUD = ValuePath("startupConfiguration.psqlUid")
+_NEXTCLOUD_ITEMS = {"nubes_postgres_user": ValuePath("username"), "nubes_postgres_database": ValuePath("dbName")}
 _GUESS = 60
 
 
@@ -31,7 +32,7 @@ class Use(NamedTuple):
     confidence: int | None = None
 
 
-def _database_paths(resource_type: ResourceType) -> list[str]:
+def _database_paths(resource_type: ResourceType) -> list[ValuePath]:
     return [path for path, spec in resource_type.attributes.items() if spec.param.ref in DATABASES]
 
 
@@ -115,8 +116,8 @@ async def _in_other_realms(snapshot: Snapshot, app: Resource) -> AsyncIterator[t
     if not snapshot.concerns(app, ENVIRONMENT, *_database_paths(app.resource_type)):
         return
     for use in await _databases_of(snapshot, app):
-        here = await snapshot.setting(app, realm_path(app.resource_type) or "")
-        there = await snapshot.setting(use.database, realm_path(use.database.resource_type) or "")
+        here = await snapshot.setting(app, realm_path(app.resource_type) or ValuePath(""))
+        there = await snapshot.setting(use.database, realm_path(use.database.resource_type) or ValuePath(""))
         if here.value and there.value and as_text(here.value).casefold() != as_text(there.value).casefold():
             yield use, here, there
 
@@ -218,7 +219,7 @@ async def nextcloud_database_unfit(snapshot: Snapshot, resource: Resource) -> As
     postgres = await snapshot.follow(resource, _POSTGRES_OF_NEXTCLOUD)
     if postgres is None:
         return
-    if (ssl := await snapshot.setting(postgres, "postgresConfiguration.sslRequired")).value is True:
+    if (ssl := await snapshot.setting(postgres, ValuePath("postgresConfiguration.sslRequired"))).value is True:
         yield Problem(
             Message(
                 tr("its PostgreSQL must not require SSL"),

@@ -12,9 +12,10 @@ from nubes.advisor.rules.services import CLUSTER, EDGE, ORG, instances, instance
 from nubes.advisor.rules.topology import EDGE_OF_CLUSTER, VDC_OF_CLUSTER, ancestors, dependants
 from nubes.advisor.snapshot import Setting, Snapshot
 from nubes.api.models import Status
+from nubes.catalog.model import ValuePath
 from nubes.common.messages import Message, Text, tr
 
-_BALANCER, _SERVICES = "needEnableAVI", "virtualServicesCount"
+_BALANCER, _SERVICES = ValuePath("needEnableAVI"), ValuePath("virtualServicesCount")
 _SERVICES_NEEDED = 3
 _CLUSTER_OR_EDGE = instances_and_modifiers(CLUSTER, EDGE)
 
@@ -28,7 +29,7 @@ class _Unmet(NamedTuple):
 
 
 async def _unmet(
-    snapshot: Snapshot, resource: Resource, path: str, is_met: Callable[[Any], bool]
+    snapshot: Snapshot, resource: Resource, path: ValuePath, is_met: Callable[[Any], bool]
 ) -> AsyncIterator[_Unmet]:
     """Yields each cluster whose Edge lacks something. A change of an Edge is checked against its clusters."""
     if resource.resource_type.service.id == CLUSTER:

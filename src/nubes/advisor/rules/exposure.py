@@ -8,6 +8,7 @@ from nubes.advisor.rule import Problem, Rule, rule
 from nubes.advisor.rules.readers import ip_space, networks
 from nubes.advisor.rules.services import BUCKET, CLUSTER, DATABASES, MANAGEMENT_CLUSTER, instances
 from nubes.advisor.snapshot import Setting, Snapshot
+from nubes.catalog.model import ValuePath
 from nubes.catalog.resource_types import InstanceType
 from nubes.common.json_values import as_text, is_empty
 from nubes.common.messages import Message, Text, tr
@@ -16,13 +17,13 @@ from nubes.common.terminal import quoted
 
 # What gives an external address, and the list that guards it.
 _ACCESS_LISTS = {
-    "accessConfiguration.masterIpSpace": "accessConfiguration.masterAccessList",
-    "accessConfiguration.slaveIpSpace": "accessConfiguration.slaveAccessList",
-    "accessConfiguration.allocationExternal": "accessConfiguration.masterAccessList",
-    "accessConfiguration.needExternalAddressAPI": "accessConfiguration.accessIpListAPI",
+    ValuePath("accessConfiguration.masterIpSpace"): ValuePath("accessConfiguration.masterAccessList"),
+    ValuePath("accessConfiguration.slaveIpSpace"): ValuePath("accessConfiguration.slaveAccessList"),
+    ValuePath("accessConfiguration.allocationExternal"): ValuePath("accessConfiguration.masterAccessList"),
+    ValuePath("accessConfiguration.needExternalAddressAPI"): ValuePath("accessConfiguration.accessIpListAPI"),
 }
 _ACCESS_PATHS = (*_ACCESS_LISTS, *_ACCESS_LISTS.values())
-_BACKUP_STORE = "backupConfiguration.s3Uid"
+_BACKUP_STORE = ValuePath("backupConfiguration.s3Uid")
 
 
 async def exposed_endpoints(snapshot: Snapshot, instance: Resource) -> list[Setting]:
@@ -117,9 +118,9 @@ def public_bucket_unreadable(patterns: Sequence[str]) -> Rule:
         watches=("bucketName", "readAll"),
     )
     async def check(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
-        name = as_text(await snapshot.value(resource, "bucketName"))
+        name = as_text(await snapshot.value(resource, ValuePath("bucketName")))
         pattern = next((pattern for pattern in patterns if fnmatchcase(name, pattern)), None)
-        if pattern is None or (read_all := await snapshot.setting(resource, "readAll")).value is True:
+        if pattern is None or (read_all := await snapshot.setting(resource, ValuePath("readAll"))).value is True:
             return
         is_fixed = await snapshot.existing_uid(resource) is not None
         yield Problem(

@@ -13,17 +13,19 @@ from nubes.advisor.rules.topology import ancestors, dependants
 from nubes.advisor.snapshot import Snapshot
 from nubes.advisor.usage import Usage, takes_no_more, users_of
 from nubes.api.models import Status
+from nubes.catalog.model import ValuePath
 from nubes.catalog.resource_types import InstanceType, ResourceType
 from nubes.common.json_values import as_text, is_empty
 from nubes.common.messages import Message, Text, tr, trn
 from nubes.common.sentinels import is_known
 from nubes.common.terminal import one_line, quoted
 
-_QUOTA = "maxBucketsPerUser"
+_QUOTA = ValuePath("maxBucketsPerUser")
 # Sizing policies are free text, so a node counts as the least that the platform documents.
 _NODE_CPU, _NODE_RAM, _NODE_DISK = 4, 8, 50
 _IMAGE_DISK = re.compile(r"-([0-9]{1,4})G\b")
-_CAPACITY = ("cpuAllocated", "memAllocated", "storageConfig")
+_VM_SIZES = (ValuePath("vmCpu"), ValuePath("vmRam"), ValuePath("vmDisk"))
+_CAPACITY = (ValuePath("cpuAllocated"), ValuePath("memAllocated"), ValuePath("storageConfig"))
 _SIZES = (
     *_CAPACITY,
     *("vmCpu", "vmRam", "vmDisk", "workerConfiguration"),
@@ -43,7 +45,7 @@ _SIZES = (
 async def realm_not_offered(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
     if resource.adopts and await snapshot.existing_with_name(resource):
         return
-    realm = await snapshot.setting(resource, realm_path(resource.resource_type) or "")
+    realm = await snapshot.setting(resource, realm_path(resource.resource_type) or ValuePath(""))
     if is_empty(realm.value):
         return
     offered = await snapshot.cloud.realms(resource.resource_type.service.id)
@@ -70,13 +72,13 @@ async def realm_not_offered(snapshot: Snapshot, resource: Resource) -> AsyncIter
 async def _demand(snapshot: Snapshot, instance: Resource) -> Counter[str]:
     """Returns the CPU, RAM and storage that a VM or a cluster takes from its vDC."""
     if instance.resource_type.service.id == VM:
-        cpu, ram, disk = [number(await snapshot.value(instance, path)) for path in ("vmCpu", "vmRam", "vmDisk")]
-        system_disk = _IMAGE_DISK.search(as_text(await snapshot.value(instance, "imageVm")))
+        cpu, ram, disk = [number(await snapshot.value(instance, path)) for path in _VM_SIZES]
+        system_disk = _IMAGE_DISK.search(as_text(await snapshot.value(instance, ValuePath("imageVm"))))
         disk += int(system_disk[1]) if system_disk else 0
     else:
-        nodes = number(await snapshot.value(instance, "controlPlaneConfiguration.count"))
-        disk = nodes * number(await snapshot.value(instance, "controlPlaneConfiguration.sizingDisk"))
-        workers = await snapshot.setting(instance, "workerConfiguration")
+        nodes = number(await snapshot.value(instance, ValuePath("controlPlaneConfiguration.count")))
+        disk = nodes * number(await snapshot.value(instance, ValuePath("controlPlaneConfiguration.sizingDisk")))
+        workers = await snapshot.setting(instance, ValuePath("workerConfiguration"))
         defaults = {field.code: field.default for field in workers.spec.param.fields}
         for group in (defaults | entry for entry in entries(workers.value)):
             count = number(group.get("autoscaleMin" if group.get("autoscale") is True else "count"))
@@ -92,7 +94,7 @@ async def _load(snapshot: Snapshot, instance: Resource) -> Usage:
     return {await snapshot.instance_key(chain[-1]): await _demand(snapshot, instance)} if chain else {}
 
 
-async def _capacity(snapshot: Snapshot, vdc: Resource, path: str) -> int:
+async def _capacity(snapshot: Snapshot, vdc: Resource, path: ValuePath) -> int:
     """Returns how much the vDC has of one thing, or 0 if that is not known."""
     room = await snapshot.setting(vdc, path)
     size = room.spec.param.field("size")
@@ -101,7 +103,7 @@ async def _capacity(snapshot: Snapshot, vdc: Resource, path: str) -> int:
     return storage or number(room.value)
 
 
-def _shortage_title(path: str, has: int, needed: int) -> Text:
+def _shortage_title(path: ValuePath, has: int, needed: int) -> Text:
     if path == "cpuAllocated":
         return tr("the vDC has {has} vCPU, and at least {needed} are needed", has=has, needed=needed)
     if path == "memAllocated":
@@ -191,7 +193,7 @@ async def bucket_quota_exceeded(snapshot: Snapshot, resource: Resource) -> Async
     if resource.resource_type.service.id == S3:
         account = await snapshot.instance_of(resource)
     elif resource.change_type == "create" and not await snapshot.existing_uid(resource):
-        account = await snapshot.follow(resource, "s3UserUid")
+        account = await snapshot.follow(resource, ValuePath("s3UserUid"))
     else:
         return
     if account is None:
@@ -231,7 +233,7 @@ async def bucket_quota_exceeded(snapshot: Snapshot, resource: Resource) -> Async
     )
 
 
-def _grow_only(resource_type: ResourceType) -> list[str]:
+def _grow_only(resource_type: ResourceType) -> list[ValuePath]:
     return [path for path, spec in resource_type.attributes.items() if spec.param.grow_only]
 
 

@@ -11,6 +11,7 @@ from nubes.advisor.rules.services import instances
 from nubes.advisor.snapshot import Snapshot
 from nubes.advisor.usage import Usage, usage_index
 from nubes.api.models import Status
+from nubes.catalog.model import ValuePath
 from nubes.catalog.resource_types import ChildType, InstanceType, ResourceType, SubresourceType
 from nubes.common.json_values import as_text, is_empty, is_uuid
 from nubes.common.messages import Message, Text, tr, trn
@@ -144,7 +145,7 @@ async def name_used_twice(snapshot: Snapshot, resource: Resource) -> AsyncIterat
         )
 
 
-def _domain_paths(resource_type: ResourceType) -> list[str]:
+def _domain_paths(resource_type: ResourceType) -> list[ValuePath]:
     return [path for path, spec in resource_type.attributes.items() if spec.param.unique_scope == "provider"]
 
 

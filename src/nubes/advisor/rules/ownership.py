@@ -10,6 +10,7 @@ from nubes.advisor.rules.services import EDGE, VAPP, VDC, instances
 from nubes.advisor.rules.topology import dependants
 from nubes.advisor.snapshot import Snapshot
 from nubes.api.models import Status
+from nubes.catalog.model import ValuePath
 from nubes.catalog.resource_types import AttributeSpec, ModifierType, ResourceType, SubresourceType
 from nubes.common.json_values import as_text, is_empty
 from nubes.common.messages import Message, tr
@@ -36,7 +37,7 @@ def _overlap(spec: AttributeSpec, one: Resource, other: Resource) -> bool:
     return bool(mine & theirs)
 
 
-def _writes(resource: Resource, path: str) -> bool:
+def _writes(resource: Resource, path: ValuePath) -> bool:
     """Whether the configuration of a resource that stays sets this field."""
     if resource.change_type not in PLANNED:
         return False
@@ -60,7 +61,7 @@ async def field_owned_twice(snapshot: Snapshot, resource: Resource) -> AsyncIter
     if not (instance := await snapshot.instance_of(resource)):
         return
     if isinstance(resource_type, SubresourceType):
-        whole = instance.resource_type.attributes.get(resource_type.collection)
+        whole = instance.resource_type.attributes.get(ValuePath(resource_type.collection))
         if whole and _writes(instance, whole.path) and not is_empty(instance.values.get(whole.path)):
             yield Problem(
                 Message(

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from nubes.catalog.model import ValuePath
 from nubes.catalog.resource_types import InstanceType, ModifierType, ResourceType
 
 S3, BUCKET = 12, 13
@@ -25,5 +26,5 @@ def instances_and_modifiers(*service_ids: int) -> Callable[[ResourceType], bool]
     )
 
 
-def realm_path(resource_type: ResourceType) -> str | None:
+def realm_path(resource_type: ResourceType) -> ValuePath | None:
     return next((path for path, spec in resource_type.attributes.items() if spec.param.realm), None)

@@ -7,16 +7,17 @@ from nubes.advisor.resources import Resource
 from nubes.advisor.rules.services import CLUSTER, EDGE, VAPP, VDC, VDC_GROUP, VM
 from nubes.advisor.snapshot import Snapshot
 from nubes.advisor.usage import Group, Measure, Usage, UsageIndex, users_of
+from nubes.catalog.model import ValuePath
 from nubes.catalog.resource_types import ResourceType
 
-VDC_OF_CLUSTER = "startupConfiguration.vdcUid"
-EDGE_OF_CLUSTER = "startupConfiguration.nsxtUid"
+VDC_OF_CLUSTER = ValuePath("startupConfiguration.vdcUid")
+EDGE_OF_CLUSTER = ValuePath("startupConfiguration.nsxtUid")
 _PARENT_PATHS = {
-    VDC: "organizationUid",
-    VDC_GROUP: "vdcUid",
-    EDGE: "vdcUid",
-    VAPP: "vdcUid",
-    VM: "vappUid",
+    VDC: ValuePath("organizationUid"),
+    VDC_GROUP: ValuePath("vdcUid"),
+    EDGE: ValuePath("vdcUid"),
+    VAPP: ValuePath("vdcUid"),
+    VM: ValuePath("vappUid"),
     CLUSTER: VDC_OF_CLUSTER,
 }
 
@@ -26,8 +27,8 @@ async def ancestors(snapshot: Snapshot, instance: Resource, service_id: int) -> 
     chain = [instance]
     while (here := chain[-1].resource_type.service.id) != service_id:
         path = _PARENT_PATHS.get(here)
-        if here == EDGE and await snapshot.value(chain[-1], "vdcType") == "vdcGroup":
-            path = "vdcGroupUid"
+        if here == EDGE and await snapshot.value(chain[-1], ValuePath("vdcType")) == "vdcGroup":
+            path = ValuePath("vdcGroupUid")
         parent = await snapshot.follow(chain[-1], path) if path else None
         if parent is None:
             return ()
@@ -62,5 +63,5 @@ def _referring_to(target_id: int, _service_ids: tuple[int, ...]) -> Measure:
     return measure
 
 
-def _paths_to(resource_type: ResourceType, service_id: int) -> list[str]:
+def _paths_to(resource_type: ResourceType, service_id: int) -> list[ValuePath]:
     return [path for path, spec in resource_type.attributes.items() if spec.param.ref == service_id]

@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from nubes.catalog.model import CatalogError, Operation, Param, Service, SubresourceInfo
+from nubes.catalog.model import CatalogError, Code, Operation, Param, Service, SubresourceInfo
 from nubes.catalog.typed import Mismatch, located, typed
 from nubes.common.messages import Text, tr
 
@@ -153,7 +153,7 @@ class _Edit:
 
     @cached_property
     def _where(self) -> Param:
-        return _with_keys(Param(code=""), self._correction.where, "where")
+        return _with_keys(Param(code=Code("")), self._correction.where, "where")
 
     def _set(self, target: _Target, name: str) -> _Target:
         self._hits.add(name)

@@ -1,16 +1,16 @@
 """Runs jobs on one instance within a time limit, and records how far they got."""
 
-from collections.abc import AsyncIterator, Callable, Mapping
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from nubes.api.backoff import Deadline
 from nubes.api.errors import JobFailedError, NoVerdictError, RefusedError, RequestError
 from nubes.api.models import Instance, OperationSchema, Payload, Status
 from nubes.api.runner import OperationRequest
 from nubes.api.waiting import Job
-from nubes.catalog.model import Operation
+from nubes.catalog.model import Operation, Params
 from nubes.catalog.resource_types import InstanceType
 from nubes.common.messages import Message, tr
 from nubes.engine.apply.hidden_values import HiddenValues, hidden_attributes
@@ -102,7 +102,7 @@ class OperationContext:
         self,
         instance: Instance,
         operation: Operation,
-        changes: Callable[[Instance], Mapping[str, Any]],
+        changes: Callable[[Instance], Params],
         prior: Values,
         shows_success: Check | None = None,
     ) -> Instance:

@@ -6,7 +6,7 @@ each resource keeps a copy in its private state.
 """
 
 import time
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -26,7 +26,7 @@ class HiddenCopy(Struct, frozen=True, omit_defaults=True):
     """The hidden values of one instance, as far as they are known."""
 
     # By attribute path. None says that the value is not set.
-    values: dict[str, Any] = {}
+    values: Values = {}
     # When they were last confirmed. The newest copy wins.
     time: float = 0.0
     # The latest job up to which they are known to hold.

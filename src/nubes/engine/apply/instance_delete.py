@@ -3,17 +3,17 @@
 from nubes.api.errors import JobFailedError, NubesError, RefusedError, is_final
 from nubes.api.models import Instance, Status
 from nubes.api.runner import OperationRequest
+from nubes.catalog.model import Params
 from nubes.catalog.resource_types import InstanceType
 from nubes.common.messages import Message, tr
 from nubes.common.terminal import quoted
 from nubes.engine.apply.context import OperationContext
 from nubes.engine.plan.deletion_policy import HOW_TO_KEEP, DeletionPolicy, destroy_result, with_delete_condition
 from nubes.engine.plan.payload import Sources, payload_for
-from nubes.values.basics import Values
 
 
 async def destroy(
-    context: OperationContext, resource_type: InstanceType, uid: str, policy: DeletionPolicy, delete_params: Values
+    context: OperationContext, resource_type: InstanceType, uid: str, policy: DeletionPolicy, delete_params: Params
 ) -> None:
     """Suspends or deletes the instance, under its lock. Returns when the resource may leave the state."""
     instance = await context.idle(uid)
@@ -37,7 +37,7 @@ async def destroy(
         context.notes.append(note.extended(facts={"instance_uid": uid}))
 
 
-async def _delete(context: OperationContext, resource_type: InstanceType, instance: Instance, params: Values) -> None:
+async def _delete(context: OperationContext, resource_type: InstanceType, instance: Instance, params: Params) -> None:
     operation = resource_type.operations["delete"]
     request = OperationRequest(operation.name, lambda _, form: payload_for(operation, form, Sources(params)))
     try:

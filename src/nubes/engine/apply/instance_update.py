@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 from nubes.api.errors import RefusedError
 from nubes.api.models import Instance, Status
+from nubes.catalog.model import Params
 from nubes.catalog.resource_types import AttributeSpec, InstanceType
 from nubes.common.messages import tr
 from nubes.common.terminal import one_line, quoted
@@ -77,7 +77,7 @@ def _unmet(resource_type: InstanceType, instance: Instance, goal: Goal) -> list[
 async def _run(
     context: OperationContext, resource_type: InstanceType, instance: Instance, name: str, goal: Goal
 ) -> Instance:
-    def desired(now: Instance) -> dict[str, Any]:
+    def desired(now: Instance) -> Params:
         remote = from_params(resource_type, now.params)
         kept = (path for path in goal.desired if not has_grown(resource_type.attributes[path], goal.desired, remote))
         return nested({path: goal.desired[path] for path in kept})

@@ -4,6 +4,7 @@ from nubes.api.models import Instance
 from nubes.catalog.resource_types import ModifierType
 from nubes.engine.apply.context import OperationContext
 from nubes.engine.plan.modifiers import is_in_force, with_other_entries
+from nubes.engine.plan.payload import nested
 from nubes.values.basics import Values
 
 
@@ -21,7 +22,7 @@ async def reconcile(
     return await context.run_whole_form(
         parent,
         resource_type.operations["modify"],
-        lambda instance: with_other_entries(resource_type, instance, desired),
+        lambda instance: nested(with_other_entries(resource_type, instance, desired)),
         {path: value for path, value in prior.items() if path in unreadable},
         shows_success if unreadable.isdisjoint(desired) else None,
     )

@@ -1,14 +1,14 @@
 """Runs an operation that is not a change of state, such as a restart or a rollback."""
 
-from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 import msgspec
 
 from nubes.api.errors import RefusedError
 from nubes.api.models import Status
 from nubes.api.runner import OperationRequest
-from nubes.catalog.model import Operation, Param
+from nubes.catalog.model import Code, Operation, Param, Params
 from nubes.common.json_values import lookup
 from nubes.common.messages import tr
 from nubes.common.sentinels import is_masked
@@ -25,7 +25,7 @@ def unlisted(operation: Operation | str, codes: Iterable[str]) -> Operation:
     """Adds the parameters that our catalogue lacks, as text. The platform's form has the last word on them."""
     if isinstance(operation, str):
         operation = Operation(name=operation, kind="action", action=operation)
-    extra = tuple(Param(code=code) for code in codes if operation.param(code) is None)
+    extra = tuple(Param(code=Code(code)) for code in codes if operation.param(code) is None)
     return msgspec.structs.replace(operation, params=operation.params + extra)
 
 
@@ -33,7 +33,7 @@ async def run_once(
     context: OperationContext,
     uid: str,
     operation: Operation,
-    desired: Mapping[str, Any],
+    desired: Params,
     earlier: str | None,
     *,
     may_repeat: bool = True,
@@ -59,7 +59,7 @@ async def run_once(
             await context.run_whole_form(instance, operation, lambda _: desired, {})
 
 
-async def _refuse_repeat(context: OperationContext, uid: str, operation: Operation, desired: Mapping[str, Any]) -> None:
+async def _refuse_repeat(context: OperationContext, uid: str, operation: Operation, desired: Params) -> None:
     """Raises if the instance's latest job was this same one.
 
     After a kill, and under create_before_destroy, only the cloud can tell that a restore has run.
@@ -86,7 +86,7 @@ async def _refuse_repeat(context: OperationContext, uid: str, operation: Operati
     )
 
 
-async def is_same_job(client: "Client", job: str | None, operation: Operation, desired: Mapping[str, Any]) -> bool:
+async def is_same_job(client: "Client", job: str | None, operation: Operation, desired: Params) -> bool:
     """Whether the job is this operation with these values, and has not failed."""
     if job is None:
         return False
@@ -102,5 +102,5 @@ async def is_same_job(client: "Client", job: str | None, operation: Operation, d
     return True
 
 
-def _plain(operation: Operation, desired: Mapping[str, Any]) -> OperationRequest:
+def _plain(operation: Operation, desired: Params) -> OperationRequest:
     return OperationRequest(operation.name, lambda _, form: payload_for(operation, form, Sources(desired)))

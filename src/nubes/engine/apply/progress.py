@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from nubes.api.errors import is_final
 from nubes.api.models import Instance
 from nubes.api.waiting import Job
+from nubes.catalog.model import ValuePath
 from nubes.values.basics import Values
 
 
@@ -29,7 +30,7 @@ class Progress:
     adopting: str | None = None
 
     # For an update, by operation: the paths of the values that it changes, and a digest of the change.
-    changed_by: dict[str, list[str]] = field(default_factory=dict)
+    changed_by: dict[str, list[ValuePath]] = field(default_factory=dict)
     causes: dict[str, str] = field(default_factory=dict)
 
     def running_job(self, error: BaseException) -> Job | None:

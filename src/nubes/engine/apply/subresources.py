@@ -14,7 +14,7 @@ from nubes.engine.plan.diff import classify
 from nubes.engine.plan.display import comparison
 from nubes.engine.plan.drift import observed
 from nubes.engine.plan.input_checks import check_create
-from nubes.engine.plan.payload import Sources, payload_for
+from nubes.engine.plan.payload import Sources, nested, payload_for
 from nubes.engine.plan.subresource_lookup import import_key, matches
 from nubes.values.basics import Values
 from nubes.values.equality import differing
@@ -40,7 +40,7 @@ async def create(
         check_create(resource_type, values)
         try:
             shows_success = is_listed(resource_type, values)
-            return CreateResult(await _run(context, resource_type, "create", parent, Sources(values), shows_success))
+            return CreateResult(await _run(context, resource_type, "create", parent, values, shows_success))
         except JobFailedError as error:
             if error.cause is not Cause.ALREADY_EXISTS:
                 raise
@@ -77,7 +77,7 @@ async def update(
     if not classify(resource_type, desired, observed(resource_type, item, prior)).modified:
         return parent
     _check_alone(resource_type, parent, key)
-    return await _run(context, resource_type, "modify", parent, Sources(desired, item, prior))
+    return await _run(context, resource_type, "modify", parent, desired, remote=item, prior=prior)
 
 
 async def delete(
@@ -111,7 +111,7 @@ async def delete(
             resource_type,
             "delete",
             parent,
-            Sources(present),
+            present,
             lambda now: not matches(resource_type, now, values),
         )
     except JobFailedError as error:
@@ -144,13 +144,17 @@ async def _run(
     resource_type: SubresourceType,
     role: Role,
     parent: Instance,
-    sources: Sources,
+    desired: Values,
     shows_success: Callable[[Instance], bool] | None = None,
+    *,
+    remote: Values | None = None,
+    prior: Values | None = None,
 ) -> Instance:
     operation = resource_type.operations[role]
+    sources = Sources(nested(desired), nested(remote or {}), nested(prior or {}))
     request = OperationRequest(operation.name, lambda _, form: payload_for(operation, form, sources))
     # A parent that lists nothing proves nothing.
-    can_tell = matches(resource_type, parent, dict(sources.desired)) is not None
+    can_tell = matches(resource_type, parent, desired) is not None
     return await context.run(parent, request, shows_success if can_tell else None)
 
 

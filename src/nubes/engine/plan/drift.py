@@ -1,5 +1,6 @@
 """What the cloud holds, in the spelling that the state already has."""
 
+from nubes.catalog.model import ValuePath
 from nubes.catalog.resource_types import AttributeSpec, BaseType
 from nubes.common.json_values import is_empty, is_uuid
 from nubes.common.sentinels import MASK, is_masked
@@ -38,7 +39,7 @@ def observed(resource_type: BaseType, remote: Values, prior: Values) -> Values:
     return {path: value for path, value in merged.items() if value is not None}
 
 
-def hidden(resource_type: BaseType, remote: Values) -> set[str]:
+def hidden(resource_type: BaseType, remote: Values) -> set[ValuePath]:
     """The paths of the attributes that may have a value which the cloud does not show."""
     return {
         path
@@ -47,7 +48,7 @@ def hidden(resource_type: BaseType, remote: Values) -> set[str]:
     }
 
 
-def never_sent(resource_type: BaseType, remote: Values, prior: Values) -> set[str]:
+def never_sent(resource_type: BaseType, remote: Values, prior: Values) -> set[ValuePath]:
     """The paths of modify-only values that the Go provider stored at create without sending them."""
     return {
         path

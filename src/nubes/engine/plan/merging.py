@@ -9,7 +9,7 @@ from typing import Any
 
 from nubes.catalog.model import Param
 from nubes.common.sentinels import is_masked
-from nubes.values.basics import Values
+from nubes.values.basics import Context, Entry
 from nubes.values.entries import Pairs, entries_of, paired
 from nubes.values.equality import identical, is_autoscaled, is_platform_entry, overlaid, satisfies
 
@@ -18,12 +18,12 @@ from nubes.values.equality import identical, is_autoscaled, is_platform_entry, o
 class MergedEntry:
     """One entry to send, with the sources of its fields."""
 
-    desired: Values | None  # None for an entry that the plan knows nothing of
-    remote: Values | None = None
-    prior: Values | None = None
+    desired: Entry | None  # None for an entry that the plan knows nothing of
+    remote: Entry | None = None
+    prior: Entry | None = None
 
 
-def merged_map(desired: Values, prior: Values, remote: Values) -> Values:
+def merged_map(desired: Entry, prior: Entry, remote: Entry) -> Entry:
     """The free map to send: the remote one, with the keys that the plan adds, changes or removes."""
     kept = {key: value for key, value in remote.items() if key in desired or key not in prior}
     changed = {
@@ -35,7 +35,7 @@ def merged_map(desired: Values, prior: Values, remote: Values) -> Values:
     return in_written_order | kept | changed
 
 
-def merged_entries(param: Param, desired: Any, prior: Any, remote: Any, context: Values) -> list[MergedEntry]:
+def merged_entries(param: Param, desired: Any, prior: Any, remote: Any, context: Context) -> list[MergedEntry]:
     """The entries to send. Without a prior or a remote list, the desired one is sent in full."""
     can_merge = isinstance(prior, list) and isinstance(remote, list)
     desired, prior, remote = list(desired), entries_of(prior), entries_of(remote)
@@ -72,13 +72,11 @@ def _in_order(count: int, to_prior: Pairs, to_remote: Pairs) -> list[int]:
     return [moved.get(at, at) for at in range(count)]
 
 
-def _fields_to_send(
-    param: Param, desired: Values, prior: Values | None, remote: Values | None, context: Values
-) -> Values:
+def _fields_to_send(param: Param, desired: Entry, prior: Entry | None, remote: Entry | None, context: Context) -> Entry:
     """The desired entry without the fields whose remote value must stay."""
     if remote is None:
         return desired
-    context = context | overlaid(remote, desired)
+    context = {**context, **overlaid(remote, desired)}
     fields = dict(desired)
     for field in param.fields:
         value, now = desired.get(field.code), remote.get(field.code)

@@ -1,19 +1,18 @@
 """The full form of an operation. A modify resets all that it is not sent, so every gap is filled."""
 
 import hashlib
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from nubes.api.errors import RefusedError
 from nubes.api.models import FormParam, OperationSchema, Payload
-from nubes.catalog.model import Operation, Param
+from nubes.catalog.model import Code, Operation, Param, Params
 from nubes.catalog.resource_types import ResourceType
 from nubes.common.json_values import as_text, is_empty, lookup
 from nubes.common.messages import tr
 from nubes.common.sentinels import MASK, is_masked
 from nubes.engine.plan.merging import MergedEntry, merged_entries, merged_map
-from nubes.values.basics import Values
+from nubes.values.basics import Entry, Values
 from nubes.values.codec import default_of, make_default, parse, wire_text, wire_value
 from nubes.values.entries import entries_of
 from nubes.values.masks import completed, without_masks
@@ -28,16 +27,17 @@ class Sources:
     Where `prior` has the prior value of a desired list or free map, only what differs from it is changed.
     """
 
-    desired: Mapping[str, Any]
-    remote: Mapping[str, Any] = field(default_factory=dict)
-    prior: Mapping[str, Any] = field(default_factory=dict)
+    desired: Params
+    remote: Params = field(default_factory=dict)
+    prior: Params = field(default_factory=dict)
 
 
-def nested(values: Values) -> dict[str, Any]:
+def nested(values: Values) -> Params:
     """Turns values by attribute path into values by parameter code, with each field inside its object."""
-    params: dict[str, Any] = {}
+    params: Params = {}
     for path, value in values.items():
-        code, _, member = path.partition(".")
+        head, _, member = path.partition(".")
+        code = Code(head)
         if member:
             params[code] = params.get(code, {}) | {member: value}
         else:
@@ -112,7 +112,7 @@ class _PayloadBuilder:
             return _unless_masked(param.code, merged_map(desired, prior, remote))
         return wire_value(param, desired)
 
-    def _object(self, param: Param, desired: Any, remote: Any, prior: Any, form_codes: list[str]) -> Values | None:
+    def _object(self, param: Param, desired: Any, remote: Any, prior: Any, form_codes: list[str]) -> Entry | None:
         fields = self._fields(param, desired, remote, prior)
         is_whole = all(member.code in fields for member in param.fields if member.required)
         is_unused = desired is None and not param.required and not isinstance(remote, dict)
@@ -126,7 +126,7 @@ class _PayloadBuilder:
             newer = {code: lookup(newer, code) for code in form_codes if lookup(newer, code) is not None}
         return fields | newer
 
-    def _list(self, param: Param, desired: list[Values], remote: Any, prior: Any) -> Any:
+    def _list(self, param: Param, desired: list[Entry], remote: Any, prior: Any) -> Any:
         if prior is None and self.sources.prior and is_masked(remote):
             prior = []  # the state cannot hold such entries, so no plan has shown that they go
         entries = merged_entries(param, desired, prior, remote, dict(self.sources.remote))
@@ -144,7 +144,7 @@ class _PayloadBuilder:
             _unless_masked(param.code, [{code: known.get(code) for code in unwritten}])
         return self._fields(param, entry.desired, entry.remote, entry.prior) | _newer_fields(param, entry.remote)
 
-    def _fields(self, param: Param, desired: Any, remote: Any, prior: Any) -> Values:
+    def _fields(self, param: Param, desired: Any, remote: Any, prior: Any) -> Entry:
         fields = {
             member.code: self._value(
                 member, lookup(desired, member.code), _remote(member, remote), lookup(prior, member.code)
@@ -188,7 +188,7 @@ def _unless_masked(code: str, value: Any) -> Any:
     )
 
 
-def _newer_fields(param: Param, remote: Any) -> Values:
+def _newer_fields(param: Param, remote: Any) -> Entry:
     """The remote fields that our catalogue lacks."""
     if not isinstance(remote, dict):
         return {}
@@ -196,7 +196,7 @@ def _newer_fields(param: Param, remote: Any) -> Values:
     return {code: value for code, value in unknown.items() if value is not None and not is_masked(value)}
 
 
-def _name_new_entries(param: Param, entries: list[Values], remote: list[Values]) -> None:
+def _name_new_entries(param: Param, entries: list[Entry], remote: list[Entry]) -> None:
     """Gives a key to each entry that leaves it to chance. A digest, unlike a draw, is the same on a second try."""
     key = param.key_field
     if key is None or key.random_default is None:

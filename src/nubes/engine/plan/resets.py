@@ -1,5 +1,7 @@
 """The hidden values that an operation resets, because nothing can supply them."""
 
+from typing import Any
+
 from nubes.catalog.model import Operation
 from nubes.common.json_values import lookup
 from nubes.common.messages import Message, tr
@@ -15,7 +17,7 @@ def lost_secrets(operation: Operation, sources: Sources) -> list[str]:
     lost = []
     for param in operation.params:
         whole = [parse(param, lookup(holder, param.code)) for holder in holders]
-        parts = {param.code: whole}
+        parts: dict[str, list[Any]] = {param.code: whole}
         if param.is_object:
             for member in param.fields:
                 parts[f"{param.code}.{member.code}"] = [lookup(value, member.code) for value in whole]

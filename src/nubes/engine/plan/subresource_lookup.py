@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import Any
 
 from nubes.api.models import Instance, Status
-from nubes.catalog.model import Param
+from nubes.catalog.model import Param, ValuePath
 from nubes.catalog.resource_types import SubresourceType
 from nubes.common.json_values import as_text, decode_json, is_empty, lookup
 from nubes.common.sentinels import MASK
@@ -144,7 +144,7 @@ def _in_order_of(resource_type: SubresourceType, values: Values, item: Values) -
     return ordered
 
 
-def _is_list_key(resource_type: SubresourceType, path: str) -> bool:
+def _is_list_key(resource_type: SubresourceType, path: ValuePath) -> bool:
     return resource_type.attributes[path].param.is_list
 
 

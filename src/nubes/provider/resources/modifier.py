@@ -54,7 +54,7 @@ class ModifierResource(BaseResource[ModifierType]):
         parent = await self.parent.find(
             import_id.removesuffix(f":{self.resource_type.name}"), "the import id", fresh=False
         )
-        request.private.unrecorded = hidden(self.resource_type, modifiers.view(self.resource_type, parent, {}))
+        request.private.unrecorded = set(hidden(self.resource_type, modifiers.view(self.resource_type, parent, {})))
         return {"id": self._id(parent.uid), self.resource_type.parent_attribute: parent.uid}
 
     async def refresh(self, request: ResourceRequest, state: Object, *, is_foreign: bool) -> Object | None:

@@ -5,7 +5,7 @@ from typing import Any, Protocol
 
 from nubes.api.errors import RefusedError
 from nubes.api.models import Instance, Status
-from nubes.catalog.model import Operation
+from nubes.catalog.model import Operation, Params
 from nubes.catalog.resource_types import OperationType, ServiceOperationType
 from nubes.common.json_values import as_text, is_uuid
 from nubes.common.messages import Message, tr
@@ -14,6 +14,7 @@ from nubes.common.sentinels import UNKNOWN, is_known
 from nubes.common.terminal import quoted
 from nubes.engine.apply.operations import run_once, unlisted
 from nubes.engine.plan.diff import classify, is_restore
+from nubes.engine.plan.payload import nested
 from nubes.plugin.diagnostics import Diagnostics
 from nubes.plugin.schema import Object
 from nubes.provider.planning import plan_new, with_unknowns_filled
@@ -29,7 +30,7 @@ from nubes.values.basics import name_key
 from nubes.values.codec import parse
 
 # The instance, the operation, and the values of its parameters.
-Prepared = tuple[Instance, Operation, dict[str, Any]]
+Prepared = tuple[Instance, Operation, Params]
 
 
 class _Source(Protocol):
@@ -179,7 +180,8 @@ class _FromCatalog:
 
     async def prepare(self, request: ResourceRequest, planned: Object) -> Prepared:
         parent = await self._parent.find(planned[self._resource_type.parent_attribute])
-        return parent, self._resource_type.operations["create"], await self._parameters.resolved(request, planned)
+        desired = await self._parameters.resolved(request, planned)
+        return parent, self._resource_type.operations["create"], nested(desired)
 
 
 class _FromConfiguration:

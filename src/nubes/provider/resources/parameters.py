@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 
+from nubes.catalog.model import ValuePath
 from nubes.catalog.resource_types import AttributeSpec, BaseType
 from nubes.common.messages import Message, tr
 from nubes.engine.apply import references as linking
@@ -118,8 +119,9 @@ class Parameters:
     def settle_private(self, request: ResourceRequest, state: Object) -> Object:
         values = from_attributes(self.resource_type, state)
         request.private.refs = in_use(self.resource_type, values, request.private.refs)
+        # A name is a value's path or a trigger attribute.
         request.private.unrecorded = {
-            name for name in request.private.unrecorded if values.get(name, state.get(name)) is None
+            name for name in request.private.unrecorded if values.get(ValuePath(name), state.get(name)) is None
         }
         return state
 
@@ -133,7 +135,7 @@ class Parameters:
                 spec.attribute,
             )
 
-    async def _names_passed_on(self, values: Values, pins: Mapping[str, str]) -> list[str]:
+    async def _names_passed_on(self, values: Values, pins: Mapping[str, str]) -> list[ValuePath]:
         """The paths of the changeable references whose instance is gone, while another one has its name."""
         paths = []
         for name in references(self.resource_type, values):

@@ -18,7 +18,7 @@ from nubes.engine.plan.display import comparison, vault_unreadable
 from nubes.engine.plan.drift import observed, readable
 from nubes.engine.plan.outputs import password_in
 from nubes.engine.plan.ownership import Conflict, explain
-from nubes.engine.plan.payload import with_random_defaults
+from nubes.engine.plan.payload import nested, with_random_defaults
 from nubes.engine.plan.subresource_lookup import as_listed, comparable_key, import_key, matches, values_of_key
 from nubes.plugin.diagnostics import Diagnostics
 from nubes.plugin.schema import Object
@@ -101,7 +101,7 @@ class SubresourceResource(BaseResource[SubresourceType]):
             )
         if found is None:
             request.add_warning(says.IMPORTED_UNCHECKED)
-        request.private.unrecorded = (
+        request.private.unrecorded = set(
             resource_type.attributes.keys() - readable(resource_type, found[0] if found else values).keys()
         )
         return state | {"id": self._id(parent.uid, values, key)}
@@ -181,7 +181,7 @@ class SubresourceResource(BaseResource[SubresourceType]):
             # Another client may have filled in, and run, an operation that we had left unrun.
             own_key = {path: sent_earlier[path] for path in resource_type.key if path in sent_earlier}
             if has_succeeded and await is_same_job(
-                context.client, progress.create_uid, resource_type.operations["create"], own_key
+                context.client, progress.create_uid, resource_type.operations["create"], nested(own_key)
             ):
                 sent |= sent_earlier
                 parent = await subresources.take_over(
@@ -356,7 +356,7 @@ class SubresourceResource(BaseResource[SubresourceType]):
         """Some deletes want the display name of the instance that the create was given by UUID."""
         named = dict(values)
         for path, spec in self.resource_type.attributes.items():
-            uid = values.get(spec.param.name_of or "")
+            uid = values.get(spec.param.name_of) if spec.param.name_of else None
             if uid and path not in values and (instance := await self.session.client.instances.read(uid)):
                 named[path] = instance.name
         return named
@@ -365,9 +365,9 @@ class SubresourceResource(BaseResource[SubresourceType]):
         self, request: ResourceRequest, parent: Instance, values: Values, state: Object, *, fresh: bool = False
     ) -> Object:
         """The generated password, or the earlier one where the vault does not give it."""
-        if not (self.resource_type.generates_password and self.session.arguments.secrets_in_state):
+        owner = self.resource_type.info.password_owner
+        if owner is None or not (self.resource_type.generates_password and self.session.arguments.secrets_in_state):
             return {}
-        owner = self.resource_type.info.password_owner or ""
         accounts = self.resource_type.service.service.accounts_secret
         username, password = str(values.get(owner)), None
         failures: dict[str, NubesError] = {}

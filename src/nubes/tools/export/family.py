@@ -1,7 +1,7 @@
 """Splits one instance into resources: itself, its modifiers and its subresources. Each value gets one holder."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
 from nubes.api.models import Instance, Status
@@ -128,10 +128,10 @@ class Family:
             return [(name_key(import_key(resource_type, {first: [entry]})),) for entry in entries]
         return [tuple(comparable_key(resource_type, self._instance, values))]
 
-    def _parent_sets(self, paths: Iterable[str]) -> bool:
+    def _parent_sets(self, paths: Collection[str]) -> bool:
         """Whether the parent's block in the folder manages one of these. A second owner would fight with it."""
         owner, specs = self._parent.owner, self._parent.resource_type.attributes
-        return owner is not None and any(owner.sets(specs[path]) for path in paths if path in specs)
+        return owner is not None and any(owner.sets(spec) for path, spec in specs.items() if path in paths)
 
     def _accept(self, found: DiscoveredResource) -> bool:
         """Whether the resource can be written. Omits its invalid values, which would fail `terraform validate`."""

@@ -8,6 +8,7 @@ from typing import Any
 
 from nubes.api.listing import Listing
 from nubes.catalog.catalog import Catalog
+from nubes.catalog.model import ValuePath
 from nubes.catalog.resource_types import (
     AttributeSpec,
     ChildType,
@@ -216,7 +217,7 @@ def unidentified_in(catalog: Catalog, folder: Folder) -> Iterator[Address]:
     yield from folder.unread_modules
 
 
-def _key_paths(resource_type: ResourceType) -> tuple[str, ...]:
+def _key_paths(resource_type: ResourceType) -> tuple[ValuePath, ...]:
     return resource_type.key if isinstance(resource_type, SubresourceType) else ()
 
 

@@ -10,6 +10,7 @@ from msgspec import Meta, Struct
 from nubes.api.account import Account
 from nubes.api.models import Instance, InstanceSummary, Status
 from nubes.catalog.catalog import Catalog
+from nubes.catalog.model import ValuePath
 from nubes.catalog.resource_types import InstanceType, ResourceType
 from nubes.common.json_values import UUID, as_text, is_uuid
 from nubes.common.secrets import passwords_in
@@ -172,7 +173,7 @@ def _parent(uid: str, fixed_targets: Mapping[str, list[str]], entries: Mapping[s
 def _product(values: Values, amount: str, times: str | None = None) -> int:
     """Returns one term of a total: the parameter `amount`, multiplied by the parameter `times`."""
     path, _, field = amount.partition("[].")
-    value = values.get(path)
+    value = values.get(ValuePath(path))
     parts = [entry.get(field) for entry in value if isinstance(entry, dict)] if isinstance(value, list) else [value]
-    factor = values.get(times or "")
+    factor = values.get(ValuePath(times)) if times else None
     return sum(part for part in parts if type(part) is int) * (factor if type(factor) is int else 1)

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from nubes.catalog.lint.warnings import looks_secret
 from nubes.catalog.loading.checks import is_attribute_name
-from nubes.catalog.model import Operation, Param, ParamType, Service, ServiceInfo
+from nubes.catalog.model import Code, Operation, Param, ParamType, Service, ServiceInfo
 from nubes.catalog.names import attribute_name
 from nubes.common.messages import Text, tr
 from nubes.tools.sync.reported import ReportedOperation, ReportedParam, ReportedService
@@ -146,7 +146,7 @@ class _Merger:
 
     def _new(self, remote: ReportedParam, prefix: str) -> Param:
         path = prefix + remote.code
-        param = Param(code=remote.code, **self._usable_facts(remote, path))
+        param = Param(code=Code(remote.code), **self._usable_facts(remote, path))
         if _takes_fields(param) and not prefix:
             param = replace(param, fields=tuple(self._new(member, f"{path}.") for member in remote.fields or ()))
         if not is_attribute_name(attribute_name(remote.code), nested=bool(prefix)):
