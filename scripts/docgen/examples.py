@@ -10,8 +10,14 @@ import yaml
 from nubes.catalog.catalog import Catalog
 from nubes.catalog.constraints import lowest
 from nubes.catalog.names import TYPE_PREFIX
-from nubes.catalog.resource_types import AttributeSpec, ChildType, ModifierType, OperationType, ResourceType
-from nubes.engine.apply.operations import SERVICE_OPERATION
+from nubes.catalog.resource_types import (
+    AttributeSpec,
+    ChildType,
+    ModifierType,
+    OperationType,
+    ResourceType,
+    ServiceOperationType,
+)
 from nubes.hcl.writing import Expression, document
 from nubes.tools.export.resource_block import Resource
 from nubes.values.codec import empty_form, parse
@@ -24,7 +30,7 @@ class Examples:
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
         # All resource types: those of the catalogue, and nubes_service_operation.
-        self.resource_types = catalog.resource_types | {SERVICE_OPERATION.type_name: SERVICE_OPERATION}
+        self.resource_types = catalog.resource_types | {ServiceOperationType.type_name: ServiceOperationType()}
         recipes = yaml.safe_load(_RECIPES.read_text(encoding="utf-8"))
         addresses = [*(f"{type_name}.example" for type_name in self.resource_types), *recipes]
         self.resources = {address: self._build(address, recipes.get(address, {})) for address in addresses}
@@ -59,11 +65,11 @@ class Examples:
                 resource.extra_arguments[name] = value
         return resource
 
-    def _identity(self, resource_type: ResourceType, label: str) -> dict[str, object]:
+    def _identity(self, resource_type: ResourceType | ServiceOperationType, label: str) -> dict[str, object]:
+        if isinstance(resource_type, ServiceOperationType):
+            return dict.fromkeys((resource_type.parent_attribute, "operation", "run_id"))
         if not isinstance(resource_type, ChildType):
             return {"resource_name": f"{label}-{resource_type.service.name.replace('_', '-')}"}
-        if resource_type is SERVICE_OPERATION:
-            return dict.fromkeys((resource_type.parent_attribute, "operation", "run_id"))
         parent = {resource_type.parent_attribute: self._id_of(resource_type.service.id)}
         return {**parent, "run_id": "1"} if isinstance(resource_type, OperationType) else {**parent}
 
@@ -93,7 +99,7 @@ def render(resources: Iterable[Resource]) -> str:
     return document(part for resource in resources for part in resource.parts())
 
 
-def _is_needed(resource_type: ResourceType, spec: AttributeSpec) -> bool:
+def _is_needed(resource_type: ResourceType | ServiceOperationType, spec: AttributeSpec) -> bool:
     param = spec.param
     if isinstance(resource_type, ModifierType):
         return spec.required or param.example is not None

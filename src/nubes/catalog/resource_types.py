@@ -135,6 +135,8 @@ class ServiceOperationType(BaseType):
 
 # A type that a service gives.
 ResourceType: TypeAlias = InstanceType | ChildType
+# A type that stands for one run of an operation.
+AnyOperationType: TypeAlias = OperationType | ServiceOperationType
 
 
 def resource_types_of(service: Service) -> Iterator[ResourceType]:

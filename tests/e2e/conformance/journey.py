@@ -8,7 +8,7 @@ import copy
 import json
 import re
 
-from nubes.catalog.resource_types import InstanceType, ModifierType, OperationType, SubresourceType
+from nubes.catalog.resource_types import AnyOperationType, InstanceType, ModifierType, SubresourceType
 from nubes.hcl.writing import Block, Expression, document
 from scripts.docgen.examples import Examples, render
 from tests.e2e.conformance.go_state import in_go_form
@@ -51,7 +51,7 @@ class Journey:
     def step_create(self):
         self.apply()
         for kind in KINDS.values():
-            if isinstance(kind, OperationType):
+            if isinstance(kind, AnyOperationType):
                 yield kind, self.runs(kind), 1
                 continue
             wanted = {
@@ -91,7 +91,7 @@ class Journey:
             kinds, wanted = types_with("change", instances), {}
             for kind in kinds:
                 resource = self.resources[address(kind)]
-                if isinstance(kind, OperationType):
+                if isinstance(kind, AnyOperationType):
                     resource.naming_arguments["run_id"] = "2"
                 else:
                     path = subject(kind).path
@@ -99,7 +99,7 @@ class Journey:
             changes = self.apply(converges=True).changes
             assert changes.keys() == set(map(address, kinds))
             for kind in kinds:
-                if isinstance(kind, OperationType):
+                if isinstance(kind, AnyOperationType):
                     yield kind, self.runs(kind), 1
                 else:
                     value = wanted[kind.type_name]
@@ -193,9 +193,9 @@ class Journey:
             self.control.delete(instance.uid, erase=at % 2 == 1)
         self.resources = Examples(CATALOG).resources
         for resource in self.resources.values():
-            if not isinstance(resource.resource_type, OperationType):
+            if not isinstance(resource.resource_type, AnyOperationType):
                 resource.extra_arguments["keep_on_destroy"] = False
-            if resource.resource_type.service.operation("suspend") and isinstance(resource.resource_type, InstanceType):
+            if isinstance(resource.resource_type, InstanceType) and resource.resource_type.offers("suspend"):
                 resource.extra_arguments["suspend_on_destroy"] = False
         with_parent = self.apply().changes
         for kind in kinds:
@@ -207,11 +207,11 @@ class Journey:
         """With the flags that really delete, which the step before has applied."""
         self.control.disable_rules(["suspend_before_delete"])
         self.control.clear_logs()
-        before = {kind.type_name: self.live(kind) for kind in KINDS.values() if not isinstance(kind, OperationType)}
+        before = {kind.type_name: self.live(kind) for kind in KINDS.values() if not isinstance(kind, AnyOperationType)}
         self.terraform.destroy()
         assert self.terraform.state() == {}
         for kind in KINDS.values():
-            if isinstance(kind, OperationType):
+            if isinstance(kind, AnyOperationType):
                 yield kind, self.runs(kind), 0
             elif isinstance(kind, ModifierType):
                 due = {path: before[kind.type_name].get(path) for path in kind.attributes}
@@ -230,7 +230,7 @@ class Journey:
         return result
 
     def importable(self):
-        return [each for each in self.resources.values() if not isinstance(each.resource_type, OperationType)]
+        return [each for each in self.resources.values() if not isinstance(each.resource_type, AnyOperationType)]
 
     def import_blocks(self, spelled):
         blocks = []
@@ -252,7 +252,7 @@ class Journey:
         return self.ids[address(kind)].split(":", 2)[2]
 
     def runs(self, kind):
-        operation = self.resources[address(kind)].naming_arguments.get("operation", kind.name)
+        operation = self.resources[address(kind)].naming_arguments.get("operation") or kind.name
         return len(self.control.jobs(self.uid(kind), operation=operation))
 
     def live(self, kind):

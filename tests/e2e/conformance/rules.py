@@ -1,7 +1,7 @@
 """Which steps a type can have, and which of its values they use. All of it follows from the catalogue."""
 
 from nubes.catalog.catalog import load_catalog
-from nubes.catalog.resource_types import InstanceType, OperationType, SubresourceType
+from nubes.catalog.resource_types import AnyOperationType, InstanceType, SubresourceType
 from scripts.docgen.examples import Examples
 
 CATALOG = load_catalog([])
@@ -78,9 +78,9 @@ def another_value(kind, current, turn):
 
 def why_not(kind, step):
     """The reason that a type cannot have a step, if there is one."""
-    if isinstance(kind, OperationType) and step in ("drift", "import", "generated_config", "outside_deletion"):
+    if isinstance(kind, AnyOperationType) and step in ("drift", "import", "generated_config", "outside_deletion"):
         return "one run of an operation leaves nothing in the cloud to read back"
-    if step == "change" and not isinstance(kind, OperationType):
+    if step == "change" and not isinstance(kind, AnyOperationType):
         if not any(is_mutable(kind, spec) for spec in kind.attributes.values()):
             return f"the platform has no operation that changes it in place: {', '.join(kind.operations)} only"
         assert is_mutable(kind, subject(kind))

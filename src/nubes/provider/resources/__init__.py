@@ -1,10 +1,10 @@
 """One class for each kind of resource. The catalogue makes the types of them."""
 
 from nubes.catalog.resource_types import (
+    AnyOperationType,
     BaseType,
     InstanceType,
     ModifierType,
-    OperationType,
     ServiceOperationType,
     SubresourceType,
 )
@@ -25,7 +25,7 @@ def resources(session: Session, preflight: Preflight) -> dict[str, Resource]:
             return SubresourceResource(session, preflight, resource_type)
         if isinstance(resource_type, ModifierType):
             return ModifierResource(session, preflight, resource_type)
-        assert isinstance(resource_type, OperationType | ServiceOperationType)
+        assert isinstance(resource_type, AnyOperationType)
         return OperationResource(session, preflight, resource_type)
 
     return {

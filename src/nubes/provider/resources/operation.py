@@ -6,7 +6,7 @@ from typing import Any, Protocol
 from nubes.api.errors import RefusedError
 from nubes.api.models import Instance, Status
 from nubes.catalog.model import Operation, Params
-from nubes.catalog.resource_types import OperationType, ServiceOperationType
+from nubes.catalog.resource_types import AnyOperationType, OperationType, ServiceOperationType
 from nubes.common.json_values import as_text, is_uuid
 from nubes.common.messages import Message, tr
 from nubes.common.secrets import passwords_in
@@ -47,7 +47,7 @@ class _Source(Protocol):
     async def prepare(self, request: ResourceRequest, planned: Object) -> Prepared: ...
 
 
-class OperationResource(BaseResource[OperationType | ServiceOperationType]):
+class OperationResource(BaseResource[AnyOperationType]):
     @cached_property
     def parent(self) -> AnyParent:
         return AnyParent(self.session, self.resource_type)

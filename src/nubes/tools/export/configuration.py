@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from nubes.catalog.model import Param
+from nubes.catalog.model import Param, Service
 from nubes.catalog.names import TYPE_PREFIX
 from nubes.catalog.resource_types import AttributeSpec, ChildType, ModifierType, SubresourceType
 from nubes.common.json_values import is_empty, is_uuid
@@ -31,6 +31,7 @@ class Exported:
     """A resource's block, with its import id and its variables."""
 
     resource: Resource
+    service: Service
     import_id: str
     variables: list[Variable] = field(default_factory=list)
 
@@ -61,7 +62,7 @@ class _Writer:
         resource = Resource(
             resource_type, found.label, naming_arguments, {}, comments=found.comments, protected=_holds_data(found)
         )
-        exported = Exported(resource, found.import_id)
+        exported = Exported(resource, found.resource_type.service, found.import_id)
         for path, spec in resource_type.attributes.items():
             if path in found.omitted or spec.by_role.keys() == {"delete"}:
                 continue

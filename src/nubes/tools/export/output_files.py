@@ -18,7 +18,7 @@ def service_files(exported: list[Exported], path: Path) -> dict[str, str]:
     """Renders two files for each service, by name: its resources, and their imports."""
     by_service: dict[str, list[Exported]] = defaultdict(list)
     for each in exported:
-        by_service[each.resource.resource_type.service.name].append(each)
+        by_service[each.service.name].append(each)
     files = {}
     for service, members in sorted(by_service.items()):
         stem = _free_stem(path, f"nubes_{service}")

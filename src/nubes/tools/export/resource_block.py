@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from nubes.catalog.resource_types import AttributeSpec, ResourceType
+from nubes.catalog.resource_types import AttributeSpec, BaseType
 from nubes.common.messages import Text
 from nubes.hcl.writing import Block, Comment, Expression, as_json, literal
 from nubes.values.basics import Values
@@ -15,7 +15,7 @@ from nubes.values.codec import to_terraform
 class Resource:
     """A resource block, with the comments above it."""
 
-    resource_type: ResourceType
+    resource_type: BaseType
     label: str
     naming_arguments: dict[str, object]  # resource_name, or the parent's attribute
     values: Values  # an Expression may stand for a value, or for any part of a JSON one
