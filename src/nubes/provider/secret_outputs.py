@@ -3,13 +3,13 @@
 from nubes.api.errors import NubesError
 from nubes.api.models import Instance
 from nubes.catalog.model import Service
-from nubes.catalog.resource_types import InstanceType, ResourceType, SubresourceType
+from nubes.catalog.resource_types import BaseType, InstanceType, SubresourceType
 from nubes.provider.session import Session
 
 SECRET_MAPS = ("state_params_secrets", "state_out_secrets", "vault_secrets")
 
 
-def secret_outputs(resource_type: ResourceType) -> tuple[str, ...]:
+def secret_outputs(resource_type: BaseType) -> tuple[str, ...]:
     """The names of the type's computed attributes that hold secrets."""
     if isinstance(resource_type, InstanceType):
         return SECRET_MAPS
