@@ -39,6 +39,7 @@ def test_a_file_without_the_keys_gets_the_platforms_usual_habits(tmp_path):
     assert [empty_form(param(code)) for code in ("allowList", "options")] == [[], {}]
     assert catalog.resource_types["nubes_queue_user"].generates_password
     assert service.service.accounts_secret == "users"
+    assert service.service.password_secret == "adminPass"
     out = {"internalConnect": {"master": "q.svc.", "replica": "r.svc."}}
     assert flat_outputs(service, {"resourceRealm": "k8s-4"}, out) == {
         "internalConnect.master": "q.svc.k8s-4",

@@ -206,6 +206,7 @@ class ServiceInfo(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True,
     delete_wait_days: int | None = None
     billed_when_frozen: str | None = None
     accounts_secret: str | None = None  # the vault field that holds an account for each user name
+    password_secret: str | None = None  # the vault field with the password of the instance itself
     partial_outputs: tuple[PartialOutput, ...] = ()
     create_after: tuple[str, ...] = ()  # resource types that must exist first, though no parameter refers to them
 

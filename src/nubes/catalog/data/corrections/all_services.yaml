@@ -95,6 +95,9 @@ corrections:
 - set: {accounts_secret: users}
   if_unset: true
   reason: The keys of this secret are user names, and a user may be called "secret" or "data".
+- set: {password_secret: adminPass}
+  if_unset: true
+  reason: Where a service has an administrator's password, its vault holds it under this name.
 - set:
     partial_outputs:
     - {output: internalConnect.master, ends_with: .svc., append: resourceRealm}
