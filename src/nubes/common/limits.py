@@ -38,6 +38,7 @@ SCENARIO = FileLimit(tr("a scenario"), 16 * MIB)
 PLAN = FileLimit(
     tr("a plan"), 256 * MIB, tr("Check that it is the right file, or plan a part with -target."), seconds=60
 )
+STATE = FileLimit(tr("a state"), 256 * MIB, seconds=60)
 TERRAFORM_FILE = FileLimit(tr("a Terraform file"), 16 * MIB, _SPLIT)
 # A password manager behind the pipe may have to ask its owner first.
 TOKEN_FILE = FileLimit(tr("a token file"), 64 * KIB, seconds=30)

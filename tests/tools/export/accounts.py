@@ -12,7 +12,7 @@ from nubes.tools.export.discovery import discover
 from nubes.tools.export.folder import Folder
 from nubes.tools.export.links import Links
 from nubes.tools.export.owners import Owners
-from nubes.tools.export.state import entries_of
+from nubes.tools.state.reader import entries_of
 
 CATALOG = load_catalog([])
 

@@ -10,14 +10,14 @@ from nubes.api.models import Instance
 from nubes.catalog.catalog import Catalog
 from nubes.common.messages import Paragraph, Text, tr
 from nubes.tools.export import output_files
-from nubes.tools.export.addresses import address_list
 from nubes.tools.export.configuration import Exported, configure
 from nubes.tools.export.discovery import discover
 from nubes.tools.export.errors import ExportError
 from nubes.tools.export.folder import Folder, read_folder
 from nubes.tools.export.links import Links
 from nubes.tools.export.owners import Owners, unidentified_in
-from nubes.tools.export.state import StateEntry, has_state, read_state
+from nubes.tools.state.addresses import address_list
+from nubes.tools.state.reader import StateEntry, has_state, read_state
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class Export:
 
 
 def read_target(catalog: Catalog, path: Path) -> Target:
-    """Reads the folder's files, and its state if it has one. Raises ExportError and FileError."""
+    """Reads the folder's files, and its state if it has one. Raises ExportError, StateError and FileError."""
     with _folder_errors(path):
         folder = read_folder(path)
         if has_state(path):

@@ -7,8 +7,8 @@ from typing import Any
 
 from nubes.hcl.sources import Sources
 from nubes.hcl.writing import Expression
-from nubes.tools.export.addresses import Address, Step, parse_address
 from nubes.tools.export.declarations import Declaration, read_declarations
+from nubes.tools.state.addresses import Address, Step, parse_address
 
 _SUFFIXES = (".tf", ".tf.json", ".tofu", ".tofu.json")
 

@@ -1,11 +1,11 @@
 """The account as one document. It is public and versioned: docs/reference/json.md says what may change."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from typing import Annotated, Any, Literal
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 
 from nubes.api.account import Account
 from nubes.api.models import Instance, InstanceSummary, Status
@@ -48,6 +48,13 @@ class Reference(Struct, frozen=True):
     name: Annotated[str | None, Meta(description="Null if the account has no such instance.")]
 
 
+class UsedBy(Struct, frozen=True):
+    """What still depends on an unmanaged instance. Only with --unmanaged."""
+
+    instances: Annotated[list[str], Meta(description="The names of the instances that refer to it.")]
+    resources: Annotated[list[str], Meta(description="The addresses of its subresources and modifiers in the states.")]
+
+
 class Entry(Struct, frozen=True, kw_only=True):
     """An instance that is not deleted."""
 
@@ -64,6 +71,7 @@ class Entry(Struct, frozen=True, kw_only=True):
     references: list[Reference]
     params: Annotated[dict[str, Any], Meta(description=f"By Terraform attribute. A secret reads {MASK}.")]
     error: Annotated[str | None, Meta(description="Why the instance could not be read. Only the listing is shown.")]
+    used_by: UsedBy | UnsetType = UNSET
 
 
 class Counts(Struct, frozen=True):
@@ -74,6 +82,21 @@ class Counts(Struct, frozen=True):
     by_status: dict[str, int]
 
 
+class ComparedState(Struct, frozen=True):
+    """A state that the account was compared with."""
+
+    path: Annotated[str, Meta(description="The folder, for all its workspaces, or the file.")]
+    managed: Annotated[int, Meta(description="How many of its instances are in the account.")]
+    missing: Annotated[int, Meta(description="How many are not: they are deleted, or in another account.")]
+
+
+class Comparison(Struct, frozen=True):
+    """Only with --unmanaged. The instances, counts and totals then leave out what these states manage."""
+
+    managed: Annotated[int, Meta(description="How many instances were left out.")]
+    states: list[ComparedState]
+
+
 class Inventory(Struct, frozen=True, kw_only=True):
     """A Nubes account, without secrets."""
 
@@ -82,29 +105,37 @@ class Inventory(Struct, frozen=True, kw_only=True):
     counts: Counts
     totals: Annotated[dict[str, int], Meta(description=f"Ordered capacity: {', '.join(_TOTALS)}.")]
     instances: Annotated[list[Entry], Meta(description="By service, then name.")]
+    compared_with: Comparison | UnsetType = UNSET
 
 
 def json_schema() -> dict[str, Any]:
     return {"$schema": "https://json-schema.org/draft/2020-12/schema"} | msgspec.json.schema(Inventory)
 
 
-def build_inventory(catalog: Catalog, account: Account) -> Inventory:
-    """Builds the inventory. It has no time stamp, so that an unchanged account gives the same bytes."""
+def build_inventory(catalog: Catalog, account: Account, only: Container[str] | None = None) -> Inventory:
+    """Builds the inventory of the account, or of `only` these UUIDs.
+
+    It has no time stamp, so that an unchanged account gives the same bytes.
+    """
     names = {row.uid: row.name for row in account.listing}
+    shown = names if only is None else only
     totals = dict.fromkeys(_TOTALS, 0)
     entries: dict[str, Entry] = {}
     fixed_targets: dict[str, list[str]] = {}
     for row in account.listing:
         resource_type, instance = _type_of(catalog, row), account.instances.get(row.uid)
         values = from_params(resource_type, instance.params) if resource_type and instance else {}
-        for total, products in _TOTALS.items():
-            totals[total] += sum(_product(values, *product) for product in products)
+        if row.uid in shown:
+            for total, products in _TOTALS.items():
+                totals[total] += sum(_product(values, *product) for product in products)
         found = list(references(resource_type, values)) if resource_type else []
         fixed_targets[row.uid] = [one.target.lower() for one in found if one.spec.create_only]
         entries[row.uid] = _entry(row, resource_type, values, account, names)
 
     placed = [
-        msgspec.structs.replace(entry, parent=_parent(uid, fixed_targets, entries)) for uid, entry in entries.items()
+        msgspec.structs.replace(entry, parent=_parent(uid, fixed_targets, entries))
+        for uid, entry in entries.items()
+        if uid in shown
     ]
     placed.sort(key=lambda entry: (entry.service, name_key(entry.name), entry.id))
     by_status = Counter(sorted(entry.status.value for entry in placed))

@@ -1,4 +1,4 @@
-"""Reads a folder's state through Terraform or OpenTofu, so that any backend works. It changes nothing there."""
+"""Reads a saved state, or a folder's through Terraform or OpenTofu so that any backend works. It changes nothing."""
 
 import os
 import shutil
@@ -9,12 +9,18 @@ from typing import Any
 
 import msgspec
 
+from nubes.common import limits
+from nubes.common.files import read_text
 from nubes.common.messages import MessageError, Text, tr
-from nubes.tools.export.addresses import Address, Step, parse_address
-from nubes.tools.export.errors import ExportError
+from nubes.tools.state.addresses import Address, Step, parse_address
 
 _TIMEOUT_SECONDS = 300
 _LOCAL_STATE = ("terraform.tfstate", "terraform.tfstate.d")
+_HOW_TO_SAVE = tr("Run `terraform state pull > FILE` in that configuration's folder, and give that file.")
+
+
+class StateError(MessageError):
+    """A state that cannot be read. The text never quotes it, since a state holds secrets."""
 
 
 @dataclass(frozen=True)
@@ -67,7 +73,7 @@ def has_state(folder: Path) -> bool:
 
 
 def read_state(folder: Path) -> list[StateEntry]:
-    """Reads the entries of every workspace. Raises ExportError if one cannot be read."""
+    """Reads the entries of every workspace. Raises StateError if one cannot be read."""
     failures = []
     for program in _programs(folder):
         try:
@@ -75,14 +81,28 @@ def read_state(folder: Path) -> list[StateEntry]:
         except _CommandError as error:
             failures.append(error.message)
     if failures:
-        remedy = tr("Run `terraform init` there, and check that `terraform state pull` works. Then export again.")
+        remedy = tr("Run `terraform init` there, and check that `terraform state pull` works. Then try again.")
     else:
-        remedy = tr("Neither terraform nor tofu is on PATH. Add the one that you use there, then export again.")
-    summary = tr("The state of {folder} cannot be read, so export cannot tell what is already managed.", folder=folder)
-    raise ExportError(summary, *failures, remedies=[remedy])
+        remedy = tr("Neither terraform nor tofu is on PATH. Add the one that you use there, then try again.")
+    summary = tr("The state of {folder} cannot be read, so it is not known what is already managed.", folder=folder)
+    raise StateError(summary, *failures, remedies=[remedy])
 
 
-def entries_of(state: bytes, other_workspace: str | None = None) -> list[StateEntry]:
+def read_state_file(path: Path) -> list[StateEntry]:
+    """Reads a terraform.tfstate, or the saved output of `state pull`. Raises StateError and FileError."""
+    text = read_text(path, limits.STATE)
+    try:
+        cause = _why_not_a_state(text, path)
+        if cause is None:
+            return entries_of(text)
+    except msgspec.DecodeError as error:
+        cause = tr("{path} is not a state, or is damaged: {error}.", path=path, error=str(error))
+    except RecursionError:
+        cause = tr("{path} is nested too deeply to be a state.", path=path)
+    raise StateError(cause, remedies=[_HOW_TO_SAVE])
+
+
+def entries_of(state: bytes | str, other_workspace: str | None = None) -> list[StateEntry]:
     """Parses the output of `state pull`, which is empty before the first apply."""
     if not state.strip():
         return []
@@ -98,6 +118,23 @@ def entries_of(state: bytes, other_workspace: str | None = None) -> list[StateEn
         if resource.mode == "managed"
         for each in resource.instances
     ]
+
+
+def _why_not_a_state(text: str, path: Path) -> Text | None:
+    """Recognises the files that are easily taken for a state. Raises msgspec.DecodeError if it is no JSON object."""
+    if not text.strip():
+        # A `state pull` that failed leaves such a file.
+        return tr("{path} is empty.", path=path)
+    keys = msgspec.json.decode(text, type=dict[str, msgspec.Raw])
+    if "encrypted_data" in keys:
+        return tr("{path} is encrypted.", path=path)
+    if "format_version" in keys:
+        return tr("{path} is the output of `terraform show -json`, not a state file.", path=path)
+    if "backend" in keys:
+        return tr("{path} holds only the settings of a backend. The state is in that backend.", path=path)
+    if "version" not in keys:
+        return tr("{path} is JSON, but not a state.", path=path)
+    return None
 
 
 def _programs(folder: Path) -> list[Path]:

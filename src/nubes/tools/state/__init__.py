@@ -1,0 +1,1 @@
+"""Terraform's state, as the commands read it."""
