@@ -66,14 +66,6 @@ resource "nubes_postgres_database" "app" {
   keep_on_destroy          = true
 }
 
-locals {
-  # [UNCERTAINTY] The platform has been seen to use either key.
-  database_host = try(
-    nubes_postgres.main.state_out_flat["internalMaster"],
-    nubes_postgres.main.state_out_flat["internalConnect.master"],
-  )
-}
-
 resource "nubes_nodejs" "app" {
   resource_name = "${var.name}-app"
 
@@ -92,7 +84,7 @@ resource "nubes_nodejs" "app" {
   }
 
   json_env = jsonencode({
-    PGHOST         = local.database_host
+    PGHOST         = nubes_postgres.main.host
     PGDATABASE     = nubes_postgres_database.app.db_name
     PGUSER         = nubes_postgres_user.app.username
     PGPASSWORD     = nubes_postgres_user.app.password

@@ -1,7 +1,7 @@
 output "url" {
-  value = lookup(nubes_nodejs.app.state_out_flat, "connectionUrl", null)
+  value = nubes_nodejs.app.url
 }
 
 output "database_host" {
-  value = local.database_host
+  value = nubes_postgres.main.host
 }

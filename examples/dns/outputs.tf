@@ -1,3 +1,3 @@
 output "name_servers" {
-  value = try(jsondecode(nubes_zones_v2.main.state_out["dnsServers"]), null)
+  value = nubes_zones_v2.main.name_servers
 }

@@ -1,5 +1,5 @@
-output "bootstrap_host" {
-  value = lookup(nubes_kafka.main.state_out_flat, "internalConnect.bootstrap.fqdn", null)
+output "bootstrap_servers" {
+  value = nubes_kafka.main.bootstrap_servers
 }
 
 output "passwords" {

@@ -1,7 +1,7 @@
 output "kubernetes_api_address" {
-  value = lookup(nubes_k8s_sthutrval_cluster.main.state_out_flat, "kubernetesApiAddress", null)
+  value = nubes_k8s_sthutrval_cluster.main.api_address
 }
 
 output "ingress_address" {
-  value = lookup(nubes_k8s_sthutrval_cluster.main.state_out_flat, "ingressAddress", null)
+  value = nubes_k8s_sthutrval_cluster.main.ingress_address
 }

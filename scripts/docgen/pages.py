@@ -57,7 +57,7 @@ class _Reference:
             for resource_type in self._catalog.resource_types.values()
             if isinstance(resource_type, ChildType)
         )
-        return name not in (*_NEVER_SHARED, *parents)
+        return name not in (*_NEVER_SHARED, *parents, *self._catalog.named_outputs)
 
     def _beside_parameters(self, type_name: str) -> dict[str, Attribute]:
         resource_type = self._catalog.resource_types.get(type_name)

@@ -4,5 +4,5 @@ data "nubes_instance" "storage" {
 }
 
 output "s3_url" {
-  value = data.nubes_instance.storage.state_out_flat["urlConnect"]
+  value = data.nubes_instance.storage.url
 }

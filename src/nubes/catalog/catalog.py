@@ -5,7 +5,7 @@ from pathlib import Path
 
 from nubes.catalog.loading.paths import catalog_files
 from nubes.catalog.loading.shipped import shipped_services
-from nubes.catalog.model import CatalogError, Service
+from nubes.catalog.model import CatalogError, NamedOutput, Service
 from nubes.catalog.resource_types import InstanceType, ResourceType, resource_types_of
 from nubes.common.messages import tr
 from nubes.common.settings import Settings
@@ -18,9 +18,13 @@ class Catalog:
         self.services: dict[int, Service] = {service.id: service for service in sorted(services, key=lambda s: s.id)}
         self.resource_types: dict[str, ResourceType] = {}
         self.instances: dict[int, InstanceType] = {}
+        # By name, each service that has such an output.
+        self.named_outputs: dict[str, list[tuple[Service, NamedOutput]]] = {}
         for service in self.services.values():
             for resource_type in resource_types_of(service):
                 self._add(resource_type)
+            for output in service.named_outputs:
+                self._add_output(service, output)
 
     def find_service(self, name_or_id: str | int) -> Service | None:
         """Finds a service by its id, its name or its resource type."""
@@ -38,6 +42,21 @@ class Catalog:
         from nubes.catalog.loading import loader
 
         return loader.generic_service(service_id)
+
+    def _add_output(self, service: Service, output: NamedOutput) -> None:
+        namesakes = self.named_outputs.setdefault(output.name, [])
+        for other_service, other in namesakes:
+            if other.type != output.type:
+                raise CatalogError(
+                    tr(
+                        "Services {first} and {second} give the output {name} different types, and nubes_instance "
+                        "has one attribute for both. Change its name or its type in your catalogue file.",
+                        first=other_service.id,
+                        second=service.id,
+                        name=output.name,
+                    )
+                )
+        namesakes.append((service, output))
 
     def _add(self, resource_type: ResourceType) -> None:
         if other := self.resource_types.get(resource_type.type_name):

@@ -189,6 +189,15 @@ class PartialOutput(Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tru
     append: str  # a parameter's code
 
 
+class NamedOutput(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
+    """An attribute of an instance, such as `host`, that holds one of the platform's outputs."""
+
+    name: str
+    paths: tuple[str, ...]  # keys of state_out_flat; the first that is present wins, and "a:b" joins two
+    type: Literal["string", "number", "list"] = "string"
+    about: str = ""
+
+
 class ServiceInfo(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
     """What holds for a service as a whole."""
 
@@ -218,6 +227,7 @@ class Service(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omi
     service: ServiceInfo
     operations: tuple[Operation, ...]
     subresources: dict[str, SubresourceInfo] = {}
+    named_outputs: tuple[NamedOutput, ...] = ()
     # Free notes for people.
     outputs: str = ""
     rules: tuple[str, ...] = ()

@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 
 import msgspec
 
-from nubes.catalog.model import Operation, Param, Service, SubresourceInfo, ValuePath
+from nubes.catalog.model import NamedOutput, Operation, Param, Service, SubresourceInfo, ValuePath
 from nubes.catalog.names import TYPE_PREFIX, attribute_name
 
 Role: TypeAlias = Literal["create", "modify", "delete"]
@@ -74,6 +74,7 @@ class InstanceType(BaseType):
     """An instance of a service."""
 
     service: Service
+    named_outputs: tuple[NamedOutput, ...] = ()  # the service's, but for any whose name a parameter has
 
     def offers(self, operation: str) -> bool:
         """Whether the service has this operation."""
@@ -167,12 +168,14 @@ def _instance(service: Service) -> InstanceType:
         attributes.update((member.path, member) for member in members)
         needed = param.required and not param.default and any(member.required for member in members)
         objects[code] = ObjectSpec(_name(param), param, needed)
+    taken = {_name(param) for operation in operations.values() for param in operation.params}
     return InstanceType(
         type_name=TYPE_PREFIX + service.name,
         service=service,
         operations=operations,
         attributes=attributes,
         objects=objects,
+        named_outputs=tuple(output for output in service.named_outputs if output.name not in taken),
     )
 
 

@@ -93,6 +93,20 @@ def _postgres(account: Account, instance: Instance) -> Document:
     }
 
 
+def _mariadb(_: Account, instance: Instance) -> Document:
+    out: Document = {"internalConnect": {"master": _internal(instance, "mariadb")}}
+    external = _external(instance)
+    if external["fqdn"]:
+        out["externalConnect"] = {"master": {"dns": external["fqdn"], "ip": external["ip"], "port": 3306}}
+    return out
+
+
+def _rabbitmq(_: Account, instance: Instance) -> Document:
+    endpoints = {"admin": _public(instance, "admin"), "master": _external(instance)}
+    external = {name: endpoint for name, endpoint in endpoints.items() if endpoint["fqdn"]}
+    return {"internalConnect": _internal(instance, "rabbitmqk8s"), "externalConnect": external}
+
+
 def _kafka(_: Account, instance: Instance) -> Document:
     external = instance.get("accessConfiguration.allocationExternal")
 
@@ -130,16 +144,13 @@ _PARTICULAR: dict[int, Callable[[Account, Instance], Document]] = {
     services.RECORD: _record,
     services.CLUSTER: _cluster,
     services.MANAGEMENT_CLUSTER: _cluster,
-    services.MARIADB: lambda _, it: {"internalConnect": {"master": _internal(it, "mariadb")}},
+    services.MARIADB: _mariadb,
     services.REDIS: lambda _, it: {"internalConnect": {"master": _internal(it, "redis")}},
     services.MONGODB: lambda _, it: {
         "internalConnect": _internal(it, "mongodb"),
         "externalConnect": _external(it)["fqdn"],
     },
-    services.RABBITMQ: lambda _, it: {
-        "internalConnect": _internal(it, "rabbitmqk8s"),
-        "externalConnect": {"admin": _public(it, "admin")},
-    },
+    services.RABBITMQ: _rabbitmq,
     services.S3: lambda _, it: {
         "urlConnect": "https://s3.example.invalid",
         "isTrial": not any(code.startswith("max") for code in it.params),

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from nubes.catalog.model import Code
+from nubes.catalog.model import Code, NamedOutput
 from nubes.catalog.names import attribute_name
 from nubes.catalog.resource_types import (
     AttributeSpec,
@@ -21,6 +21,7 @@ from nubes.provider import unfinished
 VERSION = 2
 
 _TEXTS: Type = ("map", "string")
+_OUTPUT_TYPES: dict[str, Type] = {"string": "string", "number": "number", "list": ("list", "string")}
 
 
 def _output(description: str, type_: Type = "string", *, sensitive: bool = False) -> Attribute:
@@ -123,11 +124,16 @@ def triggers(resource_type: InstanceType) -> Mapping[str, str]:
     return {name: operation for name, operation in TRIGGERS.items() if resource_type.offers(operation)}
 
 
+def named_output(output: NamedOutput, description: str) -> Attribute:
+    return _output(description, _OUTPUT_TYPES[output.type])
+
+
 def _instance(resource_type: InstanceType) -> dict[str, Attribute]:
     attributes = {
         "id": _output("The instance's UUID."),
         "resource_name": Attribute("string", "The display name. It cannot change.", required=True),
         "status": _output("The status in the cloud, such as `running` or `suspended`, or `unfinished create`."),
+        **{output.name: named_output(output, output.about) for output in resource_type.named_outputs},
         "adopt_existing_on_create": _ADOPT,
         "keep_on_destroy": _KEEP,
         **{name: _TRIGGERS[name] for name in triggers(resource_type)},

@@ -16,7 +16,7 @@ from nubes.catalog.loading.paths import DATA
 from nubes.catalog.loading.shipped import shipped_services
 from nubes.catalog.model import CatalogError, Param, Service
 from nubes.catalog.names import attribute_name
-from nubes.catalog.resource_types import ModifierType, ResourceType, resource_types_of
+from nubes.catalog.resource_types import InstanceType, ModifierType, ResourceType, resource_types_of
 from nubes.catalog.typed import located
 from nubes.common.messages import Paragraph, Text, tr
 
@@ -112,6 +112,15 @@ def lint(service: Service, known_services: Collection[int]) -> Iterator[Remark]:
     for resource_type in resource_types_of(service):
         for problem in _keys_without_effect(resource_type):
             yield Remark("warning", problem)
+        if isinstance(resource_type, InstanceType):
+            yield from _hidden_outputs(resource_type)
+
+
+def _hidden_outputs(resource_type: InstanceType) -> Iterator[Remark]:
+    for output in resource_type.service.named_outputs:
+        if output not in resource_type.named_outputs:
+            problem = tr("a parameter has this name, so the resource lacks the output. Give the output another name.")
+            yield Remark("warning", located(f"named_outputs[{output.name}]", problem))
 
 
 def _slow_patterns(service: Service) -> Iterator[Remark]:

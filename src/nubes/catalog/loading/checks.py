@@ -19,6 +19,10 @@ _RESERVED = frozenset({
     "state_out", "state_out_flat", "state_out_secrets", "state_params", "state_params_flat", "state_params_secrets",
     "status", "suspend_on_destroy", "vault_fields", "vault_secrets", "vault_url", "vault_user_path",
 })  # fmt: skip
+# An output is an attribute of the data source nubes_instance too.
+_RESERVED_FOR_OUTPUTS = frozenset({
+    "allow_replace", "operations", "resource_type", "service", "service_id", "status_raw", "unfinished_create",
+})  # fmt: skip
 
 
 def problems(service: Service) -> Iterator[Text]:
@@ -35,6 +39,7 @@ def problems(service: Service) -> Iterator[Text]:
         yield from _operation_problems(service, operation, key)
     for resource_type in resource_types_of(service):
         yield from _resource_type_problems(resource_type)
+    yield from _output_problems(service)
 
 
 def operations_by_key(service: Service) -> Iterator[tuple[str, Operation]]:
@@ -167,6 +172,18 @@ def _subresource_problems(subresource: SubresourceType) -> Iterator[Text]:
             if code not in subresource.attributes:
                 problem = tr('"{code}" is not one of its parameters.', code=code)
                 yield located(f"subresources.{subresource.name}.{key}", problem)
+
+
+def _output_problems(service: Service) -> Iterator[Text]:
+    yield from _repeated("named_outputs", [output.name for output in service.named_outputs])
+    for output in service.named_outputs:
+        key = f"named_outputs[{output.name}]"
+        if not is_attribute_name(output.name) or output.name in _RESERVED_FOR_OUTPUTS:
+            yield located(f"{key}.name", tr('"{name}" cannot be an attribute name. Choose another.', name=output.name))
+        if not output.paths:
+            yield located(f"{key}.paths", tr("it is empty. List the keys of state_out_flat that may hold the value."))
+        if output.type != "string" and any(":" in path for path in output.paths):
+            yield located(f"{key}.paths", tr("only an output of the type string can join two keys."))
 
 
 def _repeated(key: str, names: list[str]) -> Iterator[Text]:

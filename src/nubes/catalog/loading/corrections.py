@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from nubes.catalog.model import CatalogError, Code, Operation, Param, Service, SubresourceInfo
+from nubes.catalog.model import CatalogError, Code, NamedOutput, Operation, Param, Service, SubresourceInfo
 from nubes.catalog.typed import Mismatch, located, typed
 from nubes.common.messages import Text, tr
 
@@ -53,6 +53,7 @@ class Corrections(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True)
     corrections: tuple[Correction, ...] = ()
     docs: tuple[Doc, ...] = ()
     modifiers: tuple[Operation, ...] = ()
+    named_outputs: tuple[NamedOutput, ...] = ()  # each adds an output, or replaces the one with its name
 
     def entries(self) -> Iterator[tuple[str, Correction]]:
         """Each change with its key in the file."""
@@ -70,6 +71,10 @@ def apply_corrections(service: Service, overlay: Corrections, source: str, *, mu
             raise CatalogError(located(source, Mismatch((key, *error.steps), error.problem).message)) from None
         if must_match and (problem := edit.missed_targets(service)):
             raise CatalogError(located(f"{source}: {key}", problem))
+    if overlay.named_outputs:
+        names = {output.name for output in overlay.named_outputs}
+        kept = [output for output in service.named_outputs if output.name not in names]
+        service = replace(service, named_outputs=(*kept, *overlay.named_outputs))
     if not overlay.modifiers:
         return service
     operations = {operation.modifier or index: operation for index, operation in enumerate(service.operations)}

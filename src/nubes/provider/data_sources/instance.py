@@ -1,16 +1,23 @@
 """data "nubes_instance" """
 
+from typing import TYPE_CHECKING
+
 from nubes.api.errors import RefusedError
 from nubes.api.models import Status
+from nubes.catalog.catalog import Catalog
 from nubes.common.json_values import is_uuid
 from nubes.common.messages import Message, tr
 from nubes.common.terminal import quoted
+from nubes.engine.plan.named_outputs import named_values
 from nubes.engine.plan.outputs import outputs_of
 from nubes.engine.plan.references import uid_by_name
 from nubes.plugin.diagnostics import Diagnostics
 from nubes.plugin.schema import Attribute, Object, Schema
 from nubes.provider.data_sources.base import SERVICE_FORMS, SUMMARY, Source, output, summary_of
-from nubes.provider.schemas import OUTPUTS
+from nubes.provider.schemas import OUTPUTS, named_output
+
+if TYPE_CHECKING:
+    from nubes.provider.session import Session
 from nubes.provider.secret_outputs import SECRET_MAPS, vault_for_state
 
 
@@ -18,9 +25,12 @@ def _selector(description: str) -> Attribute:
     return Attribute("string", description, optional=True, computed=True)
 
 
-class InstanceSource(Source):
-    type_name = "nubes_instance"
-    schema = Schema(
+def _schema(catalog: Catalog) -> Schema:
+    named = {}
+    for name, namesakes in catalog.named_outputs.items():
+        services = ", ".join(f"`{service.name}`" for service, _ in namesakes)
+        named[name] = named_output(namesakes[0][1], f"As on the resource of {services}. Null for other services.")
+    return Schema(
         description="One instance, by its UUID or its name, with its status, parameters and outputs.",
         attributes={
             **SUMMARY,
@@ -28,9 +38,18 @@ class InstanceSource(Source):
             "resource_name": _selector("The display name, ignoring case. It must fit one instance."),
             "service": _selector(f"Look only in this service. {SERVICE_FORMS}"),
             "operations": output(("list", "string"), "The operations that the instance offers now."),
+            **named,
             **OUTPUTS,
         },
     )
+
+
+class InstanceSource(Source):
+    type_name = "nubes_instance"
+
+    def __init__(self, session: "Session") -> None:
+        super().__init__(session)
+        self.schema = _schema(session.catalog)
 
     def validate(self, config: Object, diagnostics: Diagnostics) -> None:
         super().validate(config, diagnostics)
@@ -90,5 +109,6 @@ class InstanceSource(Source):
         outputs = outputs_of(service, instance, secrets)
         if not self.session.arguments.secrets_in_state:
             outputs |= dict.fromkeys(SECRET_MAPS)
+        outputs |= named_values(service.named_outputs, outputs["state_out_flat"])
         operations = sorted(offer.operation for offer in instance.available_operations or ())
         return summary_of(self.session.catalog, instance) | outputs | {"operations": operations}

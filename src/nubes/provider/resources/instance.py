@@ -15,6 +15,7 @@ from nubes.engine.plan.deletion_policy import deletion_policy_of, destroy_result
 from nubes.engine.plan.diff import only_recorded
 from nubes.engine.plan.display import vault_unreadable
 from nubes.engine.plan.drift import hidden, never_sent, observed
+from nubes.engine.plan.named_outputs import named_values
 from nubes.engine.plan.outputs import outputs_of, status_of
 from nubes.engine.plan.ownership import Conflict, explain
 from nubes.plugin.diagnostics import Diagnostics
@@ -30,7 +31,6 @@ from nubes.provider.unfinished import is_unfinished, marked
 from nubes.values.attributes import from_attributes, from_params
 from nubes.values.basics import Values, name_key
 
-_UNKNOWN_OUTPUTS = dict.fromkeys(OUTPUTS, UNKNOWN)
 _DESIRED = (Status.RUNNING, Status.SUSPENDED)
 
 
@@ -69,6 +69,9 @@ class InstanceResource(BaseResource[InstanceType]):
         if version == 0 and state.get("resource_name") is None and state.get("state_params") is None:
             # After a failed create the Go provider saves the id alone.
             state = marked(state | {"resource_name": None}, None)
+        if version > 0:
+            # A state from before an output had its name holds the value already.
+            state = named_values(self.resource_type.named_outputs, state.get("state_out_flat") or {}) | state
         return super().upgrade(version, state, diagnostics)
 
     async def find(self, request: ResourceRequest, import_id: str) -> Object:
@@ -119,7 +122,7 @@ class InstanceResource(BaseResource[InstanceType]):
         self.parameters.check_create(request, config, may_exist=may_exist)
         self._note_deletion_policy(request, config, None)
         planned = plan_new(self.resource_type, config, with_defaults=not may_exist)
-        return planned | _UNKNOWN_OUTPUTS | {"id": UNKNOWN, "status": config.get("desired_state") or UNKNOWN}
+        return planned | self._unknown_outputs | {"id": UNKNOWN, "status": config.get("desired_state") or UNKNOWN}
 
     async def plan_update(self, request: ResourceRequest, config: Object, prior: Object) -> Object:
         self._note_deletion_policy(request, config, prior)
@@ -128,7 +131,7 @@ class InstanceResource(BaseResource[InstanceType]):
         if is_unfinished(prior):
             request.add_warning(self.taking_up(prior))
             kept = {"id": prior["id"], "resource_name": name, "status": status or UNKNOWN}
-            return plan_new(self.resource_type, config, with_defaults=False) | _UNKNOWN_OUTPUTS | kept
+            return plan_new(self.resource_type, config, with_defaults=False) | self._unknown_outputs | kept
         planned, desired, current = await self.parameters.compare(request, config, prior)
         changes, triggered = instance_plan.changes_of(self.resource_type, request, config, prior, desired, current)
         self.parameters.check_changes(request, config, changes, current)
@@ -136,9 +139,9 @@ class InstanceResource(BaseResource[InstanceType]):
         instance_plan.check_redeploy(self.resource_type, request, changes, triggered, desired, current)
         instance_plan.check_carried(self.resource_type, request, changes, current)
         instance_plan.check_suspension(request, config, prior, needs_jobs=bool(changes.modified or triggered))
-        planned |= {"resource_name": name} | {kept: prior[kept] for kept in ("id", "status", *OUTPUTS)}
+        planned |= {"resource_name": name} | {kept: prior[kept] for kept in ("id", "status", *self._unknown_outputs)}
         if changes.modified or triggered or status not in (None, prior["status"]):
-            planned |= _UNKNOWN_OUTPUTS | {"status": status or UNKNOWN}
+            planned |= self._unknown_outputs | {"status": status or UNKNOWN}
         return planned
 
     async def warn_on_replace(self, request: ResourceRequest, prior: Object, config: Object) -> None:
@@ -226,6 +229,10 @@ class InstanceResource(BaseResource[InstanceType]):
             switches = {code: prior[name] is True for name, code in delete_flags(self.resource_type).items()}
             await destroy(context, self.resource_type, uid, policy, switches)
 
+    @property
+    def _unknown_outputs(self) -> Object:
+        return dict.fromkeys([*OUTPUTS, *(output.name for output in self.resource_type.named_outputs)], UNKNOWN)
+
     async def _obtain(self, creation: Creation, planned: Object, earlier: Object | None) -> Instance:
         if earlier:
             uid = self.instance_uid(earlier)
@@ -287,7 +294,9 @@ class InstanceResource(BaseResource[InstanceType]):
         earlier = prior.get("vault_secrets") or {}
         secrets |= {field: earlier[field] for field in failures if field in earlier}
         request.add_warning(vault_unreadable(failures))
-        return outputs_of(self.resource_type.service, instance, secrets) | {"status": status_of(instance).value}
+        outputs = outputs_of(self.resource_type.service, instance, secrets)
+        outputs |= named_values(self.resource_type.named_outputs, outputs["state_out_flat"])
+        return outputs | {"status": status_of(instance).value}
 
 
 def _desired_status(planned: Object) -> Status | None:

@@ -38,3 +38,8 @@ docs:
 - {subresource: record, param: recordInput, example: '[{"record": "192.0.2.1"}]'}
 - {subresource: record, param: recordInput.record, example: 192.0.2.1}
 - {subresource: record, param: recordTTL, about: seconds}
+named_outputs:
+- name: name_servers
+  paths: [dnsServers]
+  type: list
+  about: The name servers to delegate the domain to.

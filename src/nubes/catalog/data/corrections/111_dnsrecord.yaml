@@ -14,3 +14,7 @@ docs:
 - {param: recordName, example: api}
 - {param: recordInput, example: 192.0.2.2}
 - {param: recordTTL, about: seconds}
+named_outputs:
+- name: record
+  paths: [record]
+  about: The record, as the platform reports it.

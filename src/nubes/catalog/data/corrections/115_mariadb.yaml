@@ -49,3 +49,14 @@ docs:
   about: database name; mysql, sys, information_schema and performance_schema are reserved
 - {subresource: user, param: username, about: user name; root and healthcheck are reserved}
 - {subresource: user, param: dbName.dbname, example: orders}
+named_outputs:
+- name: host
+  paths: [internalConnect.master, internalConnect.master.dns]
+  about: The host name inside the realm.
+- name: external_host
+  paths: [externalConnect.master.dns, externalConnect.master.ip]
+  about: The host name from outside. Null without an external address.
+- name: port
+  paths: [internalConnect.master.port, externalConnect.master.port]
+  type: number
+  about: The port. Null where the platform reports a host alone.

@@ -33,3 +33,19 @@ docs:
 - {subresource: user, param: username, about: user name, example: app}
 - {subresource: user, param: nameTopic, example: orders}
 - {subresource: user, param: operations, example: '["Describe", "Read"]'}
+named_outputs:
+- name: bootstrap_servers
+  paths:
+  - internalConnect.bootstrap.fqdn:internalConnect.bootstrap.port
+  - externalConnect.bootstrap.fqdn:externalConnect.bootstrap.port
+  about: The `host:port` for a client's `bootstrap.servers`. It is the external one if the cluster has an external address.
+- name: host
+  paths: [internalConnect.bootstrap.fqdn]
+  about: The bootstrap host inside the realm. Null if the cluster has an external address.
+- name: external_host
+  paths: [externalConnect.bootstrap.fqdn]
+  about: The bootstrap host from outside. Null without an external address.
+- name: port
+  paths: [internalConnect.bootstrap.port, externalConnect.bootstrap.port]
+  type: number
+  about: The bootstrap port.

@@ -8,3 +8,7 @@ docs:
 - {about: 'AKHQ, a read-only web console for a Kafka cluster.'}
 - {param: domain, example: kafka-console}
 - {param: kafkaUid, about: Kafka cluster to show}
+named_outputs:
+- name: url
+  paths: [connectionUrl]
+  about: The address of the console.

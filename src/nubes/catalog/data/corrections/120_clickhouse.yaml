@@ -36,3 +36,16 @@ docs:
 - {subresource: user, param: dbName.dbName, example: db01}
 - {subresource: user, param: accessHosts, about: networks that the user may connect from}
 - {param: clickhouseFilesConfiguration.xmlConfig, about: 'XML with no line breaks, spaces or tabs'}
+named_outputs:
+- name: url
+  paths: [localConnectionUrlHttp]
+  about: The URL of the HTTP interface, inside the realm.
+- name: tcp_url
+  paths: [localConnectionUrlTcp]
+  about: The URL of the native protocol, inside the realm.
+- name: external_url
+  paths: [externalConnectionUrlHttp]
+  about: The URL of the HTTP interface from outside. Null without an external address.
+- name: external_tcp_url
+  paths: [externalConnectionUrlTcp]
+  about: The URL of the native protocol from outside. Null without an external address.

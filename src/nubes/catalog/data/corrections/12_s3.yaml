@@ -24,3 +24,7 @@ modifiers:
   - {code: maxSizeGbPerUser, example: "100"}
   - {code: maxObjectsPerBucket}
   - {code: maxBucketsPerUser}
+named_outputs:
+- name: url
+  paths: [urlConnect]
+  about: The S3 endpoint.

@@ -28,3 +28,10 @@ docs:
 - {param: clusterConfiguration.appVersion, about: Shturval version}
 - {param: accessConfiguration.needExternalAddressAPI, about: takes one external address}
 - {param: accessConfiguration.needExternalAddressIngress, about: takes one external address}
+named_outputs:
+- name: api_address
+  paths: [kubernetesApiAddress]
+  about: The address of the Kubernetes API.
+- name: ingress_address
+  paths: [ingressAddress]
+  about: The address of the ingress controller.

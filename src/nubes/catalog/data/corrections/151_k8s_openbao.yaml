@@ -57,3 +57,7 @@ docs:
   about: rules of the policy
   example: '[{"path": "app/*", "capabilities": ["read", "list"]}]'
 - {subresource: policy, param: policySettings.path, example: app/*}
+named_outputs:
+- name: url
+  paths: [connectionUrl]
+  about: The address of the store.

@@ -18,3 +18,7 @@ docs:
 - {subresource: secrets, param: teamName, about: existing team that owns the key, example: backend}
 - {subresource: secrets, param: keyName, example: ci}
 - {param: models, example: '["gpt-oss-120b"]'}
+named_outputs:
+- name: url
+  paths: [connectionUrl]
+  about: The address of the API, without `/v1`.

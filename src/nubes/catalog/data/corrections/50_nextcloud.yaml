@@ -21,3 +21,7 @@ docs:
 - subresource: backup
   about: A Velero backup of the files of a suspended Nextcloud. It leaves out the database, and cannot be deleted.
 - {param: appConfiguration.version, about: Nextcloud version; upgrades go one step at a time}
+named_outputs:
+- name: url
+  paths: [connectionUrl]
+  about: The address of the web interface.

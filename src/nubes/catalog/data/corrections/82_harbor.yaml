@@ -9,3 +9,7 @@ corrections:
 docs:
 - {about: A Harbor container registry that keeps images in S3 or on a local disk.}
 - {param: s3Uid, about: S3 account for the images; needed when the storage backend is s3}
+named_outputs:
+- name: url
+  paths: [connectionUrl]
+  about: The address of the registry.

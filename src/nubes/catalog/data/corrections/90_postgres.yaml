@@ -46,3 +46,13 @@ docs:
   about: auto issues the certificates; manual waits for yours; both need TLS to be required
 - {param: mtlsConfiguration.certCA, about: 'CA certificate as one line of base64, for the manual type'}
 - {param: mtlsConfiguration.certServer, about: 'server certificate as one line of base64, for the manual type'}
+named_outputs:
+- name: host
+  paths: [internalMaster, internalConnect.master, internalConnect.master.master.master]
+  about: The host name of the primary, inside the realm.
+- name: read_host
+  paths: [internalSlave, internalConnect.slave]
+  about: The host name of the read replicas, inside the realm.
+- name: external_host
+  paths: [externalMaster, externalConnect.master.fqdn, externalConnect.master.ip]
+  about: The host of the primary from outside. Null without an external address.

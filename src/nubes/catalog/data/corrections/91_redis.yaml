@@ -8,3 +8,7 @@ docs:
 - {param: accessConfiguration.masterIpSpace, example: no-needed}
 - {param: accessConfiguration.slaveIpSpace, example: no-needed}
 - {param: clusterConfiguration.replicas, about: number of nodes}
+named_outputs:
+- name: host
+  paths: [internalConnect.master]
+  about: The host name inside the realm.

@@ -27,3 +27,10 @@ docs:
   param: role
   about: dbAdmin administers without access to data; dbOwner can do everything
   example: readWrite
+named_outputs:
+- name: host
+  paths: [internalConnect]
+  about: The host name inside the realm.
+- name: external_host
+  paths: [externalConnect]
+  about: The host name from outside. Null without an external address.

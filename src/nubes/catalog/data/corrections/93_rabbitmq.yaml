@@ -12,3 +12,13 @@ docs:
 - {about: A RabbitMQ cluster with its management console.}
 - {param: accessConfiguration.masterIpSpace, example: no-needed}
 - {param: clusterConfiguration.replicas, about: number of nodes}
+named_outputs:
+- name: host
+  paths: [internalConnect, internalConnect.master, inernalConnect.master]  # the last as the manual spells it
+  about: The host name inside the realm.
+- name: external_host
+  paths: [externalConnect.master.fqdn]
+  about: The host name from outside. Null without an external address.
+- name: admin_host
+  paths: [externalConnect.admin.fqdn, externalConnect.admin]
+  about: The host name of the management console.

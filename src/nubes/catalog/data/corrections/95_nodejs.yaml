@@ -9,3 +9,7 @@ docs:
 - {param: clusterConfiguration.replicas, about: number of pods}
 - {param: appConfiguration.gitPath, example: 'https://git.example.com/example/node-app.git'}
 - {param: appConfiguration.version, about: Node.js version}
+named_outputs:
+- name: url
+  paths: [connectionUrl]
+  about: The address of the application.

@@ -16,3 +16,7 @@ docs:
 - {about: The pgAdmin web console for PostgreSQL.}
 - {param: login, example: admin@example.com}
 - {param: password, example: replace-this-password}
+named_outputs:
+- name: url
+  paths: [connectionUrl]
+  about: The address of the console.

@@ -9,3 +9,7 @@ corrections:
 docs:
 - {about: 'Gitea Git hosting, with its database in a PostgreSQL instance.'}
 - {param: ingressExtraAnnotations, about: 'annotations of the ingress, as plain keys and values'}
+named_outputs:
+- name: url
+  paths: [connectionUrl]
+  about: The address of the web interface and of Git.
