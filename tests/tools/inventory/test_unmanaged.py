@@ -137,6 +137,7 @@ def test_a_state_saved_on_windows_reads_the_same(tmp_path, encoding):
     [
         ("\n", "is empty"),
         (state(resource("nubes_s3", UID))[:-9], "is damaged"),
+        (state(resource("nubes_s3", UID, mode="Managed")), "is damaged"),
         (f'password = "{SECRET}"', "is not a state"),
         (f'["{SECRET}"]', "is not a state"),
         ('{"version": 3, "modules": []}', "missing required field `resources`"),
@@ -146,7 +147,7 @@ def test_a_state_saved_on_windows_reads_the_same(tmp_path, encoding):
         ('{"version": 3, "backend": {"type": "s3"}}', "only the settings of a backend"),
         ('{"version": 4, "resources": [], "outputs": ' + "[" * 100_000, "nested too deeply"),
     ],
-    ids=["empty", "cut", "hcl", "list", "ancient", "foreign", "encrypted", "show", "backend", "deep"],
+    ids=["empty", "cut", "mode", "hcl", "list", "ancient", "foreign", "encrypted", "show", "backend", "deep"],
 )
 def test_a_file_that_is_no_state_is_refused_and_never_quoted(tmp_path, content, words):
     (tmp_path / "saved").write_text(content, encoding="utf-8")

@@ -5,7 +5,7 @@ import shutil
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
 
@@ -46,7 +46,7 @@ class _Instance(msgspec.Struct):
 
 
 class _Resource(msgspec.Struct):
-    mode: str
+    mode: Literal["managed", "data", "ephemeral"]
     type: str
     name: str
     module: str = ""
