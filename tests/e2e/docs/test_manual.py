@@ -50,8 +50,7 @@ def test_a_backup_is_restored_once_and_the_plan_warns(terraform, cloud):
     terraform.apply()
 
     terraform.write(database + backup + restore + mongodb)
-    assert 'data will be lost in "orders"' in terraform.apply()
-    terraform.write(database + backup + mongodb)
+    assert 'data will be lost in "orders"' in terraform.apply("-var=recovery_point=YOUR-RECOVERY-POINT")
     terraform.apply()
 
     (recovery,) = cloud.control.jobs(operation="recovery")
