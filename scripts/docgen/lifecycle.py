@@ -43,6 +43,11 @@ def import_(resource_type: ResourceType, instance_name: str) -> str:
         for spec in (spec for spec in specs if spec.param.is_list):
             entry = code(spec.param.fields[0].code) if spec.param.fields else "text"
             note = f"\n\nFor {code(spec.name)}, give each entry's {entry}, comma-separated."
+    if isinstance(resource_type, InstanceType):
+        note = (
+            '\n\nAn `import` block also takes `identity = { id = "<UUID>" }`. To find instances, use '
+            f'`list "{resource_type.type_name}"` with [`terraform query`](../guides/query.md).'
+        )
     whose = "its" if isinstance(resource_type, InstanceType) else "the parent's"
     return (
         fenced("sh", f"terraform import {resource_type.type_name}.example {import_id}  # {whose} name or UUID") + note

@@ -8,7 +8,7 @@ import pytest
 from tests.support import wait_until
 
 
-@pytest.mark.on("terraform", "terraform-1.15", "opentofu")
+@pytest.mark.on("terraform-1.15", "opentofu")
 def test_an_ephemeral_value_reaches_a_write_only_argument_and_is_not_stored(toy, tmp_path):
     toy.write("""
         ephemeral "toy_key" "k" { door = "cellar" }

@@ -1,6 +1,6 @@
 """What a provider implements. The server turns any exception from these methods into an error diagnostic."""
 
-from collections.abc import AsyncIterator, Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -113,11 +113,8 @@ class ListResource(Protocol):
 
     def validate(self, config: Object, diagnostics: Diagnostics) -> None: ...
 
-    def list(self, config: Object, limit: int, diagnostics: Diagnostics, *, whole: bool) -> AsyncIterator[Listed]:
-        """Yields at most `limit` results. Terraform reads no diagnostic that is added after that many.
-
-        Without `whole`, a state needs only what its identity is made from.
-        """
+    async def search(self, config: Object, limit: int, diagnostics: Diagnostics, *, whole: bool) -> list[Listed]:
+        """Returns at most `limit` results. Without `whole`, a state needs only what its identity is made from."""
 
 
 class Provider(Protocol):
@@ -146,6 +143,9 @@ class Provider(Protocol):
     def validate(self, config: Object, diagnostics: Diagnostics) -> None: ...
 
     def configure(self, config: Object, diagnostics: Diagnostics) -> None: ...
+
+    def generate_config(self, type_name: str, state: Object) -> Object:
+        """The arguments to write for an imported resource. Terraform writes out whatever is not null."""
 
     def stop(self) -> None:
         """Tells the calls in flight to return what they know, soon. The server does not cancel them on Ctrl-C."""

@@ -37,6 +37,7 @@ _CALLS: dict[Any, _Call] = {
     wire.PlanResourceChange: resources.plan_resource_change,
     wire.ApplyResourceChange: resources.apply_resource_change,
     wire.ImportResourceState: resources.import_resource_state,
+    wire.GenerateResourceConfig: resources.generate_resource_config,
     wire.GetResourceIdentitySchemas: identities.get_resource_identity_schemas,
     wire.UpgradeResourceIdentity: identities.upgrade_resource_identity,
     wire.ValidateDataResourceConfig: data_sources.validate_data_resource_config,
@@ -133,14 +134,14 @@ class Servicer:
     async def _list_resource(self, stream: Stream[Any, wire.ListResource.Event]) -> None:
         request = await stream.recv_message()
         assert request is not None
-        diagnostics, sent = Diagnostics(), 0
+        diagnostics, events = Diagnostics(), []
         with _reported(diagnostics, request.type_name):
-            async for event in list_resources.list_resource(self._provider, request, diagnostics):
-                event.diagnostic.extend(self._rendered(diagnostics[sent:]))
-                sent = len(diagnostics)
-                await stream.send_message(event)
-        if diagnostics[sent:]:
-            await stream.send_message(wire.ListResource.Event(diagnostic=self._rendered(diagnostics[sent:])))
+            events = await list_resources.list_resource(self._provider, request, diagnostics)
+        # These go first, since Terraform stops reading at its limit of results.
+        if diagnostics:
+            await stream.send_message(wire.ListResource.Event(diagnostic=self._rendered(diagnostics)))
+        for event in events:
+            await stream.send_message(event)
 
     def _rendered(self, diagnostics: list[Diagnostic]) -> list[wire.Diagnostic]:
         return [diagnostic_message(diagnostic, self.redact) for diagnostic in diagnostics]

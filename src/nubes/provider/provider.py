@@ -14,8 +14,12 @@ from nubes.plugin.diagnostics import Diagnostics
 from nubes.plugin.schema import Object, Schema
 from nubes.provider.arguments import PROVIDER_SCHEMA, check_written
 from nubes.provider.data_sources import data_sources
+from nubes.provider.generated_config import generated_config
+from nubes.provider.identity import identities
+from nubes.provider.list_resources import list_resources
 from nubes.provider.preflight import Preflight
 from nubes.provider.resources import resources
+from nubes.provider.resources.base import BaseResource
 from nubes.provider.session import Session
 
 if TYPE_CHECKING:
@@ -54,11 +58,16 @@ class NubesProvider:
 
     @cached_property
     def list_resources(self) -> Mapping[str, ListResource]:
-        return {}
+        return list_resources(self._session, self.resources)
 
     @cached_property
     def identities(self) -> Mapping[str, Identity]:
-        return {}
+        return identities(self._session.catalog)
+
+    def generate_config(self, type_name: str, state: Object) -> Object:
+        resource = self.resources[type_name]
+        assert isinstance(resource, BaseResource)
+        return generated_config(resource, state)
 
     def validate(self, config: Object, diagnostics: Diagnostics) -> None:
         check_written("provider", config, diagnostics)

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from nubes.catalog.model import Code, Param, Params, Service
-from nubes.catalog.resource_types import BaseType, SubresourceType
-from nubes.common.json_values import is_empty
-from nubes.common.secrets import MaybeSecret, Redactor, credential_urls_in, looks_secret
-from nubes.common.sentinels import MASK
+from nubes.catalog.resource_types import AttributeSpec, BaseType, SubresourceType
+from nubes.common.json_values import as_text, is_empty
+from nubes.common.secrets import MaybeSecret, Redactor, credential_urls_in, holds_credential, looks_secret, masked
+from nubes.common.sentinels import MASK, is_masked
 from nubes.values.basics import Values
 from nubes.values.codec import parse
 
@@ -40,6 +40,13 @@ def sensitive_parts(resource_type: BaseType, values: Values) -> Iterator[tuple[P
         for entry in value if isinstance(value, list) else [value]:
             if isinstance(entry, dict):
                 yield from ((field, entry.get(field.code)) for field in spec.param.fields if field.holds_secret)
+
+
+def is_secret(spec: AttributeSpec, value: Any) -> bool:
+    """Whether the value must stay out of the files, and out of messages."""
+    if spec.sensitive or is_masked(value) or holds_credential(as_text(value)):
+        return True
+    return bool(masked(value, name=spec.param.code) != value)
 
 
 def resource_names(resource_type: BaseType, values: Values) -> Iterator[Any]:

@@ -6,7 +6,9 @@ from nubes.plugin.contract import Provider
 from nubes.plugin.diagnostics import Diagnostics
 from nubes.plugin.to_wire import write_schema
 
-_CAPABILITIES = wire.ServerCapabilities(plan_destroy=True, get_provider_schema_optional=True)
+_CAPABILITIES = wire.ServerCapabilities(
+    plan_destroy=True, get_provider_schema_optional=True, generate_resource_config=True
+)
 
 
 async def get_metadata(

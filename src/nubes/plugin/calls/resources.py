@@ -1,11 +1,11 @@
 """The calls about managed resources."""
 
 from nubes.common.messages import Message, tr
-from nubes.plugin import codec, write_only
+from nubes.plugin import codec, required, write_only
 from nubes.plugin import wire_pb2 as wire
 from nubes.plugin.calls.identities import import_id_of, write_identity
 from nubes.plugin.calls.values import config_of, dotted, find, pack
-from nubes.plugin.contract import Planned, Provider, Stored
+from nubes.plugin.contract import Planned, Provider, ProviderError, Stored
 from nubes.plugin.diagnostics import AttributePath, Diagnostics
 from nubes.plugin.to_wire import path_message
 
@@ -73,6 +73,8 @@ async def plan_resource_change(
         if diagnostics.failed:
             return
     planned = await resource.plan(prior, config, diagnostics)
+    if config is not None and planned.state is not None and not diagnostics.failed:
+        required.refuse_nulls(request.type_name, config, planned.state, schema, diagnostics)
     response.planned_state.msgpack = pack(planned.state, schema, diagnostics, keep_unknown=True)
     response.planned_private = planned.private
     response.requires_replace.extend(map(path_message, planned.requires_replace))
@@ -114,6 +116,24 @@ async def import_resource_state(
         state = wire.DynamicValue(msgpack=pack(stored.state, resource.schema, diagnostics))
         imported = response.imported_resources.add(type_name=request.type_name, state=state, private=stored.private)
         write_identity(imported.identity, provider, request.type_name, stored.state, diagnostics)
+
+
+async def generate_resource_config(
+    provider: Provider,
+    request: wire.GenerateResourceConfig.Request,
+    response: wire.GenerateResourceConfig.Response,
+    diagnostics: Diagnostics,
+) -> None:
+    schema = find(provider.resources, request.type_name).schema
+    state = codec.decode(request.state.msgpack, schema)
+    if state is None:
+        raise ProviderError(
+            tr("this Terraform cannot generate the configuration"),
+            tr("It has not sent the resource's values, which is a fault of Terraform 1.14.0."),
+            remedies=[tr("Upgrade to Terraform 1.14.1 or later.")],
+            subject=request.type_name,
+        )
+    response.config.msgpack = pack(provider.generate_config(request.type_name, state), schema, diagnostics)
 
 
 def _stored_value_dropped(path: AttributePath) -> Message:

@@ -10,10 +10,10 @@ from nubes.catalog.resource_types import AttributeSpec, ChildType, ModifierType,
 from nubes.common.json_values import is_empty, is_uuid
 from nubes.hcl.writing import Expression
 from nubes.tools.export.discovered import DiscoveredResource
-from nubes.tools.export.exportable import is_secret
 from nubes.tools.export.links import Links
 from nubes.tools.export.resource_block import Resource
 from nubes.values.codec import writable
+from nubes.values.secret_params import is_secret
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,22 +1,13 @@
 """Decides which remote values can be written to a file."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from nubes.catalog.resource_types import AttributeSpec, SubresourceType
-from nubes.common.json_values import as_text, is_empty
-from nubes.common.secrets import holds_credential, masked
-from nubes.common.sentinels import is_masked
+from nubes.common.json_values import is_empty
 from nubes.tools.export.discovered import DiscoveredResource
 from nubes.values.codec import writable
+from nubes.values.secret_params import is_secret
 from nubes.values.validation import Problem, problems_in_any_role
-
-
-def is_secret(spec: AttributeSpec, value: Any) -> bool:
-    """Whether the value must stay out of the files, and out of messages."""
-    if spec.sensitive or is_masked(value) or holds_credential(as_text(value)):
-        return True
-    return bool(masked(value, name=spec.param.code) != value)
 
 
 def invalid_values(found: DiscoveredResource) -> Iterator[tuple[AttributeSpec, Problem]]:
