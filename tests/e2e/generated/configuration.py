@@ -21,6 +21,8 @@ class Block:
     reference: str = "id"
     repeat: str | None = None  # "count" or "for_each"
     late: list = field(default_factory=list)
+    # The version of each secret that is written as write-only.
+    versions: dict = field(default_factory=dict)
     ignored: list = field(default_factory=list)
     create_before_destroy: bool = False
     replaced_by_clock: bool = False
@@ -54,6 +56,10 @@ class Configuration:
 
     def children(self, parent):
         return [block for block in self.blocks if block.parent is parent]
+
+    def write_only_values(self):
+        """What no plan shows: by the address of a block, the value of each write-only secret."""
+        return {block.address: {name: block.arguments[name] for name in block.versions} for block in self.blocks}
 
     def text(self):
         clock = hcl_block('resource "terraform_data" "clock"', f"input = {self.clock}")
@@ -91,6 +97,8 @@ def _resource(block):
         attribute, _, member = path.partition(".")
         if member:
             objects.setdefault(attribute, []).append(f"{member} = {expression}")
+        elif path in block.versions:
+            lines += [f"{path}_wo = {expression}", f"{path}_wo_version = {_version(block, path)}"]
         else:
             lines.append(f"{attribute} = {expression}")
     lines += [f"{attribute} = {{ {', '.join(members)} }}" for attribute, members in objects.items()]
@@ -107,7 +115,8 @@ def _resource(block):
             head = f'data "nubes_instance" "{block.label}"'
             source = hcl_block(head, f"id = {parent.address}.id", f"depends_on = [{CLOCK}]")
 
-    lifecycle = [f"ignore_changes = [{', '.join(block.ignored)}]"] if block.ignored else []
+    ignored = [f"{path}_wo_version" if path in block.versions else path for path in block.ignored]
+    lifecycle = [f"ignore_changes = [{', '.join(ignored)}]"] if ignored else []
     if block.create_before_destroy:
         lifecycle.append("create_before_destroy = true")
     if block.replaced_by_clock:
@@ -115,6 +124,12 @@ def _resource(block):
     if lifecycle:
         lines.append(hcl_block("lifecycle", *lifecycle))
     return source + hcl_block(f'resource "{template.type}" "{block.label}"', *lines)
+
+
+def _version(block, path):
+    """Every second version of a late value is late too."""
+    version = block.versions[path]
+    return _late(version) if path in block.late and version % 2 else version
 
 
 def _late(expression):

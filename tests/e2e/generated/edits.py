@@ -147,6 +147,7 @@ def omit_value(step):
     block = step.block(lambda block: block.template.optional.keys() & block.arguments.keys())
     path = step.choose(path for path in block.template.optional if path in block.arguments)
     del block.arguments[path]
+    block.versions.pop(path, None)
     return f"{block.address}: {path}"
 
 
@@ -195,6 +196,33 @@ def set_desired_state(step):
     wanted = "running" if block.arguments.get("desired_state") == "suspended" else step.choose(["running", "suspended"])
     block.arguments["desired_state"] = wanted
     return f"{block.address}: {wanted}"
+
+
+# Write-only arguments. The edits above change their values too, but leave their versions.
+
+
+def _secrets(block):
+    names = [spec.name for spec in _resource_type(block).attributes.values() if spec.sensitive]
+    return [name for name in names if name in block.arguments]
+
+
+@edit(3)
+def toggle_write_only(step):
+    block = step.block(_secrets)
+    path = step.choose(_secrets(block))
+    if block.versions.pop(path, None) is None:
+        block.versions[path] = next(step.serial)
+    return f"{block.address}: {block.versions}"
+
+
+@edit(4)
+def rotate_write_only_value(step):
+    block = step.block(lambda block: block.versions)
+    path = step.choose(block.versions)
+    block.versions[path] = next(step.serial)
+    if _is_subresource(block):
+        block.arguments["keep_on_destroy"] = False
+    return f"{_change(step, block, [path])}, version {block.versions[path]}"
 
 
 # Lifecycle arguments
@@ -282,6 +310,7 @@ def add_block(step, template_name):
     triggers = [path for path in template.triggers if path == "run_id" or step.coin()]
     for path in [*template.required, *template.create_only, *template.lists, *template.lists, *optional, *triggers]:
         block.arguments[path] = _another_value(step, block, path)
+    block.versions = {path: next(step.serial) for path in _secrets(block) if step.coin()}
     if template.named_by:
         block.arguments["adopt_existing_on_create"] = step.coin()
         if template_name not in {other.parent[1] for other in TEMPLATES.values() if other.parent} and step.coin(0.3):
@@ -387,6 +416,7 @@ def move_to_another_parent(step):
 def declare_twice(step):
     twin = copy.copy(original := step.applied_block(_is_object))
     twin.label, twin.names = step.new_name("twin"), list(original.names)
+    twin.versions = dict(original.versions)
     twin.arguments = original.arguments | ({"adopt_existing_on_create": True} if twin.template.named_by else {})
     step.config.blocks.append(twin)
     return f"{original.address} as {twin.address}" + (

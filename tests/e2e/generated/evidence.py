@@ -231,6 +231,8 @@ class Evidence:
     jobs: list
     errors: list = field(default_factory=list)
     options: list = field(default_factory=list)
+    # By the address of a block, then by the name of the secret.
+    write_only_values: dict = field(default_factory=dict)
 
     def __post_init__(self):
         self.at_plan = cloud_objects(self.account_at_plan)
@@ -260,11 +262,19 @@ class Evidence:
                 after[name] = _resolved(value, dig(result, [name]), written[name].get("constant_value", UNKNOWN))
             else:
                 after[name] = _resolved(value, None, None)
+        before = dict(change["before"] or {})
+        for name, value in self.write_only_values.get(address.partition("[")[0], {}).items():
+            # A new version is how a plan shows a new value. Without one, the written value is no change.
+            version = after.get(f"{name}_wo_version")
+            if version is not None and ("create" in change["actions"] or version != before[f"{name}_wo_version"]):
+                after[name] = UNKNOWN if version is UNKNOWN else value
+                if before.get(f"{name}_wo_version") is not None or _is_sent_on_move(planned["type"], name, before):
+                    before[name] = "(an earlier value)"
         return Change(
             address,
             planned["type"],
             change["actions"],
-            change["before"] or {},
+            before,
             shown,
             after,
             planned.get("action_reason"),
@@ -272,6 +282,12 @@ class Evidence:
             deposed="deposed" in planned,
             imported="importing" in change,
         )
+
+
+def _is_sent_on_move(type_name, name, before):
+    """Whether the first version of a secret in the state is a change. A create-only one is compared instead."""
+    spec = next(spec for spec in kind_of(type_name).attributes.values() if spec.name == name)
+    return before.get(name) is not None and not spec.create_only
 
 
 def _with_unknowns(value, unknown):

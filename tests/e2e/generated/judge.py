@@ -386,6 +386,17 @@ def deleted_object_kept(evidence):
                 yield f"{entry.address} is in the state, and was gone before the plan"
 
 
+def secret_in_state(evidence):
+    """A resource with the version of a write-only secret holds neither that secret nor a map that could echo it."""
+    for entry in evidence.state_after:
+        versions = [name for name, value in entry.attributes.items() if name.endswith("_wo_version") and value]
+        holders = [name.removesuffix(end) for name in versions for end in ("_wo_version", "_version")]
+        holders += [name for name in entry.attributes if versions and name.endswith("_secrets")]
+        for name in holders:
+            if entry.attributes.get(name) is not None:
+                yield f"{entry.address} has {name} in the state beside {versions}"
+
+
 def broken_protocol(evidence):
     """Terraform never blames the provider, except for the final plan over a value that was unknown."""
     for error in evidence.errors:
@@ -412,5 +423,6 @@ RULES = (
     second_owner,
     live_object_dropped,
     deleted_object_kept,
+    secret_in_state,
     broken_protocol,
 )

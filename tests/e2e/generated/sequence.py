@@ -154,6 +154,7 @@ class Sequence:
             jobs=jobs,
             errors=result.errors,
             options=step.options,
+            write_only_values=self._config.write_only_values(),
         )
         self._record(judge(evidence))
 

@@ -9,7 +9,7 @@ from tests.e2e.generated.evidence import UNKNOWN, Entry, Evidence
 from tests.e2e.generated.judge import RULES, judge
 from tests.support import Diagnostic
 
-CACHE, SERVER, EDGE, ZONE, MACHINE = (f"00000000-0000-4000-8000-00000000000{n}" for n in range(1, 6))
+CACHE, SERVER, EDGE, ZONE, MACHINE, APP = (f"00000000-0000-4000-8000-00000000000{n}" for n in range(1, 7))
 SPF = {"recordName": "spf", "recordType": "TXT", "recordInput": "text", "recordTTL": 60}
 STATE = {
     "nubes_redis.cache": {
@@ -28,6 +28,7 @@ STATE = {
     "nubes_vc_nsxt_snat.edge": {"id": f"{EDGE}:snat", "nsxt_uid": EDGE, "ip_space_name": "first"},
     "nubes_zones_v2.zone": {"id": ZONE, "resource_name": "zone", "status": "running", "records": "[]"},
     "nubes_vc_vm_v3.web": {"id": MACHINE, "resource_name": "web", "status": "running", "git_revision": "1"},
+    "nubes_nodejs.app": {"id": APP, "resource_name": "app", "status": "running", "json_env_wo_version": 1},
     "nubes_service_operation.restart": {
         "id": f"{SERVER}:restart:1",
         "instance_uid": SERVER,
@@ -51,6 +52,7 @@ class Trial:
         cloud.seed("vc_nsxt", "edge", {"qosProfile": "gold", "ipSpaceName": "first"}, uid=EDGE)
         cloud.seed("zones_v2", "zone", {"records": [SPF]}, uid=ZONE)
         cloud.seed("vc_vm_v3", "web", uid=MACHINE)
+        cloud.seed("nodejs", "app", {"jsonEnv": {"MODE": "old"}}, uid=APP)
         self.account = cloud.instances(deleted=True)
         self.state = copy.deepcopy(STATE)
         self.changes, self.warnings, self.errors = {}, [], []
@@ -92,6 +94,7 @@ class Trial:
             account_after=self.cloud.instances(deleted=True),
             jobs=self.cloud.jobs(),
             errors=self.errors,
+            write_only_values={"nubes_nodejs.app": {"json_env": '{"MODE": "new"}'}},
         )
         return {violation.rule for violation in judge(evidence)}
 
@@ -125,6 +128,28 @@ def _replace_database(trial, reason="replace_because_cannot_update", **values):
 def planned_change(trial):
     _more_cpu(trial)
     trial.job(CACHE, clusterConfiguration={"cpu": 1000})
+
+
+@breaks()
+def write_only_value_sent_with_a_new_version(trial):
+    trial.plan("nubes_nodejs.app", "update", json_env_wo_version=2)
+    trial.job(APP, jsonEnv={"MODE": "new"})
+
+
+@breaks("change_not_made")
+def write_only_value_not_sent_with_a_new_version(trial):
+    trial.plan("nubes_nodejs.app", "update", json_env_wo_version=2)
+
+
+@breaks("unplanned_job", "unplanned_value")
+def write_only_value_sent_with_the_same_version(trial):
+    trial.plan("nubes_nodejs.app", "update", keep_on_destroy=True)
+    trial.job(APP, jsonEnv={"MODE": "new"})
+
+
+@breaks("secret_in_state")
+def write_only_value_echoed_in_the_state(trial):
+    trial.state["nubes_nodejs.app"]["state_params_secrets"] = {"jsonEnv.MODE": "old"}
 
 
 @breaks("unplanned_value")
