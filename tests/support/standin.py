@@ -416,7 +416,10 @@ class StandIn:
 
         written = {name: value for name, value in block.items() if name not in _META_ARGUMENTS}
         attributes = self._resource(address).schema.attributes
-        return self._over_the_wire(address, _with_nulls(evaluate(written), attributes), keep_unknown=True)
+        config = _with_nulls(evaluate(written), attributes)
+        # The provider's encoder writes replies, which never hold a write-only value.
+        write_only = {name: config[name] for name, attribute in attributes.items() if attribute.write_only}
+        return self._over_the_wire(address, config, keep_unknown=True) | write_only
 
     def _over_the_wire(self, address, value, keep_unknown=False):
         if isinstance(self._resource(address), TerraformData):

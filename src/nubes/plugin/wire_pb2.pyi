@@ -588,12 +588,14 @@ class ValidateEphemeralResourceConfig(_message.Message):
 class OpenEphemeralResource(_message.Message):
     __slots__ = ()
     class Request(_message.Message):
-        __slots__ = ("type_name", "config")
+        __slots__ = ("type_name", "config", "client_capabilities")
         TYPE_NAME_FIELD_NUMBER: _ClassVar[int]
         CONFIG_FIELD_NUMBER: _ClassVar[int]
+        CLIENT_CAPABILITIES_FIELD_NUMBER: _ClassVar[int]
         type_name: str
         config: DynamicValue
-        def __init__(self, type_name: _Optional[str] = ..., config: _Optional[_Union[DynamicValue, _Mapping]] = ...) -> None: ...
+        client_capabilities: ClientCapabilities
+        def __init__(self, type_name: _Optional[str] = ..., config: _Optional[_Union[DynamicValue, _Mapping]] = ..., client_capabilities: _Optional[_Union[ClientCapabilities, _Mapping]] = ...) -> None: ...
     class Response(_message.Message):
         __slots__ = ("diagnostics", "result")
         DIAGNOSTICS_FIELD_NUMBER: _ClassVar[int]

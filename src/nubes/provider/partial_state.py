@@ -23,11 +23,9 @@ CREATE_BEFORE_DESTROY = tr(
 
 
 def partial_state(
-    resource_type: BaseType, prior: Object | None, planned: Object | None, progress: Progress, error: BaseException
+    resource_type: BaseType, prior: Object | None, planned: Object, progress: Progress, error: BaseException
 ) -> Object | None:
     """Keeps all that exists, and of a change only what has been done, so that the rest is planned again."""
-    if planned is None:
-        return prior
     if prior is None or is_unfinished(prior):
         if not progress.create_is_unfinished(error):
             return None

@@ -13,6 +13,7 @@ from nubes.plugin.contract import Action, DataSource, EphemeralResource, Identit
 from nubes.plugin.diagnostics import Diagnostics
 from nubes.plugin.schema import Object, Schema
 from nubes.provider.arguments import PROVIDER_SCHEMA, check_written
+from nubes.provider.credentials import Credentials
 from nubes.provider.data_sources import data_sources
 from nubes.provider.generated_config import generated_config
 from nubes.provider.identity import identities
@@ -50,7 +51,7 @@ class NubesProvider:
 
     @cached_property
     def ephemeral_resources(self) -> Mapping[str, EphemeralResource]:
-        return {}
+        return {Credentials.type_name: Credentials(self._session)}
 
     @cached_property
     def actions(self) -> Mapping[str, Action]:

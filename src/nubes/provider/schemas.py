@@ -17,6 +17,7 @@ from nubes.catalog.resource_types import (
 from nubes.engine.plan.diff import TRIGGERS
 from nubes.plugin.schema import Attribute, Nested, Schema, Type
 from nubes.provider import unfinished
+from nubes.provider.write_only.arguments import with_write_only
 
 VERSION = 2
 
@@ -92,7 +93,7 @@ def schema_of(resource_type: BaseType) -> Schema:
     for code, group in resource_type.objects.items():
         members = {spec.attribute[1]: _leaf(spec) for spec in resource_type.attributes.values() if spec.code == code}
         attributes[group.attribute] = _parameter(Nested(members), group.param.about, required=group.required)
-    return Schema(attributes, _description(resource_type), VERSION)
+    return Schema(with_write_only(resource_type, attributes), _description(resource_type), VERSION)
 
 
 def flags_of(resource_type: BaseType) -> list[str]:

@@ -47,6 +47,10 @@ class Session:
         self.absence = Absence()
         # By UUID, so that a message can call a parent by its name.
         self.instance_names: dict[str, str] = {}
+        # The instance's UUID and the path of each hidden value that some resource's state has been seen to hold.
+        self.secrets_seen_in_state: set[tuple[str, str]] = set()
+        # Whether `nubes_credentials` has given no value, which OpenTofu passes on as null.
+        self.lacks_credentials = False
         self.account = Account(endpoint="")
         self._network = network
         self._client: Client | None = None

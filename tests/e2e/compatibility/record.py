@@ -1,6 +1,6 @@
 """Records what this version promises. Never run it for a released version.
 
-    python -m tests.e2e.compatibility.record
+python -m tests.e2e.compatibility.record
 """
 
 import json

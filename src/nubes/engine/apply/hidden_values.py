@@ -6,6 +6,7 @@ each resource keeps a copy in its private state.
 """
 
 import time
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
@@ -14,7 +15,7 @@ from msgspec.structs import replace
 from nubes.catalog.model import Operation
 from nubes.catalog.resource_types import AttributeSpec, InstanceType
 from nubes.common.json_values import is_empty
-from nubes.common.sentinels import is_masked
+from nubes.common.sentinels import MASK, is_masked
 from nubes.values.attributes import from_params
 from nubes.values.basics import Values
 
@@ -31,6 +32,12 @@ class HiddenCopy(Struct, frozen=True, omit_defaults=True):
     time: float = 0.0
     # The latest job up to which they are known to hold.
     job: str | None = None
+
+    def without(self, paths: Iterable[str]) -> "HiddenCopy":
+        """The copy without these values. If it had one, it is no longer whole, and the latest job is asked again."""
+        dropped = self.values.keys() & paths
+        values = {path: value for path, value in self.values.items() if path not in dropped}
+        return HiddenCopy(values, self.time) if dropped else self
 
 
 def hidden_attributes(resource_type: InstanceType | None) -> list[AttributeSpec]:
@@ -70,8 +77,11 @@ class HiddenValues:
             return False
         values = from_params(resource_type, sent)
         client.redactor.add([values.get(spec.path) for spec in hidden_attributes(resource_type) if spec.sensitive])
-        self.record(resource_type, uid, operation, job, values)
-        return True
+        known = self.of(uid).values
+        # The job's record masks a secret, which only a resource's state or configuration can then supply.
+        is_whole = all(spec.path in known or values.get(spec.path) != MASK for spec in hidden_attributes(resource_type))
+        self.record(resource_type, uid, operation, job if is_whole else None, values)
+        return is_whole
 
     def record(
         self, resource_type: InstanceType, uid: str, operation: Operation, job: str | None, sent: Values

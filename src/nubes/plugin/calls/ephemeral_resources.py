@@ -24,4 +24,6 @@ async def open_ephemeral_resource(
 ) -> None:
     resource = find(provider.ephemeral_resources, request.type_name)
     result = await resource.open(config_of(request.config, resource.schema), diagnostics)
-    response.result.msgpack = pack(result, resource.schema, diagnostics, keep_unknown=True)
+    # OpenTofu takes an unknown result for a bug, so it gets null. Terraform leaves this flag out of this one request.
+    is_opentofu = request.client_capabilities.write_only_attributes_allowed
+    response.result.msgpack = pack(result, resource.schema, diagnostics, keep_unknown=not is_opentofu)

@@ -11,6 +11,7 @@ from typing import ClassVar, Generic, TypeVar
 from nubes.advisor.resources import label_of
 from nubes.api.errors import RefusedError
 from nubes.catalog.resource_types import BaseType, ChildType, ResourceType, ServiceOperationType
+from nubes.catalog.write_only import write_only_specs
 from nubes.common.messages import Message, tr
 from nubes.common.sentinels import UNKNOWN
 from nubes.engine.apply.context import OperationContext
@@ -29,8 +30,10 @@ from nubes.provider.resources.instance_access import InstanceAccess
 from nubes.provider.resources.parameters import Parameters
 from nubes.provider.resources.request import ResourceRequest
 from nubes.provider.schemas import VERSION, flags_of, schema_of
-from nubes.provider.secret_outputs import secret_outputs
+from nubes.provider.secret_outputs import SecretOutputs
 from nubes.provider.session import Session
+from nubes.provider.write_only.arguments import LACKS_CREDENTIALS, misuses
+from nubes.provider.write_only.translation import Translation, revealed
 from nubes.values.attributes import from_attributes, get_attribute
 from nubes.values.secret_params import learn_values
 from nubes.values.validation import problems_in_any_role
@@ -56,6 +59,8 @@ class BaseResource(ABC, Generic[_Type]):
         self.resource_type = resource_type
         self.parameters = Parameters(session, resource_type)
         self.instance = InstanceAccess(session, resource_type, self.instance_uid)
+        self.write_only = write_only_specs(resource_type)
+        self._secret_outputs = SecretOutputs(session, resource_type)
         self._preflight = preflight
         self._claims = Claims(
             session.plan_tracker, self, replaces_in_place=self.replaces_in_place, always_adopts=self.always_adopts
@@ -123,6 +128,11 @@ class BaseResource(ABC, Generic[_Type]):
         check_written(request.subject, config, diagnostics)
         for spec in self.resource_type.attributes.values():
             self.parameters.report(request, spec, problems_in_any_role(spec, get_attribute(config, spec)))
+        for pair in self.write_only:
+            for message in misuses(pair, config):
+                request.add_error(message)
+            spec = replace(pair.secret, attribute=(pair.value,))
+            self.parameters.report(request, spec, problems_in_any_role(spec, config[pair.value]))
 
     def upgrade(self, version: int, state: Object, diagnostics: Diagnostics) -> Object:
         if version > VERSION:
@@ -162,7 +172,7 @@ class BaseResource(ABC, Generic[_Type]):
             async with self.session.reporting(request.subject, diagnostics):
                 self.instance.share(request, current.state)
                 state = await self.refresh(request, current.state, is_foreign=decode_private(current.private) is None)
-                state = state and self._for_state(state)
+                state = state and self._secret_outputs.refreshed(current.state, state, request.private)
                 self.instance.save_hidden_values(request, state)
             loaded.state, loaded.private = state or current.state, request.private
         if diagnostics.failed or state is None:
@@ -180,15 +190,12 @@ class BaseResource(ABC, Generic[_Type]):
         async with self.session.reporting(request.subject, diagnostics):
             if config is None:
                 await self._plan_destroy(request, prior.state or {})
-            elif prior.state is not None:
-                planned = await self._plan_update(request, config, prior.state)
             else:
-                # A replacement is planned twice. The second time has no prior state, but has its private bytes.
-                planned = await self._plan_create(request, config, is_second_plan=bool(prior.private))
+                planned = await self._plan_change(request, prior, config)
         if self._is_applying:
             # The plan has given the warnings.
             diagnostics[:] = [each for each in diagnostics if each.severity == "error"]
-        planned = planned and self._for_state(planned) | {unfinished.ATTRIBUTE: None}
+        planned = planned and planned | {unfinished.ATTRIBUTE: None}
         return Planned(planned, request.private.encode(), request.requires_replace)
 
     async def apply(
@@ -198,35 +205,16 @@ class BaseResource(ABC, Generic[_Type]):
         private = self._private_of(Stored(prior, planned.private)) if prior else new_private()
         request = self._request(planned.state or prior or {}, private, diagnostics)
         self._learn_secrets(prior or {})
-        state = None
-
-        async def on_failure(error: Exception) -> Hint:
-            nonlocal state
-            await self.after_failure(request, planned.state or {})
-            request.save_running_job(error)
-            state = partial_state(self.resource_type, prior, planned.state, request.progress, error)
-            return recovery_hint(self.resource_type, state, request.progress, error)
-
-        # Before anything can fail, so that an unfinished create is never lost.
-        earlier = self._take_up(request, prior, config)
-        async with self.session.reporting(request.subject, diagnostics, on_failure):
-            if prior is not None:
-                self.instance.share(request, prior)
-            if planned.state is None or config is None:
-                assert prior
-                await self._destroy(request, prior)
-            elif prior is None or earlier is not None:
-                state = await self.create(
-                    request, planned.state, as_written(self.resource_type, planned.state, config), earlier
-                )
-            else:
-                state = await self.update(request, planned.state, prior)
-                private.imported, private.left_running = False, {}
+        if planned.state is None or config is None:
+            assert prior
+            state = await self._apply_destroy(request, prior)
+        else:
+            state = await self._apply_change(request, prior, planned.state, config)
         for message in request.context.notes if request.context else ():
             request.add_warning(message)
         if state is None:
             return Stored(None)
-        state = self._for_state(state)
+        state = self._secret_outputs.applied(planned.state or prior, state, private)
         if request.progress.instance:
             self.instance.note_seen(request, request.progress.instance)
         self.instance.save_hidden_values(request, state)
@@ -282,6 +270,19 @@ class BaseResource(ABC, Generic[_Type]):
             self.warn_on_destroy(request, prior)
             await self._claims.destroy(request, prior)
             await self._review(request, prior, None, None)
+
+    async def _plan_change(self, request: ResourceRequest, stored: Stored, written: Object) -> Object:
+        translation = Translation(self.write_only, stored.state, written, request.private.unrecorded)
+        prior, config = translation.for_plan()
+        if prior is not None:
+            request.add_warning(translation.only_recorded())
+            planned = await self._plan_update(request, config, prior)
+        else:
+            # A replacement is planned twice. The second time has no prior state, but has its private bytes.
+            planned = await self._plan_create(request, config, is_second_plan=bool(stored.private))
+        request.requires_replace = tuple(map(translation.path, request.requires_replace))
+        request.diagnostics[:] = map(translation.reworded, request.diagnostics)
+        return self._secret_outputs.planned(written, translation.planned(planned), is_new=prior is None)
 
     async def _plan_update(self, request: ResourceRequest, config: Object, prior: Object) -> Object:
         loaded = self.session.plan_tracker.take(self.resource_type.type_name, prior, is_import=request.private.imported)
@@ -352,11 +353,62 @@ class BaseResource(ABC, Generic[_Type]):
             planned = planned and planned | {unfinished.ATTRIBUTE: None}
             await self._preflight.review(self.resource_type, prior, config, planned, request.diagnostics, **how)
 
-    def _take_up(self, request: ResourceRequest, prior: Object | None, config: Object | None) -> Object | None:
-        """The unfinished create that this apply goes on with. The progress starts from where that one stopped."""
-        if config is None:
-            return None
-        earlier = prior or self.session.apply_tracker.take_unfinished(self.identity(config))
+    async def _apply_change(
+        self, request: ResourceRequest, prior: Object | None, planned: Object, config: Object
+    ) -> Object | None:
+        """Creates or updates the resource. Returns its state, also after a failure."""
+        self._learn_secrets(config)
+        # Before anything can fail, so that an unfinished create is never lost.
+        stored = prior or self.session.apply_tracker.take_unfinished(self.identity(config))
+        values = {pair.value: config[pair.value] for pair in self.write_only}
+        translation = Translation(self.write_only, stored, planned | values, request.private.unrecorded)
+        before, planned = translation.for_apply()
+        earlier = self._take_up(request, before)
+        state = None
+
+        async def on_failure(error: Exception) -> Hint:
+            nonlocal state
+            await self.after_failure(request, planned)
+            # The saved job is known by a digest of its change, from which a secret could be guessed.
+            if translation.sends_secret:
+                request.progress.causes.pop("modify", None)
+                request.private.left_running.pop("modify", None)
+            request.save_running_job(error)
+            state = partial_state(self.resource_type, prior and before, planned, request.progress, error)
+            return recovery_hint(self.resource_type, state, request.progress, error)
+
+        async with self.session.reporting(request.subject, request.diagnostics, on_failure):
+            if translation.sends_secret and self.session.lacks_credentials:
+                raise RefusedError(LACKS_CREDENTIALS)
+            if prior and before:
+                self.instance.share(request, before)
+                await self.instance.learn_write_only_values(prior)
+            if before is None or earlier is not None:
+                written = as_written(self.resource_type, planned, revealed(self.write_only, config))
+                state = await self.create(request, planned, written, earlier)
+            else:
+                state = await self.update(request, planned, before)
+                request.private.imported, request.private.left_running = False, {}
+        return state and translation.applied(state)
+
+    async def _apply_destroy(self, request: ResourceRequest, prior: Object) -> Object | None:
+        """Destroys the resource. Returns its state if that has failed."""
+        state = None
+
+        async def on_failure(error: Exception) -> Hint:
+            nonlocal state
+            request.save_running_job(error)
+            state = prior
+            return recovery_hint(self.resource_type, state, request.progress, error)
+
+        async with self.session.reporting(request.subject, request.diagnostics, on_failure):
+            self.instance.share(request, prior)
+            await self.instance.learn_write_only_values(prior)
+            await self._destroy(request, prior)
+        return state
+
+    def _take_up(self, request: ResourceRequest, earlier: Object | None) -> Object | None:
+        """The state, if it is an unfinished create. The progress then starts from where that one stopped."""
         if earlier is None or not unfinished.is_unfinished(earlier):
             return None
         progress = request.progress
@@ -374,11 +426,6 @@ class BaseResource(ABC, Generic[_Type]):
         await self.delete(request, prior, is_replaced=is_replaced)
         if request.context and request.progress.instance is None and request.progress.job.uid is None:
             await self.instance.confirm_absence(request, prior)
-
-    def _for_state(self, resource: Object) -> Object:
-        if self.session.arguments.secrets_in_state:
-            return resource
-        return resource | dict.fromkeys(secret_outputs(self.resource_type))
 
     def _private_of(self, stored: Stored) -> Private:
         private = decode_private(stored.private)
@@ -404,6 +451,8 @@ class BaseResource(ABC, Generic[_Type]):
     def _learn_secrets(self, resource: Object) -> None:
         redactor = self.session.redactor
         redactor.keep_visible(resource.get("resource_name"))
-        learn_values(redactor, self.resource_type, from_attributes(self.resource_type, resource))
+        learn_values(
+            redactor, self.resource_type, from_attributes(self.resource_type, revealed(self.write_only, resource))
+        )
         # An apply does not refresh, so it learns the generated secrets from the state.
         redactor.add([resource.get(name) for name in ("password", "vault_secrets", "state_out_secrets")])

@@ -7,13 +7,17 @@ from functools import cached_property
 from nubes.api.errors import RequestError
 from nubes.api.models import Instance
 from nubes.catalog.resource_types import BaseType, InstanceType
+from nubes.catalog.write_only import write_only_specs
 from nubes.common.json_values import is_uuid
+from nubes.common.sentinels import MASK
 from nubes.engine.apply.hidden_values import HiddenCopy, hidden_attributes
 from nubes.plugin.schema import Object
 from nubes.provider.resources.request import ResourceRequest
 from nubes.provider.session import Session
-from nubes.values.attributes import from_attributes
+from nubes.provider.write_only.translation import in_use
+from nubes.values.attributes import from_attributes, from_params
 from nubes.values.references import pinned, references
+from nubes.values.secret_params import learn_values
 
 # Older than any copy that a job has confirmed, and newer than one that a state of version 1 brings.
 _OWNERS_TIME = 1.0
@@ -61,7 +65,7 @@ class InstanceAccess:
             hidden.offer(uid, request.private.hidden)
         if self._hidden_paths:
             values = from_attributes(self._resource_type, state)
-            own = {path: value for path, value in values.items() if path in self._hidden_paths}
+            own = {path: value for path, value in values.items() if path in self._hidden_paths and value != MASK}
             hidden.offer(uid, HiddenCopy(own, _OWNERS_TIME if own else 0.0))
 
     async def recall_hidden_values(self, uid: str) -> bool:
@@ -77,9 +81,24 @@ class InstanceAccess:
 
     def save_hidden_values(self, request: ResourceRequest, state: Object | None) -> None:
         """Puts this run's best copy into the resource's private state."""
-        if state is not None and self._hidden_paths:
-            copy = self._session.memory.hidden.of(self._uid_of(state))
-            request.private.hidden = copy if copy.values else None
+        if state is None or self._instance_type is None or not self._hidden_paths:
+            return
+        uid, in_state = self._uid_of(state), self._session.secrets_seen_in_state
+        if self._resource_type.operations.get("modify") == self._instance_type.operations.get("modify"):
+            in_state.update((uid, path) for path in from_attributes(self._resource_type, state))
+        # Nothing tells whether another resource has a secret as write-only, so only one from a state is copied.
+        secrets = {spec.secret.path for spec in write_only_specs(self._instance_type)}
+        copy = self._session.memory.hidden.of(uid).without(path for path in secrets if (uid, path) not in in_state)
+        request.private.hidden = copy if copy.values else None
+
+    async def learn_write_only_values(self, state: Object) -> None:
+        """Teaches the redactor the live values of an instance's write-only secrets, which a job's log may quote."""
+        resource_type = self._resource_type
+        if isinstance(resource_type, InstanceType) and in_use(write_only_specs(resource_type), state):
+            # The job itself reports an instance that cannot be read.
+            with suppress(RequestError):
+                if instance := await self._session.client.instances.read(self._uid_of(state)):
+                    learn_values(self._session.redactor, resource_type, from_params(resource_type, instance.params))
 
     @cached_property
     def _instance_type(self) -> InstanceType | None:

@@ -20,6 +20,7 @@ from nubes.provider.resources.base import BaseResource
 from nubes.provider.resources.claims import Predecessor
 from nubes.provider.resources.parent import LEFT_ON_SUSPENDED_PARENT, Parent
 from nubes.provider.resources.request import ResourceRequest
+from nubes.provider.write_only.translation import in_use
 from nubes.values.attributes import from_attributes
 from nubes.values.equality import differing
 
@@ -38,6 +39,7 @@ class ModifierResource(BaseResource[ModifierType]):
     async def object_keys(self, state: Object | None, config: Object | None) -> frozenset[str]:
         """A modifier owns the fields that it sets, and of a keyed list only its own entries."""
         fields = modifiers.claims(self.resource_type, from_attributes(self.resource_type, config or state or {}))
+        fields |= {(spec.secret.path, None) for spec in in_use(self.write_only, config or state)}
         parents = await self.parent.spellings(state, config)
         return frozenset(
             f"{self.resource_type.service.id}/{parent}/{path}/{entry}" for parent in parents for path, entry in fields

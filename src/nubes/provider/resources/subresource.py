@@ -12,6 +12,7 @@ from nubes.common.sentinels import UNKNOWN, is_known
 from nubes.common.terminal import quoted
 from nubes.engine.apply import subresources
 from nubes.engine.apply.operations import is_same_job
+from nubes.engine.plan.credentials import password_fields
 from nubes.engine.plan.deletion_policy import deletion_policy_of, destroy_result
 from nubes.engine.plan.diff import classify
 from nubes.engine.plan.display import comparison, vault_unreadable
@@ -371,8 +372,8 @@ class SubresourceResource(BaseResource[SubresourceType]):
         accounts = self.resource_type.service.service.accounts_secret
         username, password = str(values.get(owner)), None
         failures: dict[str, NubesError] = {}
-        for field in parent.vault_fields:
-            if password is None and name_key(field) in (name_key(accounts or ""), name_key(username)):
+        for field in password_fields(self.resource_type.service, parent.vault_fields, username):
+            if password is None:
                 try:
                     secret = await self.session.client.instances.secret(parent.uid, field, accounts, fresh=fresh)
                     password = password_in(secret, username, owner)
