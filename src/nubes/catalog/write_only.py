@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from nubes.catalog.resource_types import AttributeSpec, OperationType, ResourceType, SubresourceType
+from nubes.catalog.resource_types import AttributeSpec, BaseType, OperationType, SubresourceType
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +24,7 @@ class WriteOnlySpec:
         return f"{self.plain}_wo_version"
 
 
-def write_only_specs(resource_type: ResourceType) -> list[WriteOnlySpec]:
+def write_only_specs(resource_type: BaseType) -> list[WriteOnlySpec]:
     """The top-level secrets of an instance, a subresource or a modifier."""
     if isinstance(resource_type, OperationType):
         return []

@@ -3,7 +3,7 @@
 from nubes.api.errors import NubesError
 from nubes.api.models import Instance
 from nubes.catalog.model import Service
-from nubes.catalog.resource_types import InstanceType, ResourceType, SubresourceType
+from nubes.catalog.resource_types import BaseType, InstanceType, SubresourceType
 from nubes.catalog.write_only import WriteOnlySpec, write_only_specs
 from nubes.common.sentinels import UNKNOWN
 from nubes.plugin.schema import Object
@@ -17,7 +17,7 @@ SECRET_MAPS = ("state_params_secrets", "state_out_secrets", "vault_secrets")
 class SecretOutputs:
     """Takes out of one type's plans and states the secrets that no configuration has put there."""
 
-    def __init__(self, session: Session, resource_type: ResourceType) -> None:
+    def __init__(self, session: Session, resource_type: BaseType) -> None:
         self._session = session
         self._specs = write_only_specs(resource_type)
         self._maps = SECRET_MAPS if isinstance(resource_type, InstanceType) else ()
