@@ -14,7 +14,7 @@ from scripts.docgen.examples import Examples, render
 from scripts.docgen.markdown import code, codes, fenced, page, resource_link, section, sentence, table, text
 
 _HERE = Path(__file__).parent
-_FOLDERS = ("resources", "data-sources")
+_FOLDERS = ("resources", "data-sources", "ephemeral-resources")
 # An attribute that this many types have is described once, on the index page.
 _OFTEN = 4
 _NEVER_SHARED = ("id", "resource_name", "password")
@@ -50,6 +50,11 @@ class _Reference:
             sections = self._plain_sections(schema, _snippet(name))
             content = page(f"{name} (data source)", "", schema.description, *sections)
             yield f"data-sources/{name.removeprefix(TYPE_PREFIX)}.md", content
+        for name, ephemeral in self._provider.ephemeral_resources.items():
+            sections = self._plain_sections(ephemeral.schema, _snippet(name))
+            about = f"{ephemeral.schema.description} See [Keep secrets out of the state](../guides/secrets.md)."
+            content = page(f"{name} (ephemeral resource)", "", about, *sections)
+            yield f"ephemeral-resources/{name.removeprefix(TYPE_PREFIX)}.md", content
 
     def _may_share(self, name: str) -> bool:
         parents = (
@@ -57,6 +62,8 @@ class _Reference:
             for resource_type in self._catalog.resource_types.values()
             if isinstance(resource_type, ChildType)
         )
+        if name.endswith(("_wo", "_wo_version")):
+            return False
         return name not in (*_NEVER_SHARED, *parents, *self._catalog.named_outputs)
 
     def _beside_parameters(self, type_name: str) -> dict[str, Attribute]:
@@ -201,4 +208,6 @@ def _type(attribute: Attribute) -> str:
         name = "list of objects" if type_.nesting == "list" else "object"
     else:
         name = type_ if isinstance(type_, str) else f"{type_[0]} of {type_[1]}s"
+    if attribute.write_only:
+        return f"{name}, [write-only](../guides/secrets.md#write-only-arguments)"
     return f"{name}, sensitive" if attribute.sensitive else name

@@ -13,6 +13,7 @@ from nubes.catalog.resource_types import (
     ResourceType,
     SubresourceType,
 )
+from nubes.catalog.write_only import write_only_specs
 from scripts.docgen.markdown import code, codes, resource_link, sentence, text
 
 _JSON_SHAPES = {"json": "JSON", "array": "JSON list", "array-map-fixed": "JSON list"}
@@ -47,7 +48,8 @@ def _type(param: Param) -> str:
 def _default(resource_type: ResourceType, spec: AttributeSpec) -> str:
     param = spec.param
     if spec.required:
-        return "**required**"
+        pair = next((each for each in write_only_specs(resource_type) if each.secret is spec), None)
+        return f"**required**, or {code(pair.value)}" if pair else "**required**"
     if isinstance(resource_type, ModifierType) or "create" not in spec.by_role:
         return ""
     if param.name_of:

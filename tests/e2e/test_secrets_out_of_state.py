@@ -1,46 +1,17 @@
 """Through the real CLIs, a generated password reaches an app and is in no file that Terraform writes."""
 
 import base64
+import re
 import zipfile
+from pathlib import Path
 
 import pytest
 
 from nubes.emulator.sample import seed_sample
 
-STACK = """
-    provider "nubes" {
-      secrets_in_state = false
-    }
-    variable "login" { default = "blue" }
-    variable "revision" { default = 1 }
-    variable "cpu" { default = 500 }
-
-    resource "nubes_postgres" "db" {
-      resource_name        = "db"
-      access_configuration = { master_ip_space = "no-needed", slave_ip_space = "no-needed" }
-      backup_configuration = { s3_uid = "my-s3" }
-    }
-    resource "nubes_postgres_user" "app" {
-      for_each    = toset(["blue", "green"])
-      postgres_id = nubes_postgres.db.id
-      username    = each.key
-      role        = "ddl_user"
-    }
-    ephemeral "nubes_credentials" "app" {
-      instance = nubes_postgres.db.resource_name
-      username = nubes_postgres_user.app[var.login].username
-    }
-    resource "nubes_nodejs" "app" {
-      resource_name         = "shop"
-      app_configuration     = { git_path = "https://git.example.com/shop.git" }
-      cluster_configuration = { cpu = var.cpu }
-      json_env_wo           = jsonencode({ DB_PASSWORD = ephemeral.nubes_credentials.app.password })
-      json_env_wo_version   = var.revision
-    }
-    data "nubes_instance" "app" {
-      id = nubes_nodejs.app.id
-    }
-"""
+GUIDE = Path(__file__).parents[2] / "docs/guides/secrets.md"
+READER = 'data "nubes_instance" "shop" {\n id = nubes_nodejs.shop.id\n}\n'
+MORE_CPU = 'resource "nubes_nodejs" "shop" {\n cluster_configuration = { cpu = 1000 }\n}\n'
 APP = """
     resource "nubes_nodejs" "app" {
       resource_name     = "shop"
@@ -62,7 +33,7 @@ def written_by_terraform(terraform):
 @pytest.mark.on("terraform-1.15", "opentofu")
 def test_a_generated_password_reaches_an_app_and_is_stored_nowhere(terraform, cloud):
     seed_sample(cloud.control)
-    terraform.write(STACK)
+    terraform.write(re.findall(r"```hcl\n(.*?)```", GUIDE.read_text(), re.DOTALL)[0] + READER)
     terraform.init()
     terraform.env |= {"TF_LOG": "TRACE", "TF_LOG_PATH": str(terraform.path / "trace.log"), "NUBES_LOG_LEVEL": "debug"}
     files, printed = {}, []
@@ -73,15 +44,16 @@ def test_a_generated_password_reaches_an_app_and_is_stored_nowhere(terraform, cl
         printed.extend([planned.output, terraform.run("apply", "-no-color", f"{name}.tfplan").output])
         files.update({f"{name}: {file}": content for file, content in written_by_terraform(terraform).items()})
         managed = {address: action for address, action in planned.changes.items() if address.startswith("nubes_")}
-        return managed, cloud.control.instance("shop").params["jsonEnv"]["DB_PASSWORD"]
+        return managed, cloud.control.instance("shop").params["jsonEnv"]["PGPASSWORD"]
 
     _, first = apply("create")
     passwords = {name: user["password"] for name, user in cloud.control.instance("db").vault["users"].items()}
     assert first == passwords["blue"]
 
-    update = {"nubes_nodejs.app": "update"}
-    assert apply("resize", "cpu=1000", "login=green") == (update, passwords["blue"])
-    assert apply("rotate", "cpu=1000", "login=green", "revision=2") == (update, passwords["green"])
+    update = {"nubes_nodejs.shop": "update"}
+    terraform.write(MORE_CPU, "override.tf")
+    assert apply("resize", "login=green") == (update, passwords["blue"])
+    assert apply("rotate", "login=green", "env_version=2") == (update, passwords["green"])
 
     assert {"rotate: terraform.tfstate.backup", "rotate: rotate.tfplan/tfstate"} <= files.keys()
     assert b"OpenEphemeralResource" in files["rotate: trace.log"]
