@@ -157,13 +157,14 @@ def test_what_is_sensitive(schemas):
     outputs = {f"{name}.{path}" for name in INSTANCES.split() for path in maps}
     generated = {f"{name}_user.password" for name in ("postgres", "clickhouse", "kafka", "mongodb")}
     environments = {f"{name}.json_env" for name in ("flask", "lucee", "nodejs", "http")}
-    assert sensitive == outputs | generated | environments | {
+    secrets = environments | {
         "pgadmin.password",
         "mariadb_user.password",
         "k8s_openbao_secrets.secret_data",
         "vc_vm_v3.cloud_init",
         "clickhouse.clickhouse_files_configuration",
-        "dummy.map_example.secret",
-        "dummy.map_fixed.param1",
         "dummy.array_map_fixed_example",
     }
+    nested = {"dummy.map_example.secret", "dummy.map_fixed.param1"}
+    write_only = {f"{name}_wo" for name in secrets}
+    assert sensitive == outputs | generated | secrets | nested | write_only

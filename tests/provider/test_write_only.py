@@ -302,7 +302,6 @@ def test_an_unreadable_value_of_a_subresource_is_modified_by_a_new_version(terra
         ({"password_wo_version": None}, "password_wo needs password_wo_version"),
         ({"password_wo": None}, "password_wo_version needs password_wo"),
         ({"password_wo": None, "password": FIRST}, "password_wo_version needs password_wo"),
-        (plain("password", None), "password is not set"),
     ],
 )
 def test_a_wrong_choice_among_the_three_arguments_is_refused(terraform, admin, written, summary):
@@ -310,6 +309,13 @@ def test_a_wrong_choice_among_the_three_arguments_is_refused(terraform, admin, w
     admin |= written
     (error,) = terraform.validate().errors
     assert error.summary.endswith(summary)
+
+
+def test_a_create_needs_a_required_secret_in_one_of_the_two_ways(terraform, admin):
+    admin |= plain("password", None)
+    (error,) = terraform.plan().errors
+    assert error.summary.endswith("password is not set")
+    assert "password_wo and password_wo_version" in error.detail
 
 
 def test_a_bad_value_is_refused_under_its_own_name_and_not_shown(terraform, app):

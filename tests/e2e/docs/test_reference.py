@@ -89,6 +89,8 @@ def test_every_example_applies_and_then_plans_empty(cloud, terraform):
     assert "Check block assertion failed" not in result
     applied = {address.rpartition(".")[0] for address in terraform.state()}
     prefixes = {"resources": "nubes_", "data-sources": "data.nubes_"}
-    assert applied == {prefixes[path.parent.name] + path.stem for path in map(Path, PAGES) if path.parent.name}
+    stored = [path for path in map(Path, PAGES) if path.parent.name not in ("", "ephemeral-resources")]
+    assert applied == {prefixes[path.parent.name] + path.stem for path in stored}
+    assert cloud.control.instance("shop").params["jsonEnv"]["REDIS_PASSWORD"]
     assert len(cloud.control.jobs(operation="reconcile")) == 1
     assert all(terraform.outputs().values())

@@ -32,7 +32,7 @@ from nubes.provider.resources.request import ResourceRequest
 from nubes.provider.schemas import VERSION, flags_of, schema_of
 from nubes.provider.secret_outputs import SecretOutputs
 from nubes.provider.session import Session
-from nubes.provider.write_only.arguments import LACKS_CREDENTIALS, misuses
+from nubes.provider.write_only.arguments import LACKS_CREDENTIALS, missing_at_create, misuses
 from nubes.provider.write_only.translation import Translation, revealed
 from nubes.values.attributes import from_attributes, get_attribute
 from nubes.values.secret_params import learn_values
@@ -278,6 +278,9 @@ class BaseResource(ABC, Generic[_Type]):
             request.add_warning(translation.only_recorded())
             planned = await self._plan_update(request, config, prior)
         else:
+            for pair in self.write_only:
+                if missing := missing_at_create(pair, written):
+                    request.add_error(missing)
             # A replacement is planned twice. The second time has no prior state, but has its private bytes.
             planned = await self._plan_create(request, config, is_second_plan=bool(stored.private))
         request.requires_replace = tuple(map(translation.path, request.requires_replace))

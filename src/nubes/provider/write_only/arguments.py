@@ -64,15 +64,17 @@ def misuses(spec: WriteOnlySpec, config: Object) -> Iterator[Message]:
             tr("{version} needs {value}", value=spec.value, version=spec.version),
             remedies=[tr("Set {value}, or remove {version}.", value=spec.value, version=spec.version)],
         )
-    elif spec.secret.required and spec.plain in unset and spec.value in unset:
-        yield Message(
-            tr("{plain} is not set", plain=spec.plain),
-            remedies=[
-                tr("Set {plain}.", plain=spec.plain),
-                tr(
-                    "To keep it out of the state, set {value} and {version} instead.",
-                    value=spec.value,
-                    version=spec.version,
-                ),
-            ],
-        )
+
+
+def missing_at_create(spec: WriteOnlySpec, config: Object) -> Message | None:
+    """The error for a required secret that is set in neither way. What is imported or adopted needs none."""
+    is_set = config[spec.plain] is not None or config[spec.version] is not None
+    if is_set or not spec.secret.required or config.get("adopt_existing_on_create"):
+        return None
+    return Message(
+        tr("{plain} is not set", plain=spec.plain),
+        remedies=[
+            tr("Set {plain}.", plain=spec.plain),
+            tr("To keep it out of the state, set {value} and {version}.", value=spec.value, version=spec.version),
+        ],
+    )
