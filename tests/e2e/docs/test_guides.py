@@ -56,6 +56,23 @@ def test_a_password_is_rotated_with_a_second_user(terraform, cloud):
     assert len({first[1], leaked, password("shop2")}) == 3
 
 
+@pytest.mark.on("opentofu")
+def test_a_password_is_rotated_without_being_stored(terraform, cloud):
+    seed_sample(cloud.control)
+    stored, write_only = blocks("rotate-password")
+    users, _ = stored.split('resource "nubes_nodejs"')
+    terraform.write(blocks("getting-started")[0] + users + write_only)
+    start, _, move, _ = blocks("rotate-password", "tfvars")
+
+    for values, login in [(start, "shop1"), (move, "shop2"), (start.replace("shop1", "shop3"), "shop3")]:
+        step(terraform, values)
+        passwords = {name: user["password"] for name, user in cloud.control.instance("orders").vault["users"].items()}
+        environment = cloud.control.instance("shop").params["jsonEnv"]
+        assert (environment["PGUSER"], environment["PGPASSWORD"]) == (login, passwords[login])
+        assert passwords[login] not in (terraform.path / "terraform.tfstate").read_text()
+    assert sorted(passwords) == ["app", "shop3"]
+
+
 def test_postgres_is_upgraded_in_place_after_its_backup(terraform, cloud):
     seed_sample(cloud.control)
     terraform.write(blocks("upgrade-postgres")[0])
