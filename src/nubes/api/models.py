@@ -156,7 +156,7 @@ class Stage(Struct, frozen=True, rename="camel"):
 
     @property
     def finished(self) -> bool:
-        return _is_set(self.dt_finish)
+        return is_set(self.dt_finish)
 
 
 class OperationRecord(Struct, frozen=True, rename="camel"):
@@ -176,18 +176,33 @@ class OperationRecord(Struct, frozen=True, rename="camel"):
 
     @property
     def finished(self) -> bool:
-        return _is_set(self.dt_finish)
+        return is_set(self.dt_finish)
 
     @property
     def submitted(self) -> bool:
         """Whether the operation has been run."""
         marks = (self.submit_result, self.dt_start, self.dt_finish)
-        return bool(self.is_pending or self.is_in_progress) or any(map(_is_set, marks))
+        return bool(self.is_pending or self.is_in_progress) or any(map(is_set, marks))
 
     @property
     def submission_refused(self) -> bool:
         """Whether the job runner refused the job. [CONFIDENCE: 70%] Such a job may never get a finish time."""
-        return _is_set(self.submit_result) and str(self.submit_result) not in ("200", "201")
+        return is_set(self.submit_result) and str(self.submit_result) not in ("200", "201")
+
+
+class StageDetails(Stage, frozen=True, rename="camel"):
+    """A stage, with what only a report needs."""
+
+    duration: Any = None
+
+
+class JobDetails(OperationRecord, frozen=True, rename="camel"):
+    """An operation, with what only a report needs. An apply does not ask for these fields, so none can fail it."""
+
+    duration: Any = None
+    updater_login: Any = None
+    updater_shortname: Any = None
+    stages: tuple[StageDetails, ...] | None = None
 
 
 class FormParam(Struct, frozen=True, rename="camel"):
@@ -225,5 +240,6 @@ def unwrap(content: Any, wrapper: str, shape: type[_T], what: str) -> _T:
         raise unexpected_reply(cause) from None
 
 
-def _is_set(value: object) -> bool:
+def is_set(value: object) -> bool:
+    """Whether a field of a reply has a value. The platform spells null in three ways."""
     return value not in (None, "", "null")

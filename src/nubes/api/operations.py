@@ -8,7 +8,7 @@ from nubes.api.backoff import ATTEMPTS
 from nubes.api.cache import ReadCache
 from nubes.api.errors import StatusError, has_status, unexpected_reply
 from nubes.api.instances import Instances
-from nubes.api.models import FormParam, OperationRecord, OperationSchema, Payload, unwrap
+from nubes.api.models import FormParam, JobDetails, OperationRecord, OperationSchema, Payload, unwrap
 from nubes.catalog.model import Code
 from nubes.common.json_values import as_text, lookup
 from nubes.common.messages import tr
@@ -17,8 +17,12 @@ if TYPE_CHECKING:
     from nubes.api.transport import Transport
 
 
-# [CONFIDENCE: 85%] A read that names no fields includes the form, and fails wherever the form does.
-_RECORD_FIELDS = {"fields": ",".join(field.encode_name for field in msgspec.structs.fields(OperationRecord))}
+def _fields_of(shape: type[OperationRecord]) -> dict[str, str]:
+    """The query for these fields. [CONFIDENCE: 85%] A read that names none includes the form, and fails with it."""
+    return {"fields": ",".join(field.encode_name for field in msgspec.structs.fields(shape))}
+
+
+_RECORD_FIELDS = _fields_of(OperationRecord)
 
 
 class LastOperation(NamedTuple):
@@ -40,6 +44,12 @@ class Operations:
     async def read(self, uid: str) -> OperationRecord:
         path = f"/instanceOperations/{uid}"
         return _record((await self._transport.get(path, _RECORD_FIELDS)).content, path)
+
+    async def details(self, uid: str) -> JobDetails:
+        """The operation, with its durations and its user."""
+        path = f"/instanceOperations/{uid}"
+        reply = await self._transport.get(path, _fields_of(JobDetails))
+        return unwrap(reply.content, "instanceOperation", JobDetails, f"GET {path}")
 
     async def read_cached(self, uid: str) -> OperationRecord:
         """The operation as it was first read. It is for reports, never for waiting."""

@@ -14,6 +14,7 @@ from nubes.cli.emulator import emulator
 from nubes.cli.export import export
 from nubes.cli.install import install
 from nubes.cli.inventory import inventory
+from nubes.cli.jobs import jobs
 
 app = typer.Typer(
     help="Tools that come with the Terraform provider for the Nubes cloud.",
@@ -27,6 +28,7 @@ app.command()(demo)
 app.command()(install)
 app.command()(doctor)
 app.command()(inventory)
+app.command()(jobs)
 app.command()(export)
 app.command()(advise)
 app.command()(emulator)

@@ -6,7 +6,15 @@ from typing import Any
 from nubes.catalog.model import Code, Param, Params, Service
 from nubes.catalog.resource_types import AttributeSpec, BaseType, SubresourceType
 from nubes.common.json_values import as_text, is_empty
-from nubes.common.secrets import MaybeSecret, Redactor, credential_urls_in, holds_credential, looks_secret, masked
+from nubes.common.secrets import (
+    MaybeSecret,
+    Redactor,
+    credential_urls_in,
+    holds_credential,
+    looks_secret,
+    masked,
+    passwords_in,
+)
 from nubes.common.sentinels import MASK, is_masked
 from nubes.values.basics import Values
 from nubes.values.codec import parse
@@ -26,6 +34,14 @@ def secrets_in(resource_type: BaseType, values: Values) -> list[Any]:
         is_environment = param.type == "map" and not looks_secret(param.code)
         found.append(MaybeSecret(value) if is_environment else value)
     return found + [MaybeSecret(text) for text in credential_urls_in(values)]
+
+
+def secrets_of_params(service: Service, params: Params) -> list[Any]:
+    """What a redactor must learn from parameters by their codes, whichever operation of the service takes them."""
+    found: list[Any] = [*passwords_in(params.items()), *map(MaybeSecret, credential_urls_in(dict(params)))]
+    for key, param in _holding_secrets(service, params):
+        found += _secrets_of(param, parse(param, params[key]))
+    return found
 
 
 def sensitive_parts(resource_type: BaseType, values: Values) -> Iterator[tuple[Param, Any]]:
@@ -89,6 +105,17 @@ def _holding_secrets(service: Service | None, params: Params) -> Iterator[tuple[
         for param in operation.params:
             if param.holds_secret:
                 yield from ((key, param) for key in params if key.casefold() == param.code.casefold())
+
+
+def _secrets_of(param: Param, value: Any) -> Iterator[Any]:
+    if param.sensitive:
+        is_environment = param.type == "map" and not looks_secret(param.code)
+        yield MaybeSecret(value) if is_environment else value
+        return
+    for entry in value if isinstance(value, list) else [value]:
+        for field in param.fields:
+            if field.holds_secret and isinstance(entry, dict):
+                yield from _secrets_of(field, entry.get(field.code))
 
 
 def _masked_param(param: Param, raw: Any) -> Any:

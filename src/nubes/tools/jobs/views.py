@@ -1,0 +1,56 @@
+"""The jobs for people."""
+
+import textwrap
+from collections.abc import Iterator
+
+from nubes.common.durations import format_duration
+from nubes.common.messages import Text, tr
+from nubes.common.terminal import one_line, quoted
+from nubes.tools.jobs.document import JobEntry, Jobs, StageEntry, State
+
+
+def report(document: Jobs) -> Iterator[Text | str]:
+    """Yields the lines of each job, and then the totals."""
+    if not document.jobs:
+        yield tr("No instance has had a job.")
+        return
+    for job in document.jobs:
+        yield from job_lines(job)
+    yield ""
+    active = sum(job.is_active or job.other_job_active for job in document.jobs)
+    failed = sum(job.state is State.FAILED for job in document.jobs)
+    yield tr("Jobs: {total} ({active} active, {failed} failed)", total=len(document.jobs), active=active, failed=failed)
+
+
+def job_lines(job: JobEntry) -> Iterator[Text | str]:
+    """Yields a job's headline, its stages, and what went wrong."""
+    facts: list[Text | str] = [_state_and_time(job)]
+    if job.started_by:
+        facts.append(tr("by {user}", user=one_line(job.started_by)))
+    if job.started_at:
+        facts.append(tr("started {time}", time=one_line(job.started_at)))
+    yield f"{job.service} {quoted(job.instance_name)}  {one_line(job.operation)} {', '.join(map(str, facts))}"
+    for detail in _details(job):
+        yield textwrap.indent(str(detail), "    ")
+
+
+def _details(job: JobEntry) -> Iterator[Text]:
+    if job.stages:
+        stages = (f"{one_line(stage.name)} {_state_and_time(stage)}" for stage in job.stages)
+        yield tr("stages: {stages}", stages="; ".join(stages))
+    if job.error:
+        yield tr("error: {text}", text=job.error)
+    if job.error_withheld:
+        yield tr("error: It may quote a secret that cannot be masked. Read it in the personal cabinet.")
+    if job.other_job_active:
+        yield tr("Another job is running, which the API does not name. The personal cabinet shows it.")
+    if job.read_error:
+        yield tr("It could not be read: {error}.", error=job.read_error)
+    if job.state is not State.SUCCEEDED:
+        yield tr("operation_uid: {uid}", uid=job.id)
+
+
+def _state_and_time(entry: JobEntry | StageEntry) -> str:
+    if entry.duration_seconds is None:
+        return entry.state.value
+    return f"{entry.state} ({format_duration(round(entry.duration_seconds))})"
