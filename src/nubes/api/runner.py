@@ -62,6 +62,7 @@ class Runner:
     ) -> None:
         """Runs the operation until its job has succeeded. `instance` was read idle, under `instance_lock`."""
         job.operation, job.instance_uid = request.operation, instance.uid
+        job.instance_name = instance.name or job.instance_name
         takeovers = 0
         while True:
             _check_offered(instance, request.operation)

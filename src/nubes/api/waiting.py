@@ -1,6 +1,7 @@
 """The one place that waits: for a job to end, and for an instance to be idle."""
 
 import logging
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -43,6 +44,9 @@ class Job:
     uid: str | None = None
     may_have_started: bool = False
     log_level: str = "info"
+    instance_name: str = ""
+    # Shows a line of progress to the user.
+    show: Callable[[str], None] | None = None
 
     @property
     def label(self) -> str:
@@ -54,9 +58,19 @@ class Job:
         return {"instance_uid": self.instance_uid, "operation": self.operation, "operation_uid": self.uid}
 
     def report(self, text: str) -> None:
-        """Writes a line to TF_LOG, unless log_level is none."""
-        if self.log_level != "none":
-            log.info("%s: %s", self.label, text)
+        """Writes a line to TF_LOG and shows it, unless log_level is none."""
+        self._tell(self.label, f"{quoted(self.instance_name or self.instance_uid)}: {self.operation}", text)
+
+    def report_busy(self, instance: Instance) -> None:
+        """Says that this job has to wait for another one."""
+        self._tell(f"instance {instance.uid}", quoted(instance.name or instance.uid), "waiting for another job to end")
+
+    def _tell(self, in_log: str, shown_as: str, text: str) -> None:
+        if self.log_level == "none":
+            return
+        log.info("%s: %s", in_log, text)
+        if self.show:
+            self.show(f"{shown_as}: {text}")
 
 
 class _Watch:
@@ -135,8 +149,11 @@ class Waiter:
                     )
             await watch.pause(_job_timeout(job, deadline))
 
-    async def idle(self, uid: str, deadline: Deadline) -> Instance | None:
-        """Waits until no job is active, and returns the instance as it is then. None on a 404."""
+    async def idle(self, uid: str, deadline: Deadline, job: Job | None = None) -> Instance | None:
+        """Waits until no job is active, and returns the instance as it is then. None on a 404.
+
+        `job` is the one that waits. It reports the wait once.
+        """
         watch = _Watch(self._transport, deadline)
         doubted_at = 0.0
         seen_busy = False
@@ -147,6 +164,8 @@ class Waiter:
                 watch.succeeded()
                 if instance is None or instance.status not in (Status.PENDING, Status.CREATING):
                     return instance
+                if job and not seen_busy:
+                    job.report_busy(instance)
                 seen_busy, name = True, instance.name or uid
                 grace = (
                     _DOUBT_RUNNING_AFTER if instance.operation_is_in_progress or doubted_at else _DOUBT_PENDING_AFTER

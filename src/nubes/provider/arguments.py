@@ -25,7 +25,9 @@ PROVIDER_SCHEMA = Schema(
         "referer": _argument(
             "The `Referer` header, for the filter in front of the API. Default: the endpoint's origin."
         ),
-        "log_level": _argument("What `TF_LOG` shows of a job: `none`, `info` (its stages, the default) or `debug`."),
+        "log_level": _argument(
+            "What the terminal and `TF_LOG` show of a job: `none`, `info` (its stages, the default) or `debug`."
+        ),
         "operation_timeout": _argument(
             f"How long a resource waits for its jobs. Default: `{Settings.operation_timeout.default}`."
         ),

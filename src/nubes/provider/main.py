@@ -46,11 +46,12 @@ def _make_provider() -> Provider:
     from nubes.catalog.catalog import load_catalog
     from nubes.catalog.model import CatalogError
     from nubes.common.messages import tr
+    from nubes.provider.controlling_terminal import write_to_terminal
     from nubes.provider.provider import NubesProvider
 
     # httpx would load its own command line, with click and rich, at each launch that makes a request.
     sys.modules["httpx._main"] = None  # type: ignore[assignment]
     try:
-        return NubesProvider(load_catalog())
+        return NubesProvider(load_catalog(), terminal=write_to_terminal)
     except CatalogError as error:
         raise ProviderError(tr("The Nubes catalogue cannot be used"), error.message) from None

@@ -21,7 +21,7 @@ from nubes.provider.list_resources import list_resources
 from nubes.provider.preflight import Preflight
 from nubes.provider.resources import resources
 from nubes.provider.resources.base import BaseResource
-from nubes.provider.session import Session
+from nubes.provider.session import Session, Show
 
 if TYPE_CHECKING:
     import httpx
@@ -32,9 +32,13 @@ _MAY_HOLD_SECRETS = ("api_token", "api_token_file", "ca_file", "rules_path")
 
 class NubesProvider:
     def __init__(
-        self, catalog: Catalog, clock: Clock | None = None, network: "httpx.AsyncBaseTransport | None" = None
+        self,
+        catalog: Catalog,
+        clock: Clock | None = None,
+        network: "httpx.AsyncBaseTransport | None" = None,
+        terminal: Show | None = None,
     ) -> None:
-        self._session = Session(catalog, clock, network)
+        self._session = Session(catalog, clock, network, terminal)
         self._preflight = Preflight(self._session)
 
     @property

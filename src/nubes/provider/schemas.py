@@ -55,7 +55,7 @@ OUTPUTS = {
 }
 LIMITS = {
     "operation_timeout": _option("How long to wait for this resource's jobs, as in `90m`. Default: the provider's."),
-    "log_level": _option("What `TF_LOG` shows of its jobs: `none`, `info` or `debug`. Default: the provider's."),
+    "log_level": _option("What is shown of its jobs: `none`, `info` or `debug`. Default: the provider's."),
 }
 _UNFINISHED = {
     unfinished.ATTRIBUTE: _output(

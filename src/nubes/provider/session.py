@@ -31,12 +31,19 @@ if TYPE_CHECKING:
 
 # Given the failure, says what it leaves behind.
 OnFailure = Callable[[Exception], Awaitable[Hint]]
+# Shows one line of a job's progress.
+Show = Callable[[str], None]
 
 
 class Session:
     def __init__(
-        self, catalog: Catalog, clock: Clock | None = None, network: "httpx.AsyncBaseTransport | None" = None
+        self,
+        catalog: Catalog,
+        clock: Clock | None = None,
+        network: "httpx.AsyncBaseTransport | None" = None,
+        terminal: Show | None = None,
     ) -> None:
+        """`terminal` gets the progress of the resources' jobs."""
         self.catalog = catalog
         self.arguments = Settings()
         self.redactor = Redactor()
@@ -53,6 +60,7 @@ class Session:
         self.lacks_credentials = False
         self.account = Account(endpoint="")
         self._network = network
+        self._terminal = terminal
         self._client: Client | None = None
         self._unknown: list[str] = []
         self._stopped = False
@@ -88,8 +96,16 @@ class Session:
         """The type of a service's instances, if the service is known and the catalogue has it."""
         return None if service_id is None else self.catalog.instances.get(service_id)
 
-    def operation_context(self, service_id: int | None, resource: Object, progress: Progress) -> OperationContext:
-        seconds, progress.job.log_level = self._limits(resource)
+    def operation_context(
+        self, service_id: int | None, resource: Object, progress: Progress, show: Show | None = None
+    ) -> OperationContext:
+        """The context for a resource's jobs. Their progress goes to `show`, or else to the terminal."""
+        job = progress.job
+        seconds, job.log_level = self._limits(resource)
+        # A job that is picked up is reported before its instance is read.
+        job.instance_name = resource.get("resource_name") or self._name_in(resource.get("id"), progress.id)
+        if target := show or self._terminal:
+            job.show = lambda line: target(self.redactor.redact_message(line))
         resource_type = self.instance_type(service_id)
         return OperationContext(self.client, service_id, seconds, resource_type, progress, self.memory)
 
@@ -133,6 +149,11 @@ class Session:
     async def close(self) -> None:
         if self._client:
             await self._client.transport.close()
+
+    def _name_in(self, *ids: object) -> str:
+        """The name of the instance whose UUID starts one of these ids, if it is known."""
+        names = (self.instance_names.get(str(id_).lower().partition(":")[0]) for id_ in ids)
+        return next(filter(None, names), "")
 
     def _limits(self, resource: Object) -> tuple[float, str]:
         own = self.arguments.overridden({name: resource.get(name) for name in ("operation_timeout", "log_level")})

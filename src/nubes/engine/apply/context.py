@@ -69,7 +69,7 @@ class OperationContext:
 
     async def idle(self, uid: str) -> Instance | None:
         """The instance once no job is active on it. None only if it is gone for certain."""
-        instance = await self.client.waiter.idle(uid, self._deadline)
+        instance = await self.client.waiter.idle(uid, self._deadline, self.progress.job)
         instance = instance or await self.client.instances.read_existing(uid, self.service_id, fresh=True)
         self.progress.instance = instance
         return instance if instance and instance.status is not Status.DELETED else None
