@@ -65,6 +65,11 @@ class Job:
         """Says that this job has to wait for another one."""
         self._tell(f"instance {instance.uid}", quoted(instance.name or instance.uid), "waiting for another job to end")
 
+    def report_not_needed(self, instance: Instance, operation: str) -> None:
+        """Says that the instance is in the status that the operation would give it."""
+        self.operation, self.instance_uid, self.instance_name = operation, instance.uid, instance.name
+        self.report(f"not needed, since it is {instance.status} already")
+
     def _tell(self, in_log: str, shown_as: str, text: str) -> None:
         if self.log_level == "none":
             return

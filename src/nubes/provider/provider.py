@@ -12,6 +12,7 @@ from nubes.common.settings import Settings
 from nubes.plugin.contract import Action, DataSource, EphemeralResource, Identity, ListResource, ProviderError, Resource
 from nubes.plugin.diagnostics import Diagnostics
 from nubes.plugin.schema import Object, Schema
+from nubes.provider.actions import actions
 from nubes.provider.arguments import PROVIDER_SCHEMA, check_written
 from nubes.provider.credentials import Credentials
 from nubes.provider.data_sources import data_sources
@@ -59,7 +60,7 @@ class NubesProvider:
 
     @cached_property
     def actions(self) -> Mapping[str, Action]:
-        return {}
+        return actions(self._session)
 
     @cached_property
     def list_resources(self) -> Mapping[str, ListResource]:

@@ -20,6 +20,8 @@ from nubes.values.equality import satisfies
 if TYPE_CHECKING:
     from nubes.api.client import Client
 
+_STATUS_AFTER = {"suspend": Status.SUSPENDED, "resume": Status.RUNNING}
+
 
 def unlisted(operation: Operation | str, codes: Iterable[str]) -> Operation:
     """Adds the parameters that our catalogue lacks, as text. The platform's form has the last word on them."""
@@ -27,6 +29,11 @@ def unlisted(operation: Operation | str, codes: Iterable[str]) -> Operation:
         operation = Operation(name=operation, kind="action", action=operation)
     extra = tuple(Param(code=Code(code)) for code in codes if operation.param(code) is None)
     return msgspec.structs.replace(operation, params=operation.params + extra)
+
+
+def parsed_values(operation: Operation, params: Params) -> Params:
+    """The values of these texts, by the operation's own spelling of each code."""
+    return {param.code: parse(param, text) for code, text in params.items() if (param := operation.param(code))}
 
 
 async def run_once(
@@ -37,15 +44,21 @@ async def run_once(
     earlier: str | None,
     *,
     may_repeat: bool = True,
+    unless_reached: bool = False,
 ) -> None:
     """Runs the operation, unless `earlier`, the job that a run before this one started for it, has succeeded.
 
-    Without `may_repeat`, it is refused if it was the instance's latest job.
+    Without `may_repeat`, it is refused if it was the instance's latest job. With `unless_reached`, a suspend or a
+    resume is left out if the instance is in that status already.
     """
     async with context.instance_lock(uid):
         if await context.has_succeeded(uid, operation.name, earlier):
             return
         instance = await context.require(uid)
+        status = _STATUS_AFTER.get(operation.name)
+        if unless_reached and instance.status is status:
+            context.progress.job.report_not_needed(instance, operation.name)
+            return
         if not may_repeat:
             await _refuse_repeat(context, uid, operation, desired)
         if operation.name == "delete":
@@ -56,7 +69,8 @@ async def run_once(
         elif operation.kind == "subresource":
             await context.run(instance, _plain(operation, desired))
         else:
-            await context.run_whole_form(instance, operation, lambda _: desired, {})
+            shows_success = (lambda after: after.at_rest().status is status) if status else None
+            await context.run_whole_form(instance, operation, lambda _: desired, {}, shows_success)
 
 
 async def _refuse_repeat(context: OperationContext, uid: str, operation: Operation, desired: Params) -> None:

@@ -12,7 +12,7 @@ from nubes.common.messages import Message, tr
 from nubes.common.secrets import passwords_in
 from nubes.common.sentinels import UNKNOWN, is_known
 from nubes.common.terminal import quoted
-from nubes.engine.apply.operations import run_once, unlisted
+from nubes.engine.apply.operations import parsed_values, run_once, unlisted
 from nubes.engine.plan.diff import classify, is_restore
 from nubes.engine.plan.payload import nested
 from nubes.plugin.diagnostics import Diagnostics
@@ -27,7 +27,6 @@ from nubes.provider.session import Session
 from nubes.provider.unfinished import is_unfinished
 from nubes.values.attributes import from_attributes
 from nubes.values.basics import name_key
-from nubes.values.codec import parse
 
 # The instance, the operation, and the values of its parameters.
 Prepared = tuple[Instance, Operation, Params]
@@ -231,6 +230,6 @@ class _FromConfiguration:
         service = None if instance.service_id is None else session.catalog.services.get(instance.service_id)
         name = planned["operation"].strip().lower()
         operation = unlisted((service.operation(name) if service else None) or name, params)
-        desired = {param.code: parse(param, params[code]) for code in params if (param := operation.param(code))}
+        desired = parsed_values(operation, params)
         session.redactor.add([desired.get(param.code) for param in operation.params if param.sensitive])
         return instance, operation, desired
