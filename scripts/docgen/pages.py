@@ -9,12 +9,12 @@ from nubes.catalog.names import TYPE_PREFIX
 from nubes.catalog.resource_types import ChildType, OperationType, ResourceType
 from nubes.plugin.schema import Attribute, Nested, Schema
 from nubes.provider.provider import NubesProvider
-from scripts.docgen import lifecycle, parameters
+from scripts.docgen import actions, lifecycle, parameters
 from scripts.docgen.examples import Examples, render
 from scripts.docgen.markdown import code, codes, fenced, page, resource_link, section, sentence, table, text
 
 _HERE = Path(__file__).parent
-_FOLDERS = ("resources", "data-sources", "ephemeral-resources")
+_FOLDERS = ("resources", "data-sources", "ephemeral-resources", "actions")
 # An attribute that this many types have is described once, on the index page.
 _OFTEN = 4
 _NEVER_SHARED = ("id", "resource_name", "password")
@@ -55,6 +55,12 @@ class _Reference:
             about = f"{ephemeral.schema.description} See [Keep secrets out of the state](../guides/secrets.md)."
             content = page(f"{name} (ephemeral resource)", "", about, *sections)
             yield f"ephemeral-resources/{name.removeprefix(TYPE_PREFIX)}.md", content
+        for name, action in self._provider.actions.items():
+            example = section("Example", fenced("terraform", _snippet(name)))
+            arguments = section("Arguments", _table(list(action.schema.attributes.items())))
+            sections = (actions.NOTE, example, arguments, actions.operations(self._catalog))
+            content = page(f"{name} (action)", "", action.schema.description, *sections)
+            yield f"actions/{name.removeprefix(TYPE_PREFIX)}.md", content
 
     def _may_share(self, name: str) -> bool:
         parents = (

@@ -79,9 +79,11 @@ def test_every_link_has_a_target():
 
 def test_every_example_applies_and_then_plans_empty(cloud, terraform):
     """Pages repeat what they depend on word for word, so all fit in one workspace."""
-    assert all(map(blocks_of, PAGES.values()))
+    # Actions need a newer Terraform. test_actions_cli.py runs their example.
+    shown = {name: page for name, page in PAGES.items() if not name.startswith("actions/")}
+    assert all(map(blocks_of, shown.values()))
     seed_sample(cloud.control)
-    terraform.write("\n\n".join(dict.fromkeys(block for page in PAGES.values() for block in blocks_of(page))) + "\n")
+    terraform.write("\n\n".join(dict.fromkeys(block for page in shown.values() for block in blocks_of(page))) + "\n")
     terraform.run("fmt", "-check", "-diff")
 
     result = terraform.apply()
@@ -89,7 +91,7 @@ def test_every_example_applies_and_then_plans_empty(cloud, terraform):
     assert "Check block assertion failed" not in result
     applied = {address.rpartition(".")[0] for address in terraform.state()}
     prefixes = {"resources": "nubes_", "data-sources": "data.nubes_"}
-    stored = [path for path in map(Path, PAGES) if path.parent.name not in ("", "ephemeral-resources")]
+    stored = [path for path in map(Path, shown) if path.parent.name not in ("", "ephemeral-resources")]
     assert applied == {prefixes[path.parent.name] + path.stem for path in stored}
     assert cloud.control.instance("shop").params["jsonEnv"]["REDIS_PASSWORD"]
     assert len(cloud.control.jobs(operation="reconcile")) == 1
