@@ -11,7 +11,7 @@ from nubes.common.sentinels import UNKNOWN
 from nubes.plugin.diagnostics import Diagnostics
 from nubes.provider.provider import NubesProvider
 from tests.api.clients import UID, Platform
-from tests.faults.snippets import POLLS
+from tests.faults.snippets import POLLS, RUN
 from tests.faults.trial import UNFORGIVING
 from tests.support.standin import shipped_catalog
 
@@ -182,6 +182,17 @@ def test_ctrl_c_does_not_advise_a_second_job(actions):
     said = actions.invoke("db", "backup")
     assert f"operation_uid: {actions.cloud.jobs()[0].uid}" in said
     assert "Run it again to go on" not in said
+
+
+def test_an_instance_that_cannot_be_read_back_is_an_error_that_advises_no_second_job(actions):
+    def break_reads(_):
+        actions.cloud.add_fault("status", status=404, method="GET", path="/instances/*", times=None)
+
+    actions.cloud.add_fault("callback", path=RUN, callback=break_reads)
+    said = actions.invoke("db", "restart")
+    assert "cannot be read back" in said
+    assert "The job itself has succeeded" in said
+    assert "apply again" not in said
 
 
 def test_a_failure_hides_the_instances_secrets_and_says_how_to_run_again(actions):

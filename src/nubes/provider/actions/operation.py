@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from nubes.api.errors import RefusedError
 from nubes.api.models import Instance
-from nubes.api.waiting import Job
 from nubes.catalog.model import Operation, Params, Service
 from nubes.common.messages import Message, Text, tr
 from nubes.common.secrets import passwords_in
@@ -25,6 +24,7 @@ from nubes.provider.partial_state import Hint
 from nubes.provider.session import Session
 from nubes.values.secret_params import secrets_of_params
 
+_ONLY_IF_IT_FAILS = tr("Run the action again only if this job fails, or you want a second one.")
 _NOT_REPEATED = tr(
     "Terraform keeps no record of an action, so no later apply repeats one that a trigger has started. To run it "
     "again, use `terraform apply -invoke=action.nubes_operation.NAME`."
@@ -66,19 +66,23 @@ class OperationAction:
             return
         # Data sources that are read after this must not use what was read before.
         self._session.apply_tracker.start()
-        record, left_running = Progress(), None
+        record = Progress()
+        remedies: list[Text] = []
 
         async def on_failure(error: Exception) -> Hint:
-            nonlocal left_running
-            left_running = record.running_job(error) if not record.done else None
             if record.done:
-                return [tr("The job itself has succeeded. Do not run it again for this error.")], record.job.facts
-            return ([], record.job.facts) if left_running else ([_NOT_REPEATED], {})
+                remedies.append(tr("Do not run the action again for this error."))
+                return [tr("The job itself has succeeded.")], record.job.facts
+            if job := record.running_job(error):
+                remedies.extend([_follow(job.instance_uid), _ONLY_IF_IT_FAILS])
+                return [tr("The job may still be running, and Terraform keeps no record of it.")], job.facts
+            return [_NOT_REPEATED], {}
 
         async with self._session.reporting(self.type_name, diagnostics, on_failure):
             await self._run(config, record, lambda line: progress(one_line(line)), diagnostics)
-        if left_running:
-            diagnostics[-1] = replace(diagnostics[-1], message=_with_job_left(diagnostics[-1].message, left_running))
+        if remedies:
+            # The usual remedy is to apply again. A resource then picks its job up, but an action would start another.
+            diagnostics[-1] = replace(diagnostics[-1], message=_with_remedies(diagnostics[-1].message, remedies))
 
     async def _run(
         self, config: Object, record: Progress, show: Callable[[str], None], diagnostics: Diagnostics
@@ -146,17 +150,8 @@ def _warnings(target: Target, operations: list[tuple[Service, Operation]], confi
         yield from warnings.side_effects(service, operation, parsed_values(operation, params.all), target.instance)
 
 
-def _with_job_left(message: Message, job: Job) -> Message:
-    """The error with the remedies of an action. A resource picks its job up, but an action would start another."""
-    remedies = [_follow(job.instance_uid), tr("Run the action again only if this job fails, or you want a second one.")]
-    return Message(
-        message.headline,
-        *message.body,
-        tr("The job may have gone on, and Terraform keeps no record of it."),
-        remedies=remedies,
-        facts=message.facts,
-        doubt=message.doubt,
-    )
+def _with_remedies(message: Message, remedies: list[Text]) -> Message:
+    return Message(message.headline, *message.body, remedies=remedies, facts=message.facts, doubt=message.doubt)
 
 
 def _follow(instance_uid: str | None) -> Text:
