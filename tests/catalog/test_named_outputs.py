@@ -61,3 +61,9 @@ def test_no_shipped_output_has_the_name_of_a_parameter(catalog):
 def test_a_bad_output_is_refused(tmp_path, outputs, words):
     with pytest.raises(CatalogError, match=words):
         load_catalog(written(tmp_path, QUEUE % outputs))
+
+
+def test_a_change_can_move_only_an_output_that_the_service_has(tmp_path):
+    text = "service: 91\ncorrections: [{param: '*.disk', set: {changes_outputs: [hots]}, reason: test}]"
+    with pytest.raises(CatalogError, match=r'disk\.changes_outputs: "hots" is not one of state_out, vault, host'):
+        load_catalog(written(tmp_path, text))

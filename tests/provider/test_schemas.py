@@ -79,7 +79,7 @@ TABLES = {
 }
 ADDED = {"status", "desired_state", "state_out_secrets", "delete_s3_bucket", "operation_timeout", "log_level"}
 ADDED |= {"state_params_secrets", "unfinished_create"}
-ADDED |= {"host", "read_host", "external_host", "api_address", "ingress_address"}
+ADDED |= {"host", "read_host", "external_host", "api_address", "ingress_address", "allow_replace"}
 _MODES = {("required",): "R", ("optional",): "O", ("computed",): "C", ("optional", "computed"): "D"}
 
 

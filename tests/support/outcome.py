@@ -63,3 +63,14 @@ def planned(plan, address):
 
 def changes(result):
     return {address.removeprefix("nubes_"): action for address, action in result.changes.items()}
+
+
+def unknown(change):
+    """The attributes and map keys that a change of `show -json` does not know."""
+    found = set()
+    for name, marks in change["after_unknown"].items():
+        if marks is True:
+            found.add(name)
+        elif isinstance(marks, dict):
+            found |= {f"{name}:{key}" for key, mark in marks.items() if mark is True}
+    return found

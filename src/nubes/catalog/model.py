@@ -22,6 +22,12 @@ ParamType: TypeAlias = Literal[
 
 _JSON_TYPES = frozenset({"json", "array", "map", "map-fixed", "array-map-fixed"})
 
+# What `changes_outputs` may list beside named outputs, and the attributes that each stands for.
+OUTPUT_GROUPS = {
+    "state_out": ("state_out", "state_out_flat", "state_out_secrets"),
+    "vault": ("vault_secrets", "vault_fields", "vault_url", "vault_user_path"),
+}
+
 
 class CatalogError(MessageError):
     """A catalogue file that cannot be used. The text names the file, the key and the remedy."""
@@ -62,6 +68,7 @@ class Param(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_
     realm: bool = False  # names a realm, and the choice of those varies by account
     immutable: bool = False  # modify wants it sent, but cannot change it
     grow_only: bool = False
+    changes_outputs: tuple[str, ...] | None = None  # the outputs that a new value may move; not set: any of them
     unreadable: bool = False  # the platform never returns it, or only masked
     absent_until_set: bool = False  # a missing key means "not set", rather than "cannot be read"
     list_key: str | None = None  # entries are matched by this field, and their order means nothing
@@ -145,6 +152,7 @@ class Operation(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, o
     subresource: str | None = None
     about: str = ""
     loses_data: bool = False  # a restore, a rollback, or a redeploy that rebuilds a disk
+    changes_outputs: tuple[str, ...] | None = None  # as in Param, for suspend, resume, redeploy and reconcile
 
     # Only for kind: modifier.
     modifier: str | None = None

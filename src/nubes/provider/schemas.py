@@ -66,6 +66,10 @@ RUN_ID = Attribute("string", "Any text. A new value runs the operation again.", 
 
 _ADOPT = _flag("Take over an existing one with the same name, in place of an error. Default: `false`.")
 _KEEP = _flag("Destroy only forgets the resource, and changes nothing in the cloud. Default: `false`.")
+_REPLACE = _flag(
+    "A new `resource_name` or create-only value deletes the instance and creates another, in place of an error. "
+    "Default: `false`."
+)
 _TRIGGERS = {
     "git_revision": _option("Any text, never sent. A new value runs `redeploy`."),
     "reconcile_trigger": _option("Any text, never sent. Setting, changing or clearing it runs `reconcile`."),
@@ -125,6 +129,12 @@ def triggers(resource_type: InstanceType) -> Mapping[str, str]:
     return {name: operation for name, operation in TRIGGERS.items() if resource_type.offers(operation)}
 
 
+def offers_replace(resource_type: InstanceType) -> bool:
+    """Whether the type has `allow_replace`. A parameter with that name keeps it."""
+    is_taken = any(spec.attribute[0] == "allow_replace" for spec in resource_type.attributes.values())
+    return not (resource_type.offers("suspend") or is_taken)
+
+
 def named_output(output: NamedOutput, description: str) -> Attribute:
     return _output(description, _OUTPUT_TYPES[output.type])
 
@@ -146,6 +156,8 @@ def _instance(resource_type: InstanceType) -> dict[str, Attribute]:
         **OUTPUTS,
         **_UNFINISHED,
     }
+    if offers_replace(resource_type):
+        attributes["allow_replace"] = _REPLACE
     if resource_type.offers("suspend"):
         attributes |= {
             "suspend_on_destroy": _flag("Destroy suspends the instance, and keeps its data. Default: `true`."),

@@ -6,6 +6,7 @@ from nubes.catalog.model import Service
 from nubes.catalog.resource_types import BaseType, InstanceType, SubresourceType
 from nubes.catalog.write_only import WriteOnlySpec, write_only_specs
 from nubes.common.sentinels import UNKNOWN
+from nubes.engine.plan.planned_outputs import filled
 from nubes.plugin.schema import Object
 from nubes.provider.private import Private
 from nubes.provider.session import Session
@@ -42,7 +43,11 @@ class SecretOutputs:
         """The state after an apply. What the plan knew stands, even if the setting has changed since."""
         for spec in in_use(self._specs, state):
             private.inherited.pop(spec.secret.path, None)
-        known = {name: planned[name] for name in self._outputs if planned and planned[name] is not UNKNOWN}
+        known = {
+            name: filled(planned[name], state[name] or {})
+            for name in self._outputs
+            if planned and planned[name] is not UNKNOWN
+        }
         return self._without_outputs(state) | known
 
     def _unread(self, resource: Object) -> list[WriteOnlySpec]:

@@ -20,6 +20,8 @@ class Block:
     # How it refers to its parent: by "id", by "name", by an id that is known "late", or through a "data" source.
     reference: str = "id"
     repeat: str | None = None  # "count" or "for_each"
+    # A block and its named output, which `json_env` holds for as long as that block is there.
+    reads: "tuple[Block, str] | None" = None
     late: list = field(default_factory=list)
     # The version of each secret that is written as write-only.
     versions: dict = field(default_factory=dict)
@@ -63,7 +65,13 @@ class Configuration:
 
     def text(self):
         clock = hcl_block('resource "terraform_data" "clock"', f"input = {self.clock}")
-        return "\n".join([clock, *map(_resource, self.blocks)])
+        return "\n".join([clock, *(_resource(block, self._read_by(block)) for block in self.blocks)])
+
+    def _read_by(self, block):
+        source, output = block.reads or (None, None)
+        if source not in self.blocks or "json_env" in block.versions:
+            return {}
+        return {"json_env": json.dumps({"PEER": f"${{{source.address}.{output}}}"})}
 
 
 def hcl_block(head, *lines):
@@ -77,7 +85,7 @@ def failing_dependant(block, number):
     return hcl_block(f'resource "terraform_data" "fails{number}"', f"depends_on = [{block.address}]", provisioner)
 
 
-def _resource(block):
+def _resource(block, read):
     template, lines, source = block.template, [], ""
     name = block.names[0]
     if block.repeat == "count":
@@ -87,7 +95,7 @@ def _resource(block):
         lines.append(f"for_each = toset({json.dumps(block.names)})")
         name = "${each.key}"
 
-    values = ({template.named_by: "NAME"} if template.named_by else {}) | template.constant | block.arguments
+    values = ({template.named_by: "NAME"} if template.named_by else {}) | template.constant | block.arguments | read
     objects = {}
     for path, value in values.items():
         expression = f"jsonencode({json.dumps(value)})" if isinstance(value, list) else json.dumps(value)

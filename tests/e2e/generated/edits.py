@@ -179,6 +179,33 @@ def change_create_only_value_of_instance(step):
 
 
 @edit(3)
+def change_value_with_allow_replace(step):
+    """Changes a create-only value or the name. Made unknown, the same change must delete nothing."""
+    block = step.applied_block(lambda block: _is_instance(block) and not _suspends(block) and not block.repeat)
+    if block.arguments.get("keep_on_destroy") or step.config.children(block):
+        raise NothingToEditError
+    block.arguments["allow_replace"] = True
+    if not block.template.create_only or step.coin(0.3):
+        block.names = [step.new_name(block.template_name)]
+        return f"{block.address}: {block.names}"
+    if step.coin(0.3):
+        block.late = list(block.template.create_only)
+        step.config.clock += 1
+    return f"{_change(step, block, block.template.create_only)}, unknown: {block.late}"
+
+
+@edit(3)
+def read_named_output(step):
+    """An application reads an output of another instance, which often changes in the same step."""
+    reader = step.block(lambda block: "json_env" in block.template.optional)
+    source = step.block(lambda block: block.template.outputs and not block.repeat)
+    reader.reads = source, step.choose(source.template.outputs)
+    done = f"{reader.address} reads {source.address}.{reader.reads[1]}"
+    paths = [*source.template.changeable, *source.template.triggers]
+    return f"{done}; {_change(step, source, paths)}" if step.coin(0.7) else done
+
+
+@edit(3)
 def set_flags(step):
     block = step.block(lambda block: block.template.named_by or not block.template.triggers)
     flags = {"keep_on_destroy": step.coin(0.3)}
@@ -186,6 +213,8 @@ def set_flags(step):
         flags["adopt_existing_on_create"] = step.coin()
     if _suspends(block):
         flags["suspend_on_destroy"] = step.coin()
+    elif _is_instance(block):
+        flags["allow_replace"] = step.coin()
     block.arguments |= flags
     return f"{block.address}: {flags}"
 

@@ -300,13 +300,16 @@ def _loss(evidence, job, instance):
 
 
 def loss_over_unknown(evidence):
-    """No object with data is replaced for a value that was unknown at plan, unless the plan replaces its parent."""
+    """No instance or item with data is replaced for a value that was unknown, unless the plan replaces its parent."""
     going = {change.old_key.uid for change in evidence.changes if change.destroy_policy and _is_instance(change)}
     for change in evidence.changes:
-        if change.reason != "replace_because_cannot_update" or not change.old_key or change.old_key.uid in going:
+        if change.reason != "replace_because_cannot_update" or not change.old_key:
+            continue
+        if change.old_key.uid in going and not _is_instance(change):
             continue
         resource_type, old = change.resource_type, evidence.before.get(change.old_key)
-        if not (old and isinstance(resource_type, SubresourceType) and resource_type.info.holds_data):
+        holds_data = isinstance(resource_type, SubresourceType) and resource_type.info.holds_data
+        if not (old and (holds_data or _is_instance(change))):
             continue
         deleted = any(_calls_for(change, "old", job, evidence.instances[job.instance_uid]) for job in evidence.jobs)
         if deleted and all(dig(change.shown, path) is UNKNOWN for path in change.replace_paths):

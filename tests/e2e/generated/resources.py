@@ -25,6 +25,8 @@ class Template:
     # Entries to choose from, for an argument that is a JSON list.
     lists: dict = field(default_factory=dict)
     triggers: tuple = ()
+    # The named outputs that an application may read.
+    outputs: tuple = ()
 
     @property
     def changeable(self):
@@ -49,14 +51,18 @@ TEMPLATES = {
         optional=_SIZES | {"cluster_configuration.replicas": [1, 3, 5]},
         lists={"access_configuration.master_access_list": ["192.0.2.0/24", "198.51.100.0/24", "203.0.113.0/24"]},
         triggers=_RECONCILE,
+        outputs=("host",),
     ),
     "postgres": Template(
         "nubes_postgres",
         constant=_NO_ADDRESSES | _BACKUPS,
         optional=_SIZES | {"backup_configuration.retain": [3, 7, 14], "postgres_conf.max_connections": [100, 200]},
         triggers=_RECONCILE,
+        outputs=("host", "read_host"),
     ),
-    "kafka": Template("nubes_kafka", constant={"cluster_configuration.replicas": 3}, optional=_SIZES),
+    "kafka": Template(
+        "nubes_kafka", constant={"cluster_configuration.replicas": 3}, optional=_SIZES, outputs=("bootstrap_servers",)
+    ),
     "mariadb": Template("nubes_mariadb", constant=_NO_ADDRESS | _BACKUPS, optional=_SIZES),
     "mongodb": Template(
         "nubes_mongodb", constant=_NO_ADDRESS | _BACKUPS | {"mongo_configuration.tls": False}, optional=_SIZES
@@ -93,7 +99,16 @@ TEMPLATES = {
         constant={"s3_user_uid": "my-s3", "bucket_name": "NAME"},
         create_only={"placement": ["HOT", "COLD"]},
     ),
-    "zone": Template("nubes_zones_v2", constant={"zone_name": "NAME.example.com"}, triggers=_RECONCILE),
+    "zone": Template(
+        "nubes_zones_v2", constant={"zone_name": "NAME.example.com"}, triggers=_RECONCILE, outputs=("name_servers[0]",)
+    ),
+    "host": Template(
+        "nubes_dnsrecord",
+        constant={"zone_uid": "my-zone", "record_name": "NAME", "record_type": "A"},
+        required={"record_input": ["192.0.2.1", "192.0.2.2"]},
+        create_only={"record_ttl": [60, 300, 3600]},
+        outputs=("record",),
+    ),
     "listed_zone": Template(
         "nubes_zones_v2",
         constant={"zone_name": "NAME.example.com"},
@@ -181,6 +196,7 @@ def prepare_account(control):
     seed_stand(control, cluster=False)
     control.seed("s3", "my-s3")
     control.seed("vapp", "my-vapp")
+    control.seed("zones_v2", "my-zone", {"zoneName": "example.org"})
     control.change("stand-org", {"vIPConfigure": [{"name": IP_SPACE, "count": 3}]})
     # Values are drawn independently, so these rules would fail most applies. A refused job also hides a wrong one.
     control.disable_rules(

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from nubes.catalog.constraints import violation
-from nubes.catalog.model import DeleteParam, Operation, Param, Service
+from nubes.catalog.model import OUTPUT_GROUPS, DeleteParam, Operation, Param, Service
 from nubes.catalog.resource_types import ChildType, ResourceType, SubresourceType, resource_types_of
 from nubes.catalog.typed import located
 from nubes.common.messages import Text, tr
@@ -22,6 +22,7 @@ _RESERVED = frozenset({
 # An output is an attribute of the data source nubes_instance too.
 _RESERVED_FOR_OUTPUTS = frozenset({
     "allow_replace", "operations", "resource_type", "service", "service_id", "status_raw", "unfinished_create",
+    "vault",
 })  # fmt: skip
 
 
@@ -184,6 +185,13 @@ def _output_problems(service: Service) -> Iterator[Text]:
             yield located(f"{key}.paths", tr("it is empty. List the keys of state_out_flat that may hold the value."))
         if output.type != "string" and any(":" in path for path in output.paths):
             yield located(f"{key}.paths", tr("only an output of the type string can join two keys."))
+    choices = [*OUTPUT_GROUPS, *(output.name for output in service.named_outputs)]
+    for key, operation in operations_by_key(service):
+        lists = {f"{key}.params.{path}": param.changes_outputs for path, param in operation.walk()}
+        for place, names in (lists | {key: operation.changes_outputs}).items():
+            for name in sorted(set(names or ()) - set(choices)):
+                problem = tr('"{value}" is not one of {choices}.', value=name, choices=", ".join(choices))
+                yield located(f"{place}.changes_outputs", problem)
 
 
 def _repeated(key: str, names: list[str]) -> Iterator[Text]:

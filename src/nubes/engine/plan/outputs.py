@@ -47,7 +47,7 @@ def password_in(secret: str, username: str, name_field: str) -> str | None:
 
     In a list of accounts, each has its user name under `name_field`, or under "name".
     """
-    content = _opened(secret)
+    content = opened(secret)
     if isinstance(content, list):
         content = {as_text(lookup(account, name_field, lookup(account, "name"))): account for account in content}
     if isinstance(content, dict):
@@ -74,7 +74,8 @@ def _hidden(whole: Any, shown: Any) -> dict[str, str]:
     return {key: text for key, text in _scalars(whole) if text not in (visible.get(key), MASK)}
 
 
-def _opened(text: str) -> Any:
+def opened(text: str) -> Any:
+    """The object or the list that a text holds as JSON, or else the text itself."""
     with suppress(ValueError):
         if isinstance(content := decode_json(text), dict | list | None):
             return content

@@ -5,27 +5,28 @@ from nubes.api.models import Instance, Status
 from nubes.catalog.resource_types import InstanceType
 from nubes.common.json_values import is_empty
 from nubes.common.messages import Message, tr
-from nubes.common.sentinels import UNKNOWN
+from nubes.common.sentinels import UNKNOWN, is_known
 from nubes.common.terminal import quoted
 from nubes.engine.apply.instance_create import Creation, look_for_lost_draft
 from nubes.engine.apply.instance_delete import destroy
 from nubes.engine.apply.instance_update import Goal, converge
 from nubes.engine.apply.references import find_uid
 from nubes.engine.plan.deletion_policy import deletion_policy_of, destroy_result
-from nubes.engine.plan.diff import only_recorded
+from nubes.engine.plan.diff import Changes, only_recorded
 from nubes.engine.plan.display import vault_unreadable
 from nubes.engine.plan.drift import hidden, never_sent, observed
 from nubes.engine.plan.named_outputs import named_values
 from nubes.engine.plan.outputs import outputs_of, status_of
 from nubes.engine.plan.ownership import Conflict, explain
+from nubes.engine.plan.planned_outputs import filled, moved_outputs, output_names, planned_outputs
 from nubes.plugin.diagnostics import Diagnostics
 from nubes.plugin.schema import Object
 from nubes.provider.planning import plan_new, with_unknowns_filled, with_values
-from nubes.provider.resources import instance_plan
+from nubes.provider.resources import instance_plan, instance_replace
 from nubes.provider.resources.base import BaseResource
 from nubes.provider.resources.claims import Predecessor
 from nubes.provider.resources.request import ResourceRequest
-from nubes.provider.schemas import OUTPUTS, delete_flags, triggers
+from nubes.provider.schemas import delete_flags, triggers
 from nubes.provider.secret_outputs import vault_for_state
 from nubes.provider.unfinished import is_unfinished, marked
 from nubes.values.attributes import from_attributes, from_params
@@ -125,24 +126,25 @@ class InstanceResource(BaseResource[InstanceType]):
         return planned | self._unknown_outputs | {"id": UNKNOWN, "status": config.get("desired_state") or UNKNOWN}
 
     async def plan_update(self, request: ResourceRequest, config: Object, prior: Object) -> Object:
+        resource_type = self.resource_type
         self._note_deletion_policy(request, config, prior)
-        name = instance_plan.planned_name(self.resource_type, request, config["resource_name"], prior["resource_name"])
-        status = config.get("desired_state")
         if is_unfinished(prior):
-            request.add_warning(self.taking_up(prior))
-            kept = {"id": prior["id"], "resource_name": name, "status": status or UNKNOWN}
-            return plan_new(self.resource_type, config, with_defaults=False) | self._unknown_outputs | kept
+            return self._plan_replace(request, config, prior, Changes()) or self._plan_take_up(request, config, prior)
         planned, desired, current = await self.parameters.compare(request, config, prior)
-        changes, triggered = instance_plan.changes_of(self.resource_type, request, config, prior, desired, current)
+        changes, triggered = instance_plan.changes_of(resource_type, request, config, prior, desired, current)
+        if replacement := self._plan_replace(request, config, prior, changes):
+            return replacement
+        name = instance_plan.planned_name(resource_type, request, config, prior)
         self.parameters.check_changes(request, config, changes, current)
-        instance_plan.check_create_only(self.resource_type, request, changes, desired, current)
-        instance_plan.check_redeploy(self.resource_type, request, changes, triggered, desired, current)
-        instance_plan.check_carried(self.resource_type, request, changes, current)
+        instance_plan.check_create_only(resource_type, request, config, changes, desired, current)
+        instance_plan.check_redeploy(resource_type, request, changes, triggered, desired, current)
+        instance_plan.check_carried(resource_type, request, changes, current)
         instance_plan.check_suspension(request, config, prior, needs_jobs=bool(changes.modified or triggered))
-        planned |= {"resource_name": name} | {kept: prior[kept] for kept in ("id", "status", *self._unknown_outputs)}
-        if changes.modified or triggered or status not in (None, prior["status"]):
-            planned |= self._unknown_outputs | {"status": status or UNKNOWN}
-        return planned
+        changed = {spec.path: desired[spec.path] for spec in changes.modified + changes.redeployed}
+        operations = instance_plan.operations_of(config, prior, changes, triggered)
+        planned |= planned_outputs(resource_type, prior, changed, current, operations)
+        status = config.get("desired_state") or planned["status"]
+        return planned | {"id": prior["id"], "resource_name": name, "status": status}
 
     async def warn_on_replace(self, request: ResourceRequest, prior: Object, config: Object) -> None:
         self.warn_on_destroy(request, prior)
@@ -175,13 +177,14 @@ class InstanceResource(BaseResource[InstanceType]):
             await look_for_lost_draft(request.context, self.resource_type, planned["resource_name"].strip())
 
     async def update(self, request: ResourceRequest, planned: Object, prior: Object) -> Object:
-        if planned["state_params"] is not UNKNOWN:
-            return self._applied(request, planned, {})
         values, current = (
             self.parameters.planned_changes(request, planned, prior),
             self.parameters.values(request, prior),
         )
         changes, triggered = instance_plan.changes_of(self.resource_type, request, planned, prior, values, current)
+        needs_jobs = changes.modified or instance_plan.operations_of(planned, prior, changes, triggered)
+        if not needs_jobs and is_known(planned):
+            return self._applied(request, planned, {})
         request.progress.changed_by = {
             "modify": [spec.path for spec in changes.modified],
             "redeploy": [spec.path for spec in changes.redeployed],
@@ -210,6 +213,7 @@ class InstanceResource(BaseResource[InstanceType]):
             instance = await converge(context, self.resource_type, await context.require(uid), goal)
         outputs = await self._outputs(request, instance, prior, fresh=True)
         self.parameters.warn_of_differences(request, desired, from_params(self.resource_type, instance.params))
+        request.add_warning(moved_outputs(planned, outputs))
         return self._applied(request, planned, outputs)
 
     async def delete(self, request: ResourceRequest, prior: Object, *, is_replaced: bool) -> None:
@@ -231,7 +235,22 @@ class InstanceResource(BaseResource[InstanceType]):
 
     @property
     def _unknown_outputs(self) -> Object:
-        return dict.fromkeys([*OUTPUTS, *(output.name for output in self.resource_type.named_outputs)], UNKNOWN)
+        return dict.fromkeys(output_names(self.resource_type), UNKNOWN)
+
+    def _plan_replace(self, request: ResourceRequest, config: Object, prior: Object, changes: Changes) -> Object | None:
+        """The first plan of a replacement, if the change needs one and may have it. Terraform then plans a create."""
+        if instance_replace.is_allowed(self.resource_type, config):
+            request.requires_replace = instance_replace.forcing(config, prior, changes)
+        if not request.requires_replace:
+            return None
+        instance_replace.check_name_is_freed(self.resource_type, request, config, prior)
+        return plan_new(self.resource_type, config, with_defaults=False) | self._unknown_outputs | {"id": UNKNOWN}
+
+    def _plan_take_up(self, request: ResourceRequest, config: Object, prior: Object) -> Object:
+        name = instance_plan.planned_name(self.resource_type, request, config, prior)
+        request.add_warning(self.taking_up(prior))
+        kept = {"id": prior["id"], "resource_name": name, "status": config.get("desired_state") or UNKNOWN}
+        return plan_new(self.resource_type, config, with_defaults=False) | self._unknown_outputs | kept
 
     async def _obtain(self, creation: Creation, planned: Object, earlier: Object | None) -> Instance:
         if earlier:
@@ -284,7 +303,7 @@ class InstanceResource(BaseResource[InstanceType]):
         return with_values(self.resource_type, state, dict.fromkeys(unsent))
 
     def _applied(self, request: ResourceRequest, planned: Object, results: Object) -> Object:
-        state = planned | {name: value for name, value in results.items() if planned[name] is UNKNOWN}
+        state = planned | {name: filled(planned[name], value) for name, value in results.items()}
         return self.parameters.settle_private(request, state)
 
     async def _outputs(

@@ -1,7 +1,5 @@
 """What a plan makes of a change to an instance: the jobs that it takes, what is forbidden, and what is warned of."""
 
-from typing import Any
-
 from nubes.api.models import Status
 from nubes.catalog.resource_types import InstanceType
 from nubes.common.json_values import is_empty
@@ -12,8 +10,9 @@ from nubes.engine.plan.deletion_policy import APPLY_FIRST
 from nubes.engine.plan.diff import Changes, classify, fires
 from nubes.engine.plan.display import comparison
 from nubes.plugin.schema import Object
+from nubes.provider.resources import instance_replace
 from nubes.provider.resources.request import ResourceRequest
-from nubes.provider.schemas import triggers
+from nubes.provider.schemas import offers_replace, triggers
 from nubes.values.basics import Values, name_key
 from nubes.values.validation import problems
 
@@ -68,9 +67,21 @@ def changes_of(
     return classify(resource_type, desired, current, unrecorded, redeploy), triggered
 
 
-def planned_name(resource_type: InstanceType, request: ResourceRequest, name: Any, before: str | None) -> object:
+def operations_of(config: Object, prior: Object, changes: Changes, triggered: list[str]) -> list[str]:
+    """The operations beside a modify that the change may run."""
+    status = config.get("desired_state")
+    is_woken = status == Status.SUSPENDED and bool(changes.modified or triggered)
+    if status is UNKNOWN or (is_woken and prior["status"] == Status.SUSPENDED):
+        return [*triggered, "resume", "suspend"]
+    if status in (None, prior["status"]):
+        return triggered
+    return [*triggered, "suspend" if status == Status.SUSPENDED else "resume"]
+
+
+def planned_name(resource_type: InstanceType, request: ResourceRequest, config: Object, prior: Object) -> object:
+    name, before = config["resource_name"], prior["resource_name"]
     if name is UNKNOWN:
-        request.add_warning(_may_not_change(["resource_name"]))
+        request.add_warning(_may_not_change(resource_type, config, ["resource_name"]))
     elif before is not None and name_key(name) == name_key(before):
         return before
     elif before is not None:
@@ -79,12 +90,17 @@ def planned_name(resource_type: InstanceType, request: ResourceRequest, name: An
 
 
 def check_create_only(
-    resource_type: InstanceType, request: ResourceRequest, changes: Changes, desired: Values, current: Values
+    resource_type: InstanceType,
+    request: ResourceRequest,
+    config: Object,
+    changes: Changes,
+    desired: Values,
+    current: Values,
 ) -> None:
     if changes.immutable:
         request.add_error(_cannot_change(resource_type, changes, desired, current), changes.immutable[0].attribute)
     if changes.immutable_unknown:
-        request.add_warning(_may_not_change([spec.name for spec in changes.immutable_unknown]))
+        request.add_warning(_may_not_change(resource_type, config, [spec.name for spec in changes.immutable_unknown]))
 
 
 def check_redeploy(
@@ -172,13 +188,18 @@ def _cannot_change(resource_type: InstanceType, changes: Changes, desired: Value
     )
 
 
-def _may_not_change(names: list[str]) -> Message:
+def _may_not_change(resource_type: InstanceType, config: Object, names: list[str]) -> Message:
+    then_replaced = tr(
+        "An unknown value never replaces an instance, even with allow_replace. The failed apply changes nothing, and "
+        'Terraform may call it an "inconsistent final plan". The next plan shows the replacement.'
+    )
     return Message(
         tr("a create-only value is not known until apply"),
         tr(
             "These are create-only, and not known yet: {names}. If one turns out different, the apply fails.",
             names=", ".join(names),
         ),
+        then_replaced if instance_replace.is_allowed(resource_type, config) else None,
     )
 
 
@@ -188,6 +209,10 @@ def _ways_out(resource_type: InstanceType) -> list[Text]:
         tr("For a new instance beside this one, declare a new resource with another resource_name."),
         tr("To destroy with the configuration as it is, run `terraform destroy -refresh=false`."),
     ]
-    if not resource_type.offers("suspend") and "delete" in resource_type.operations:
-        ways.append(tr("To delete this instance with its data and make a new one, run `terraform taint` on it."))
+    if offers_replace(resource_type) and "delete" in resource_type.operations:
+        replace = tr(
+            "To delete this instance with its data and make a new one, set allow_replace = true, which must be known "
+            "at plan. For one time only, run `terraform taint` on it."
+        )
+        ways.insert(1, replace)
     return ways

@@ -29,6 +29,9 @@ corrections:
   param: recordInput
   set: {item_key: record}
   reason: A name has each value once.
+- param: records
+  set: {changes_outputs: [state_out]}
+  reason: A change of the records raises the zone's serial number, and leaves its name servers.
 docs:
 - {about: A DNS zone on the platform's name servers. Deleting it deletes its records.}
 - {param: zoneName, about: domain of the zone, example: example.com}

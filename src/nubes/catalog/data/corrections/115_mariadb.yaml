@@ -37,6 +37,9 @@ corrections:
   param: dbName.dbname
   set: {names_item: database}
   reason: A granted database must exist first, and cannot be deleted while the user has it.
+- param: accessConfiguration.masterIpSpace
+  set: {changes_outputs: [external_host, port]}
+  reason: It gives or takes the external address, and leaves the internal one.
 docs:
 - {about: A MariaDB server with backups to S3.}
 - {param: accessConfiguration.masterIpSpace, example: no-needed}

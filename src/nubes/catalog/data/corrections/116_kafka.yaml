@@ -22,6 +22,9 @@ corrections:
   param: nameTopic
   set: {names_item: topic}
   reason: The rights are on a topic of the same cluster.
+- param: clusterConfiguration.replicas
+  set: {changes_outputs: [state_out]}
+  reason: The outputs list each broker. The bootstrap address stays.
 docs:
 - {about: An Apache Kafka cluster.}
 - {param: clusterConfiguration.replicas, example: '3'}

@@ -27,6 +27,12 @@ corrections:
   param: dbName.dbName
   set: {names_item: database}
   reason: A granted database must exist first.
+- param: accessConfiguration.masterIpSpace
+  set: {changes_outputs: [external_url, external_tcp_url]}
+  reason: It gives or takes the external address, and leaves the internal one.
+- param: clusterConfiguration.shards
+  set: {changes_outputs: []}
+  reason: Clients reach every shard at one address. [UNCERTAINTY]
 docs:
 - {about: A ClickHouse cluster with backups to S3.}
 - {param: accessConfiguration.masterIpSpace, example: no-needed}

@@ -3,6 +3,9 @@ service: 12
 corrections:
 - set: {holds_data: true}
   reason: A delete takes its buckets with it.
+- param: [maxSizeGbPerUser, maxObjectsPerBucket, maxBucketsPerUser]
+  set: {changes_outputs: [state_out]}
+  reason: The first change of a quota ends the trial, which the outputs tell of.
 docs:
 - {about: 'An S3 object storage account, which owns buckets and stores the backups of databases.'}
 - {param: displayName, example: example_company}

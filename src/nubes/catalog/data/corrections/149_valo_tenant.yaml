@@ -8,6 +8,9 @@ corrections:
 - param: domain
   set: {unique_scope: provider}
   reason: A domain serves one instance in the whole cloud.
+- param: [valoOptions.userCount, s3Storage]
+  set: {changes_outputs: [state_out]}
+  reason: By its manual, the outputs repeat the settings.
 docs:
 - {about: A VALO Cloud file storage tenant. It starts as a trial of two months.}
 - {param: domain, example: example-files}

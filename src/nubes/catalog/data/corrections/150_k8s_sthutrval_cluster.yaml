@@ -46,6 +46,15 @@ corrections:
   param: workerConfiguration.labelDeck
   set: {default: 'true'}
   reason: An entry that a modify adds gets the same default as in a create.
+- param:
+  - workerConfiguration
+  - controlPlaneConfiguration.sizingPolicy
+  - controlPlaneConfiguration.sizingDisk
+  - controlPlaneConfiguration.count
+  - accessConfiguration.accessIpListAPI
+  - accessConfiguration.accessIpListIngress
+  set: {changes_outputs: []}
+  reason: The addresses belong to the load balancer, and not to the nodes. [UNCERTAINTY]
 docs:
 - {about: A Shturval Kubernetes cluster in a virtual data center.}
 - {subresource: user, about: Administrators of a cluster. Each needs an account in the customer portal.}

@@ -44,6 +44,12 @@ corrections:
   param: kvName
   set: {names_item: kv}
   reason: The engine must exist first, and its delete takes the secret with it.
+- param: [resourceCPU, resourceMemory, resourceDisk, resourceInstances]
+  set: {changes_outputs: [state_out]}
+  reason: By its manual, the outputs repeat the sizes.
+- operations: [suspend, resume]
+  set: {changes_outputs: [state_out]}
+  reason: By its manual, the outputs tell whether it is suspended.
 docs:
 - {about: 'An OpenBao secrets store, compatible with Vault.'}
 - {subresource: kv, about: A key-value engine in an OpenBao store.}

@@ -17,6 +17,9 @@ corrections:
   param: storageConfig.size
   set: {default: '2000'}
   reason: An entry that a modify adds gets the same default as in a create.
+- param: [cpuAllocated, memAllocated, storageConfig]
+  set: {changes_outputs: [state_out]}
+  reason: By its manual, the outputs repeat the sizes.
 docs:
 - {about: 'A virtual data center (vDC): CPU, memory and storage set aside for an organization''s machines.'}
 - {param: organizationUid, about: owning organization}

@@ -13,6 +13,9 @@ corrections:
 - param: ipSpaceName
   set: {absent_until_set: true}
   reason: The key appears in the instance's parameters only once SNAT has been set.
+- param: virtualServicesCount
+  set: {changes_outputs: [state_out]}
+  reason: By its manual, the outputs repeat the settings.
 docs:
 - {about: 'An Edge gateway with one routed /24 network and, if wanted, a load balancer.'}
 - {param: vdcUid, about: parent vDC; needed when the kind of parent is vdc}

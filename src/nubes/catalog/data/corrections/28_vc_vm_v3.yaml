@@ -25,6 +25,9 @@ corrections:
   param: accessPortList.port
   set: {default: '22'}
   reason: An entry that a modify adds gets the same default as in a create.
+- param: [vmCpu, vmRam, vmDisk, accessIpList, accessPortList]
+  set: {changes_outputs: []}
+  reason: Sizes and firewall rules change no address. [UNCERTAINTY]
 docs:
 - {about: A virtual machine in a vApp. The platform makes no backups of it.}
 - {param: vappUid, about: vApp that holds the machine}

@@ -15,6 +15,9 @@ corrections:
 - operations: [recovery]
   set: {loses_data: true}
   reason: It builds a new instance from a backup, but may be given the database of the current one. [UNCERTAINTY]
+- param: [appConfiguration.version, appConfiguration.logLevel]
+  set: {changes_outputs: []}
+  reason: The application stays at its domain.
 docs:
 - {about: 'Nextcloud file sharing, on top of a PostgreSQL and a Redis instance in the same realm.'}
 - {param: clusterConfiguration.replicas, about: number of pods}

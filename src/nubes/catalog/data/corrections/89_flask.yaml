@@ -6,6 +6,12 @@ corrections:
 - param: accessConfiguration.domain
   set: {default: null, random_default: flask-, unique_scope: provider}
   reason: A domain serves one instance in the whole cloud, and the listed default is one random draw.
+- operations: [redeploy]
+  set: {changes_outputs: []}
+  reason: The application stays at its domain.
+- param: appConfiguration.version
+  set: {changes_outputs: []}
+  reason: The application stays at its domain.
 docs:
 - {about: 'A Flask application, deployed from a public Git repository.'}
 - {param: clusterConfiguration.replicas, about: number of pods}

@@ -24,6 +24,15 @@ corrections:
   param: dbOwner
   set: {names_item: user}
   reason: The owner must exist first, and cannot be deleted while it owns the database.
+- param: accessConfiguration.masterIpSpace
+  set: {changes_outputs: [external_host]}
+  reason: It gives or takes the external address, and leaves the internal one.
+- param: accessConfiguration.slaveIpSpace
+  set: {changes_outputs: [state_out]}
+  reason: No named output has the external address of the replicas.
+- param: [postgresConf.log_connections, postgresConf.log_disconnections, postgresConf.max_connections]
+  set: {changes_outputs: []}
+  reason: A setting of the server changes no address and no secret.
 docs:
 - {about: A PostgreSQL cluster with backups to S3.}
 - {param: accessConfiguration.masterIpSpace, example: no-needed}

@@ -12,6 +12,9 @@ corrections:
 - subresource: backup
   set: {holds_data: true}
   reason: A deleted backup cannot be restored.
+- param: accessConfiguration.masterIpSpace
+  set: {changes_outputs: [external_host]}
+  reason: It gives or takes the external address, and leaves the internal one.
 docs:
 - {about: A MongoDB replica set with backups to S3.}
 - {param: accessConfiguration.masterIpSpace, example: no-needed}

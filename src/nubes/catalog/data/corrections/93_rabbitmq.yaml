@@ -8,6 +8,12 @@ corrections:
 - param: [clusterConfiguration.disk, clusterConfiguration.replicas]
   set: {grow_only: true}
   reason: The platform can add disk and nodes, but not take them away.
+- param: accessConfiguration.masterIpSpace
+  set: {changes_outputs: [external_host]}
+  reason: It gives or takes the external address, and leaves the internal one.
+- param: mqConfiguration.maxMessageSize
+  set: {changes_outputs: []}
+  reason: A setting of the server changes no address and no secret.
 docs:
 - {about: A RabbitMQ cluster with its management console.}
 - {param: accessConfiguration.masterIpSpace, example: no-needed}

@@ -4,6 +4,12 @@ corrections:
 - param: accessConfiguration.domain
   set: {default: null, random_default: node-, unique_scope: provider}
   reason: A domain serves one instance in the whole cloud, and the listed default is one random draw.
+- operations: [redeploy]
+  set: {changes_outputs: []}
+  reason: The application stays at its domain.
+- param: appConfiguration.version
+  set: {changes_outputs: []}
+  reason: The application stays at its domain.
 docs:
 - {about: 'A Node.js application, deployed from a Git repository.'}
 - {param: clusterConfiguration.replicas, about: number of pods}

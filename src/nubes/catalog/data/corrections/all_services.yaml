@@ -103,3 +103,31 @@ corrections:
     - {output: internalConnect.master, ends_with: .svc., append: resourceRealm}
   if_unset: true
   reason: The platform may report this host name without its realm, and it does not resolve like that.
+- operations: [suspend, resume]
+  set: {changes_outputs: []}
+  if_unset: true
+  reason: An instance keeps its addresses and its secrets while it is suspended. [UNCERTAINTY]
+- param: ['*.cpu', '*.memory', '*.disk', '*.replicas', resourceCPU, resourceMemory, resourceDisk, resourceInstances]
+  set: {changes_outputs: []}
+  if_unset: true
+  reason: A size or a count of nodes changes no address and no secret. [UNCERTAINTY]
+- param:
+  - backupConfiguration.s3Uid
+  - backupConfiguration.retain
+  - backupConfiguration.schedule
+  - backupConfiguration.incrementCount
+  - autoscaleConfiguration.enabled
+  - autoscaleConfiguration.schedule
+  - autoscaleConfiguration.quota
+  - autoscaleConfiguration.percent
+  set: {changes_outputs: []}
+  if_unset: true
+  reason: These steer later jobs, and change nothing now.
+- param: '*AccessList'
+  set: {changes_outputs: []}
+  if_unset: true
+  reason: It says who may connect, and not where to.
+- param: [jsonEnv, appConfiguration.gitPath, appConfiguration.healthPath]
+  set: {changes_outputs: []}
+  if_unset: true
+  reason: An application stays at its domain, whatever it runs.
