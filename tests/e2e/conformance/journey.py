@@ -176,7 +176,9 @@ class Journey:
             for spec in kind.attributes.values():
                 if spec.required and (spec.sensitive or not is_readable(kind, spec)):
                     text = '"{}"' if spec.param.is_json else '"typed-in-by-hand"'
-                    blocks[at] = re.sub(rf"(?m)^( +{spec.name} += )null", rf"\g<1>{text}", blocks[at])
+                    # Terraform 1.15 writes no line for an optional secret, where 1.11 writes a null.
+                    head, body = re.sub(rf"(?m)^ +{spec.name} += null.*\n", "", blocks[at]).split("\n", 1)
+                    blocks[at] = f"{head}\n  {spec.name} = {text}\n{body}"
                     filled.add(kind.type_name)
         terraform.write("".join(blocks), "generated.tf")
         changes = terraform.plan().changes
