@@ -10,7 +10,14 @@ QUEUE, ACCESS, SIZE = "nubes_queue.it", "nubes_queue_access.it", "nubes_queue_si
 SERVICE = """
 service: {id: 900, name: queue}
 operations:
-- {name: create, id: 9001, kind: instance, action: create, params: [{id: 1, code: note, type: string}]}
+- name: create
+  id: 9001
+  kind: instance
+  action: create
+  params:
+  - {id: 1, code: note, type: string}
+  - {id: 5, code: seed, type: string, sensitive: true, unreadable: true}
+- {name: delete, id: 9004, kind: instance, action: delete}
 - name: modify
   id: 9002
   kind: instance
@@ -95,3 +102,16 @@ def test_two_modifiers_cannot_both_own_it(terraform):
     apply(terraform)
     terraform.config["nubes_queue_access.twin"] = terraform.config[ACCESS]
     assert "another resource" in str(terraform.plan().errors).lower()
+
+
+def test_a_new_version_of_a_create_only_one_replaces_an_instance_that_allows_it(terraform):
+    terraform.config = {QUEUE: {"resource_name": "it", "seed_wo": FIRST, "seed_wo_version": 1, "allow_replace": True}}
+    apply(terraform)
+    terraform.config[QUEUE] |= {"seed_wo": SECOND, "seed_wo_version": 2}
+
+    run = terraform.apply()
+
+    assert (run.ok, run.changes) == (True, {QUEUE: "replace"})
+    assert "the deleted instance may hold its name" in run
+    assert terraform.cloud.jobs(operation="create")[-1].params["seed"] == SECOND
+    assert "Passw0rd" not in repr(terraform.state)
