@@ -1,5 +1,6 @@
 """Fixtures for tests through the real CLI. NUBES_TEST_TERRAFORM names another binary to run them on."""
 
+import gc
 import os
 import shutil
 import signal
@@ -55,6 +56,12 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if _CLI_FIXTURES & set(item.fixturenames):
             item.add_marker("cli")
+
+
+def pytest_collection_finish():
+    # The sweep makes many short-lived objects, and each full collection would walk all collected tests again.
+    gc.freeze()
+    gc.set_threshold(50_000, 20, 20)
 
 
 @pytest.fixture(scope="session")

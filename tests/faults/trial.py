@@ -94,7 +94,7 @@ class Trial:
         self._check_nothing_doubled()
         self._check_nothing_unasked()
         if run.ok:
-            self._check_secrets()
+            self._check_secrets(run)
         # A killed run says nothing and saves nothing, so that the next one has to.
         if not run.killed:
             self._check_nothing_lost(run)
@@ -162,11 +162,12 @@ class Trial:
         if has_made_user and not state and not (was_killed and "already exists" in run):
             self._violate(LOST, "the user is neither in the state nor named")
 
-    def _check_secrets(self):
+    def _check_secrets(self, run):
+        is_unread = "cannot be read from the vault" in run
         for saved in self._terraform.state.values():
             secrets = [*(saved.attributes.get("vault_secrets") or {}).values(), saved.attributes.get("password", "")]
             vault = json.dumps(self._cloud.instance(saved.attributes["id"].partition(":")[0]).vault, separators=",:")
-            if not all(secret is not None and secret in vault for secret in secrets):
+            if not all(is_unread if secret is None else secret in vault for secret in secrets):
                 self._violate(LOST, f"the state holds {secrets}, which the vault does not")
 
     def _check_end(self):

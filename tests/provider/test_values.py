@@ -113,8 +113,9 @@ def test_a_name_follows_its_instance_when_that_is_made_anew(terraform, cloud, co
     terraform.apply()
     cloud.control.delete("my-s3")
     successor = cloud.control.seed("s3", "my-s3")
+    config.set("postgres.db", cluster_configuration={"cpu": 1000})
 
-    assert terraform.apply().changes == {"nubes_postgres.db": "update"}
+    assert "backup_configuration.s3_uid now means another instance" in terraform.apply()
 
     assert sent(cloud, "db")["backupConfiguration"]["s3Uid"] == successor
 

@@ -20,7 +20,7 @@ from nubes.provider.generated_config import generated_config
 from nubes.provider.identity import identities
 from nubes.provider.list_resources import list_resources
 from nubes.provider.preflight import Preflight
-from nubes.provider.resources import resources
+from nubes.provider.resources import Resources
 from nubes.provider.resources.base import BaseResource
 from nubes.provider.session import Session, Show
 
@@ -48,7 +48,7 @@ class NubesProvider:
 
     @cached_property
     def resources(self) -> Mapping[str, Resource]:
-        return resources(self._session, self._preflight)
+        return Resources(self._session, self._preflight)
 
     @cached_property
     def data_sources(self) -> Mapping[str, DataSource]:

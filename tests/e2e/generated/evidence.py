@@ -230,6 +230,7 @@ class Evidence:
     account_after: list
     jobs: list
     errors: list = field(default_factory=list)
+    apply_warnings: list = field(default_factory=list)
     options: list = field(default_factory=list)
     # By the address of a block, then by the name of the secret.
     write_only_values: dict = field(default_factory=dict)

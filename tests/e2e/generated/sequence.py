@@ -153,6 +153,7 @@ class Sequence:
             account_after=control.instances(deleted=True),
             jobs=jobs,
             errors=result.errors,
+            apply_warnings=result.warnings,
             options=step.options,
             write_only_values=self._config.write_only_values(),
         )

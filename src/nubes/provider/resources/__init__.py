@@ -1,5 +1,7 @@
 """One class for each kind of resource. The catalogue makes the types of them."""
 
+from collections.abc import Iterator, Mapping
+
 from nubes.catalog.resource_types import (
     AnyOperationType,
     BaseType,
@@ -17,18 +19,33 @@ from nubes.provider.resources.subresource import SubresourceResource
 from nubes.provider.session import Session
 
 
-def resources(session: Session, preflight: Preflight) -> dict[str, Resource]:
-    def make(resource_type: BaseType) -> Resource:
-        if isinstance(resource_type, InstanceType):
-            return InstanceResource(session, preflight, resource_type)
-        if isinstance(resource_type, SubresourceType):
-            return SubresourceResource(session, preflight, resource_type)
-        if isinstance(resource_type, ModifierType):
-            return ModifierResource(session, preflight, resource_type)
-        assert isinstance(resource_type, AnyOperationType)
-        return OperationResource(session, preflight, resource_type)
+class Resources(Mapping[str, Resource]):
+    """The resources by type name. Each is made on first use, since a run needs only a few of them."""
 
-    return {
-        resource_type.type_name: make(resource_type)
-        for resource_type in (*session.catalog.resource_types.values(), ServiceOperationType())
-    }
+    def __init__(self, session: Session, preflight: Preflight) -> None:
+        self._session = session
+        self._preflight = preflight
+        any_operation = ServiceOperationType()
+        self._types: dict[str, BaseType] = {**session.catalog.resource_types, any_operation.type_name: any_operation}
+        self._made: dict[str, Resource] = {}
+
+    def __getitem__(self, type_name: str) -> Resource:
+        if type_name not in self._made:
+            self._made[type_name] = self._make(self._types[type_name])
+        return self._made[type_name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._types)
+
+    def __len__(self) -> int:
+        return len(self._types)
+
+    def _make(self, resource_type: BaseType) -> Resource:
+        if isinstance(resource_type, InstanceType):
+            return InstanceResource(self._session, self._preflight, resource_type)
+        if isinstance(resource_type, SubresourceType):
+            return SubresourceResource(self._session, self._preflight, resource_type)
+        if isinstance(resource_type, ModifierType):
+            return ModifierResource(self._session, self._preflight, resource_type)
+        assert isinstance(resource_type, AnyOperationType)
+        return OperationResource(self._session, self._preflight, resource_type)

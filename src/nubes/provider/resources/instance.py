@@ -2,7 +2,7 @@
 
 from nubes.api.errors import RefusedError
 from nubes.api.models import Instance, Status
-from nubes.catalog.resource_types import InstanceType
+from nubes.catalog.resource_types import AttributeSpec, InstanceType
 from nubes.common.json_values import is_empty
 from nubes.common.messages import Message, tr
 from nubes.common.sentinels import UNKNOWN, is_known
@@ -141,6 +141,9 @@ class InstanceResource(BaseResource[InstanceType]):
         instance_plan.check_carried(resource_type, request, changes, current)
         instance_plan.check_suspension(request, config, prior, needs_jobs=bool(changes.modified or triggered))
         changed = {spec.path: desired[spec.path] for spec in changes.modified + changes.redeployed}
+        for spec in await self._names_passed_on(request, prior, changes):
+            request.add_warning(instance_plan.name_passed_on(spec), spec.attribute)
+            changed[spec.path] = UNKNOWN
         operations = instance_plan.operations_of(config, prior, changes, triggered)
         planned |= planned_outputs(resource_type, prior, changed, current, operations)
         status = config.get("desired_state") or planned["status"]
@@ -197,7 +200,8 @@ class InstanceResource(BaseResource[InstanceType]):
         if any(spec.param.unreadable for spec in changes.modified):
             causes["modify"] = {spec.path: values[spec.path] for spec in changes.modified}
         earlier_jobs = {operation: request.earlier_job(operation, cause) for operation, cause in causes.items()}
-        desired = await self.parameters.resolved(request, planned, only=changes.modified + changes.redeployed)
+        changed = changes.modified + changes.redeployed + await self._names_passed_on(request, prior, changes)
+        desired = await self.parameters.resolved(request, planned, only=changed)
         status = _desired_status(planned)
         goal = Goal(
             desired,
@@ -251,6 +255,12 @@ class InstanceResource(BaseResource[InstanceType]):
         request.add_warning(self.taking_up(prior))
         kept = {"id": prior["id"], "resource_name": name, "status": config.get("desired_state") or UNKNOWN}
         return plan_new(self.resource_type, config, with_defaults=False) | self._unknown_outputs | kept
+
+    async def _names_passed_on(self, request: ResourceRequest, prior: Object, changes: Changes) -> list[AttributeSpec]:
+        """The unchanged references for which a modify would otherwise carry the UUID of a deleted instance."""
+        if not changes.modified:
+            return []
+        return [spec for spec in await self.parameters.names_passed_on(request, prior) if spec not in changes.modified]
 
     async def _obtain(self, creation: Creation, planned: Object, earlier: Object | None) -> Instance:
         if earlier:

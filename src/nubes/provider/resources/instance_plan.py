@@ -1,7 +1,7 @@
 """What a plan makes of a change to an instance: the jobs that it takes, what is forbidden, and what is warned of."""
 
 from nubes.api.models import Status
-from nubes.catalog.resource_types import InstanceType
+from nubes.catalog.resource_types import AttributeSpec, InstanceType
 from nubes.common.json_values import is_empty
 from nubes.common.messages import Message, Text, tr
 from nubes.common.sentinels import UNKNOWN
@@ -162,6 +162,14 @@ def check_suspension(request: ResourceRequest, config: Object, prior: Object, *,
     elif needs_jobs and config["desired_state"] == Status.SUSPENDED:
         cause = tr("This change needs a running instance. The apply resumes it, changes it, and suspends it again.")
         request.add_warning(Message(tr("it will be resumed for this change"), cause))
+
+
+def name_passed_on(spec: AttributeSpec) -> Message:
+    return Message(
+        tr("{name} now means another instance", name=spec.name),
+        tr("The instance that it named is deleted, and another has its name. This modify sends the new UUID."),
+        remedies=[tr("If that is not meant, write another name or UUID.")],
+    )
 
 
 def _renamed(resource_type: InstanceType, before: object, after: object) -> Message:

@@ -1,6 +1,6 @@
 """A resource's parameters: their references, their drift, and the checks of what a change would send."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 
 from nubes.catalog.model import ValuePath
 from nubes.catalog.resource_types import AttributeSpec, BaseType
@@ -58,9 +58,7 @@ class Parameters:
             lambda: self.session.client, self.resource_type, written, remote, request.private.refs, gone_too=True
         )
         by_uid = pinned(self.resource_type, written, pins)
-        # With the old UUID in the state, the plan shows that the name now means another instance.
-        outdated = {path: by_uid[path] for path in await self._names_passed_on(written, pins)}
-        state = with_values(self.resource_type, state, outdated | drift(self.resource_type, remote, by_uid))
+        state = with_values(self.resource_type, state, drift(self.resource_type, remote, by_uid))
         request.private.refs = in_use(self.resource_type, from_attributes(self.resource_type, state), pins)
         return state
 
@@ -77,6 +75,19 @@ class Parameters:
         request.private.refs = dict(pins)
         desired, current = self.values(request, config), self.values(request, prior)
         return plan_existing(self.resource_type, config, prior, differing(unequal, desired, current)), desired, current
+
+    async def names_passed_on(self, request: ResourceRequest, prior: Object) -> list[AttributeSpec]:
+        """The changeable references whose instance is gone, while another one has its name."""
+        specs = []
+        for name in references(self.resource_type, from_attributes(self.resource_type, prior)):
+            uid = request.private.refs.get(name.key)
+            if uid is None or name.spec.create_only or name.spec in specs:
+                continue
+            instances = self.session.client.instances
+            is_gone = await instances.read_existing(uid, name.service_id) is None
+            if is_gone and await instances.named(name.service_id, name.target):
+                specs.append(name.spec)
+        return specs
 
     def check_create(self, request: ResourceRequest, config: Object, *, may_exist: bool) -> None:
         """Reports what a create would refuse. If the object may exist, there may be no create: apply checks then."""
@@ -134,19 +145,6 @@ class Parameters:
                 ),
                 spec.attribute,
             )
-
-    async def _names_passed_on(self, values: Values, pins: Mapping[str, str]) -> list[ValuePath]:
-        """The paths of the changeable references whose instance is gone, while another one has its name."""
-        paths = []
-        for name in references(self.resource_type, values):
-            uid = pins.get(name.key)
-            if uid is None or name.spec.create_only:
-                continue
-            instances = self.session.client.instances
-            is_gone = await instances.read_existing(uid, name.service_id) is None
-            if is_gone and await instances.named(name.service_id, name.target):
-                paths.append(name.spec.path)
-        return paths
 
     async def _living_pins(self, values: Values, pins: dict[str, str]) -> dict[str, str]:
         """A name whose instance is gone must be looked up again before it is sent, since another may have it now."""

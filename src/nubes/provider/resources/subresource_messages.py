@@ -33,7 +33,7 @@ NOT_LISTED = Message(
     doubt=tr("It is not known how the platform lists such items."),
 )
 NO_PASSWORD = Message(
-    tr("its password was not found"), tr("The parent's vault lacks it, so `password` is null for now.")
+    tr("its password was not found"), tr("The parent's vault did not give it, so `password` is null for now.")
 )
 IMPORTED_UNCHECKED = Message(
     tr("imported unchecked"), tr("Its parent does not list such items now, so it may not exist.")
