@@ -124,7 +124,7 @@ def test_logs_are_filed_by_level_and_redacted(toy):
     assert re.search(r"\[INFO\] +provider\.terraform-provider-toy\S*: stage one, with \*\*\*", log)
     assert re.search(r"\[DEBUG\] provider\.terraform-provider-toy\S*: fine detail", log)
     assert "library noise" not in log
-    assert "[ERROR]" not in log
+    assert [line for line in log.splitlines() if "[ERROR]" in line] == []
     assert "failed to exit gracefully" not in log
 
 

@@ -55,7 +55,7 @@ class Trial:
         cloud.seed("nodejs", "app", {"jsonEnv": {"MODE": "old"}}, uid=APP)
         self.account = cloud.instances(deleted=True)
         self.state = copy.deepcopy(STATE)
-        self.changes, self.warnings, self.errors = {}, [], []
+        self.changes, self.warnings, self.apply_warnings, self.errors = {}, [], [], []
         for address in STATE:
             self.plan(address, "no-op")
 
@@ -94,6 +94,7 @@ class Trial:
             account_after=self.cloud.instances(deleted=True),
             jobs=self.cloud.jobs(),
             errors=self.errors,
+            apply_warnings=self.apply_warnings,
             write_only_values={"nubes_nodejs.app": {"json_env": '{"MODE": "new"}'}},
         )
         return {violation.rule for violation in judge(evidence)}
@@ -190,6 +191,14 @@ def modifier_changes_its_field(trial):
 def modifier_resets_a_hidden_value(trial):
     trial.plan("nubes_vc_nsxt_snat.edge", "update", ip_space_name="second")
     trial.job(EDGE, ipSpaceName="second", qosProfile="")
+
+
+@breaks()
+def modifier_resets_a_hidden_value_and_says_so(trial):
+    trial.plan("nubes_vc_nsxt_snat.edge", "update", ip_space_name="second")
+    trial.job(EDGE, ipSpaceName="second", qosProfile="")
+    summary = 'nubes_vc_nsxt_snat on "edge": a hidden value may have been reset'
+    trial.apply_warnings.append(Diagnostic("warning", summary, "The platform never shows qosProfile.", None, None))
 
 
 @breaks()
