@@ -5,6 +5,7 @@ import base64
 import contextlib
 import os
 import signal
+import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -54,6 +55,8 @@ async def _listen(
     await server.start(path=str(socket), ssl=context)
     encoded_certificate = base64.b64encode(certificate).decode().rstrip("=")
     print(f"1|{protocol_version}|unix|{socket}|grpc|{encoded_certificate}", flush=True)
+    # If this pipe ended only at our exit, Terraform could close it while it still reads, and log a false error.
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
     while not done.is_set() and os.getppid() == parent:
         with contextlib.suppress(TimeoutError):

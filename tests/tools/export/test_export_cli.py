@@ -147,7 +147,7 @@ def test_no_file_is_ever_overwritten(cloud, nubes, tmp_path, flags):
 
 def test_a_backend_must_be_initialised_unless_the_files_tell_everything(cloud, nubes, terraform):
     cloud.control.seed("s3", "storage")
-    terraform.write('terraform {\n  backend "local" { path = "../shared.tfstate" }\n}\n', "backend.tf")
+    terraform.write('terraform {\n  backend "local" { path = "../team.tfstate" }\n}\n', "backend.tf")
     assert "its state was not read" in nubes("export")
     terraform.write('resource "nubes_redis" "cache" { resource_name = var.name }')
     cloud.control.seed("redis", "cache")

@@ -49,6 +49,8 @@ docs:
   param: role
   about: app_user reads and writes rows; ddl_user also creates databases and roles
   example: ddl_user
+- param: startupConfiguration.recoveryPoint
+  about: 'the point to restore to; its format is not known [UNCERTAINTY]'
 - {param: postgresConfiguration.version, about: PostgreSQL major version}
 - {param: postgresConfiguration.sslRequired, about: refuse connections without TLS}
 - param: mtlsConfiguration.type
