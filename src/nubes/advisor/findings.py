@@ -4,6 +4,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
+from nubes.advisor.fixes import Fix
 from nubes.advisor.resources import Resource
 from nubes.common.messages import Message, MessageError, Paragraph, Text
 
@@ -18,16 +19,6 @@ class NotChecked(MessageError):
         """Checks with the same `skip_reason`, such as the failures of one kind of read, are reported only once."""
         super().__init__(reason, *body)
         self.skip_reason = skip_reason or self.message
-
-
-@dataclass(frozen=True, slots=True)
-class Fix:
-    """One edit of the configuration."""
-
-    resource: Resource
-    attribute: tuple[str, ...]  # in Terraform names: ("cluster_configuration", "disk")
-    value: bool | int | str
-    inside: tuple[str | int, ...] = ()  # where the attribute is JSON text, the path to the value: (0, "count")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

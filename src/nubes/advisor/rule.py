@@ -4,7 +4,8 @@ from collections.abc import AsyncIterator, Callable, Hashable
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from nubes.advisor.findings import Fix, Severity
+from nubes.advisor.findings import Severity
+from nubes.advisor.fixes import Fix
 from nubes.advisor.resources import ChangeType, Resource
 from nubes.advisor.snapshot import Snapshot
 from nubes.catalog.resource_types import ResourceType

@@ -6,7 +6,8 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from nubes.advisor.cloud import Cloud
-from nubes.advisor.findings import Fix, NotChecked
+from nubes.advisor.findings import NotChecked
+from nubes.advisor.fixes import Fix
 from nubes.advisor.resources import Resource
 from nubes.api.models import InstanceSummary, Status
 from nubes.catalog.catalog import Catalog

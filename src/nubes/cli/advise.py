@@ -14,7 +14,7 @@ from nubes.cli.console import err, exit_on_error, fail, out, progress, safe, say
 from nubes.common.messages import tr
 
 if TYPE_CHECKING:
-    from nubes.advisor.findings import Fix
+    from nubes.advisor.fixes import Fix
     from nubes.advisor.reports.document import ModelAdvice, Report
     from nubes.tools.advise.review import Review, Reviewer
 

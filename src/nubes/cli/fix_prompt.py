@@ -7,7 +7,7 @@ from pathlib import Path
 
 from rich.console import Console
 
-from nubes.advisor.findings import Fix
+from nubes.advisor.fixes import Fix
 from nubes.advisor.plan_file.contents import Plan
 from nubes.advisor.reports.document import edit_of
 from nubes.advisor.reports.wording import edit_text

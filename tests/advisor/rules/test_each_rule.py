@@ -7,11 +7,13 @@ import pytest
 
 from nubes.advisor.findings import SEVERITIES
 from nubes.advisor.rules import RULES
-from tests.advisor.rules.cases import CASES
+from tests.advisor.rules.cases import all_cases
 from tests.advisor.rules.world import EDGE, findings, unchecked
 from tests.support.standin import Ref
 
-DOCS = Path(__file__).parents[3] / "docs/reference/findings.md"
+PAGES = sorted((Path(__file__).parents[3] / "docs/reference/rules").glob("*.md"))
+DOCS = "".join(page.read_text(encoding="utf-8") for page in PAGES) + "#"
+CASES = all_cases()
 NEEDS_S3 = {"bucket-beside-empty-ones"}
 
 
@@ -90,7 +92,7 @@ def test_each_rule_has_both_kinds_of_case():
 
 
 def test_each_rule_has_a_doc_entry_with_its_tags():
-    entries = re.findall(r"^### `(\S+)`\n\n(.*)", DOCS.read_text(encoding="utf-8"), re.MULTILINE)
+    entries = re.findall(r"^### `(\S+)`\n\n(.*)", DOCS, re.MULTILINE)
 
     assert dict(entries) == {
         rule.id: f"{rule.severity.capitalize()} [CONFIDENCE: {rule.confidence}%]{' [UNCERTAINTY]' * rule.uncertain}"
@@ -99,7 +101,7 @@ def test_each_rule_has_a_doc_entry_with_its_tags():
 
 
 def test_each_error_fails_an_apply_or_the_docs_say_why_not():
-    entries = dict(re.findall(r"^### `(\S+)`\n(.*?)(?=^#)", DOCS.read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL))
+    entries = dict(re.findall(r"^### `(\S+)`\n(.*?)(?=^#)", DOCS, re.MULTILINE | re.DOTALL))
     errors = {rule.id for rule in RULES if rule.severity == "error"} | {"app-blocked-by-access-list"}
 
     harmless = {rule for rule in errors if "No apply fails" in entries[rule]}

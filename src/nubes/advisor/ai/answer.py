@@ -7,7 +7,7 @@ import msgspec
 
 from nubes.advisor.ai.client import ModelError
 from nubes.advisor.ai.prompt import MOST_ADVICE, Prompt
-from nubes.advisor.findings import Fix
+from nubes.advisor.fixes import Fix
 from nubes.advisor.reports.document import Locate, Suggestion, edit_of
 from nubes.advisor.resources import Resource
 from nubes.advisor.rules.readers import magnitude

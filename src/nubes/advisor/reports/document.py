@@ -7,7 +7,8 @@ from typing import Literal, TypeAlias
 from msgspec import Struct
 from msgspec.structs import replace
 
-from nubes.advisor.findings import Finding, Fix, Severity
+from nubes.advisor.findings import Finding, Severity
+from nubes.advisor.fixes import Fix
 from nubes.advisor.plan_file.contents import Plan
 from nubes.advisor.resources import Resource
 from nubes.common.secrets import Redactor

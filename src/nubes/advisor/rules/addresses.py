@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass, field
 
-from nubes.advisor.findings import Fix, Severity
+from nubes.advisor.findings import Severity
+from nubes.advisor.fixes import Fix
 from nubes.advisor.resources import Resource
 from nubes.advisor.rule import ANY, PLANNED, Problem, rule
 from nubes.advisor.rules.readers import entries, ip_space, number

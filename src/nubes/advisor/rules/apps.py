@@ -3,7 +3,8 @@
 from collections.abc import AsyncIterator
 from typing import NamedTuple
 
-from nubes.advisor.findings import Fix, NotChecked
+from nubes.advisor.findings import NotChecked
+from nubes.advisor.fixes import Fix
 from nubes.advisor.resources import Resource
 from nubes.advisor.rule import NEW, Problem, rule
 from nubes.advisor.rules.exposure import exposed_endpoints

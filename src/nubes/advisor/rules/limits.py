@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import AsyncIterator
 
-from nubes.advisor.findings import Fix
+from nubes.advisor.fixes import Fix
 from nubes.advisor.resources import Resource
 from nubes.advisor.rule import NEW, Problem, rule
 from nubes.advisor.rules.readers import entries, magnitude, number

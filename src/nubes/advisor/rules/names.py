@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 from difflib import get_close_matches
 from itertools import islice
 
-from nubes.advisor.findings import Fix
+from nubes.advisor.fixes import Fix
 from nubes.advisor.resources import Resource
 from nubes.advisor.rule import PLANNED, Problem, rule
 from nubes.advisor.rules.services import instances

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
 
-from nubes.advisor.findings import Fix
+from nubes.advisor.fixes import Fix
 from nubes.advisor.resources import Resource
 from nubes.advisor.rules.apps import ENVIRONMENT, databases_in_environment
 from nubes.advisor.rules.readers import magnitude

@@ -10,7 +10,8 @@ from nubes.advisor.ai.client import Model, ModelError
 from nubes.advisor.ai.prompt import MOST_RESOURCES, Prompt, build_prompt, worth_showing
 from nubes.advisor.cloud import Cloud
 from nubes.advisor.engine import Engine, Progress
-from nubes.advisor.findings import SEVERITIES, Finding, Fix
+from nubes.advisor.findings import SEVERITIES, Finding
+from nubes.advisor.fixes import Fix
 from nubes.advisor.plan_file.contents import Plan
 from nubes.advisor.reports.document import Locate, ModelAdvice, Report, build_report
 from nubes.advisor.rule import Rule

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from nubes.advisor.findings import Fix
+from nubes.advisor.fixes import Fix
 from nubes.advisor.plan_file.contents import Block, Plan
 from nubes.advisor.reports.document import Location
 from nubes.advisor.resources import Resource
