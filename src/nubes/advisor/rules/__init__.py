@@ -1,15 +1,18 @@
-"""The built-in rules. docs/reference/findings.md has an entry for each."""
+"""The built-in rules: the `RULES` of every module of this package. docs/reference/rules has an entry for each."""
+
+import importlib
+import pkgutil
 
 from nubes.advisor.rule import Rule
-from nubes.advisor.rules import addresses, apps, cluster, exposure, limits, names, ownership, waste
 
-RULES: tuple[Rule, ...] = (
-    *names.RULES,
-    *limits.RULES,
-    *cluster.RULES,
-    *addresses.RULES,
-    *ownership.RULES,
-    *apps.RULES,
-    *exposure.RULES,
-    *waste.RULES,
-)
+# Findings of one severity on one resource are shown in this order. The other modules follow by name.
+_FIRST = ("names", "limits", "cluster", "addresses", "ownership", "apps", "exposure", "waste")
+
+
+def _collect() -> tuple[Rule, ...]:
+    others = sorted({module.name for module in pkgutil.iter_modules(__path__)}.difference(_FIRST))
+    modules = (importlib.import_module(f"{__name__}.{name}") for name in (*_FIRST, *others))
+    return tuple(rule for module in modules for rule in getattr(module, "RULES", ()))
+
+
+RULES = _collect()
