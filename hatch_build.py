@@ -1,9 +1,11 @@
-"""Compiles the catalogue, so that the plugin starts without parsing YAML, and packs the stand for `nubes demo`."""
+"""Compiles the catalogue and the translations, and packs the stand for `nubes demo`."""
 
 import sys
 from pathlib import Path
 from typing import Any
 
+from babel.messages.mofile import write_mo
+from babel.messages.pofile import read_po
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 
@@ -15,6 +17,10 @@ class AddData(BuildHookInterface):
         write_compiled()
         # Git ignores the file, so it would otherwise be left out.
         build_data["artifacts"].append("/src/nubes/catalog/data/compiled.json")
+        for source in Path(self.root, "src", "nubes", "locale").rglob("*.po"):
+            with source.open("rb") as texts, source.with_suffix(".mo").open("wb") as compiled:
+                write_mo(compiled, read_po(texts))
+        build_data["artifacts"].append("/src/nubes/locale/**/*.mo")
         if version != "editable":
             for file in Path(self.root, "examples", "stand").glob("*.tf"):
                 build_data["force_include"][str(file)] = f"nubes/tools/demo/stand/{file.name}"

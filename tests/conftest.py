@@ -29,6 +29,9 @@ _CHEAP_LAUNCHES = {"TF_DISABLE_PLUGIN_TLS": "1", "GOGC": "off", "GOMEMLIMIT": "5
 def pytest_configure(config):
     # A shell's background job ignores SIGINT, and the commands that tests interrupt would inherit that.
     signal.signal(signal.SIGINT, signal.default_int_handler)
+    # Tests read English, whatever the locale. Some of them drop every NUBES_* variable.
+    os.environ["LANGUAGE"] = "en"
+    os.environ.pop("NUBES_LANGUAGE", None)
     config.addinivalue_line("markers", "cli: runs the real Terraform or `nubes` command; set by their fixtures")
     config.addinivalue_line("markers", "services: needs SeaweedFS, llama.cpp or PostgreSQL")
     config.addinivalue_line("markers", "also_opentofu: runs once on Terraform and once on OpenTofu")

@@ -6,7 +6,9 @@ plugin or a command renders it and masks its secrets.
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Self, TypeAlias, Union
+from typing import Self, TypeAlias, Union, cast
+
+from nubes.common.translation import LANGUAGES, translated, translated_plural, unknown_language
 
 
 @dataclass(frozen=True)
@@ -18,10 +20,10 @@ class Text:
     plural: str | None = None
 
     def __str__(self) -> str:
-        template = self.template
-        if self.plural is not None and self.arguments["count"] != 1:
-            template = self.plural
-        return template.format_map(self.arguments)
+        if self.plural is None:
+            return translated(self.template).format_map(self.arguments)
+        count = cast(int, self.arguments["count"])
+        return translated_plural(self.template, self.plural, count).format_map(self.arguments)
 
 
 def tr(template: str, /, **arguments: object) -> Text:
@@ -32,6 +34,11 @@ def tr(template: str, /, **arguments: object) -> Text:
 def trn(singular: str, plural: str, count: int, /, **arguments: object) -> Text:
     """Marks a text whose form depends on a number, which it can name as "{count}"."""
     return Text(singular, {"count": count, **arguments}, plural)
+
+
+def catalogue_text(text: str) -> Text:
+    """Prose from a catalogue file. That of the shipped files is translated, and a user's own stays as it is."""
+    return Text(text.replace("{", "{{").replace("}", "}}"))
 
 
 @dataclass(frozen=True)
@@ -150,3 +157,16 @@ class MessageError(Exception):
         twin = type(self).__new__(type(self), *self.args)
         vars(twin).update(vars(self))
         return twin
+
+
+def language_warning() -> Message | None:
+    """What to say if NUBES_LANGUAGE names a language that we do not have."""
+    if not unknown_language():
+        return None
+    return Message(
+        tr("NUBES_LANGUAGE is ignored"),
+        tr("It names a language that the provider does not have."),
+        remedies=[
+            tr("Set it to one of {languages}, or unset it to follow the locale.", languages=", ".join(LANGUAGES))
+        ],
+    )

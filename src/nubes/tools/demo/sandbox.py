@@ -13,6 +13,7 @@ from pathlib import Path
 from nubes import __version__
 from nubes.catalog.catalog import load_catalog
 from nubes.common.messages import tr
+from nubes.common.translation import language
 from nubes.emulator.control import Control
 from nubes.emulator.server import serve_in_thread
 from nubes.tools.demo.errors import DemoError
@@ -86,6 +87,7 @@ def new_sandbox(terraform: Path) -> Iterator[Sandbox]:
         env = {name: value for name, value in os.environ.items() if not name.startswith(_NOT_INHERITED)} | {
             "NUBES_API_ENDPOINT": cloud.url,
             "NUBES_API_TOKEN": cloud.token,
+            "NUBES_LANGUAGE": language(),
             "TF_CLI_CONFIG_FILE": str(root / "cli.tfrc"),
             "TF_IN_AUTOMATION": "1",
             "TF_INPUT": "0",
