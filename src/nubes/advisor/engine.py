@@ -32,7 +32,8 @@ class Engine:
     async def review_plan(self, progress: Progress | None = None) -> list[Finding]:
         """Checks every resource of the plan."""
         # Changes go first, so that a problem that two resources share is reported on the one that causes it.
-        return await self._review_all(sorted(self.snapshot.resources, key=lambda one: not one.is_changing), progress)
+        resources = sorted(self.snapshot.resources, key=lambda one: not one.is_changing)
+        return await self._review_all([*resources, *self.snapshot.invocations], progress)
 
     async def review_account(self, progress: Progress | None = None) -> list[Finding]:
         """Checks every instance of the account. Raises NotChecked when the account cannot be listed."""
@@ -67,6 +68,9 @@ class Engine:
         return found
 
     def _rules_for(self, resource: Resource) -> Iterable[Rule]:
+        if resource.change_type == "invoke":
+            yield from (rule for rule in self._rules if "invoke" in rule.change_types)
+            return
         resource_type = resource.resource_type
         if resource_type.type_name not in self._rules_by_type:
             self._rules_by_type[resource_type.type_name] = [rule for rule in self._rules if rule.on(resource_type)]
@@ -95,7 +99,7 @@ def _watched(rule: Rule, resource: Resource) -> Iterable[str]:
 def _finding(rule: Rule, resource: Resource, problem: Problem) -> Finding:
     chain = tuple(dict.fromkeys(link for link in (resource, *problem.chain) if link is not None))
     severity = problem.severity or rule.severity
-    if severity == "error" and not rule.is_policy and not _is_applied(rule, chain):
+    if severity == "error" and not (rule.is_policy or rule.is_loss) and not _is_applied(rule, chain):
         severity = "warning"
     return Finding(
         rule=rule.id,
@@ -108,6 +112,7 @@ def _finding(rule: Rule, resource: Resource, problem: Problem) -> Finding:
         chain=chain,
         remedy=problem.remedy,
         fixes=problem.fixes,
+        is_loss=rule.is_loss,
     )
 
 

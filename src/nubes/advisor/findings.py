@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from nubes.advisor.fixes import Fix
+from nubes.advisor.fixes import AnyFix
 from nubes.advisor.resources import Resource
 from nubes.common.messages import Message, MessageError, Paragraph, Text
 
@@ -34,7 +34,8 @@ class Finding:
     message: Message  # the summary is the title, and the detail is the evidence
     chain: tuple[Resource, ...] = ()  # from `resource` to the cause
     remedy: Text | None = None
-    fixes: tuple[Fix, ...] = ()  # the remedy as edits, where it is certain
+    fixes: tuple[AnyFix, ...] = ()  # the remedy as edits, where it is certain
+    is_loss: bool = False  # see Rule
     checked: bool = True  # False for "not checked", whose evidence is the reason
     skip_reason: Hashable = None  # see NotChecked
 

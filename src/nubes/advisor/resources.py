@@ -20,7 +20,7 @@ from nubes.common.terminal import one_line, quoted
 from nubes.values.attributes import from_attributes, get_attribute
 from nubes.values.basics import Values
 
-ChangeType: TypeAlias = Literal["create", "replace", "update", "destroy", "unchanged", "remote"]
+ChangeType: TypeAlias = Literal["create", "replace", "update", "destroy", "unchanged", "remote", "invoke"]
 Attributes: TypeAlias = Mapping[str, Any]
 
 
@@ -41,6 +41,14 @@ class Resource:
     row: InstanceSummary | None = None
     # A create that takes up this configuration's own unfinished instance.
     reattaching: bool = False
+
+    # Only a plan file tells these.
+    action_reason: str | None = None  # Terraform's, such as "delete_because_count_index"
+    replace_paths: tuple[tuple[str | int, ...], ...] = ()  # the attributes that force a replacement
+    previous_address: str | None = None  # of a resource that has moved
+    importing: bool = False
+    creates_first: bool = False  # a replacement under create_before_destroy
+    deposed: str | None = None  # the key of an old object that an earlier replacement failed to destroy
 
     @classmethod
     def planned(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from nubes.advisor.findings import Severity
-from nubes.advisor.fixes import Fix
+from nubes.advisor.fixes import AnyFix
 from nubes.advisor.resources import ChangeType, Resource
 from nubes.advisor.snapshot import Snapshot
 from nubes.catalog.resource_types import ResourceType
@@ -15,6 +15,7 @@ NEW: tuple[ChangeType, ...] = ("create", "replace")
 PLANNED: tuple[ChangeType, ...] = (*NEW, "update", "unchanged")
 STAYING: tuple[ChangeType, ...] = (*PLANNED, "remote")
 ANY: tuple[ChangeType, ...] = (*STAYING, "destroy")
+INVOKED: tuple[ChangeType, ...] = ("invoke",)  # see Invocation
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,7 +26,7 @@ class Problem:
     remedy: Text
     attribute: tuple[str, ...] = ()
     chain: tuple[Resource | None, ...] = ()  # what follows the resource itself; None and repeats are left out
-    fixes: tuple[Fix, ...] = ()
+    fixes: tuple[AnyFix, ...] = ()
     severity: Severity | None = None  # where it is not the rule's
     confidence: int | None = None
     about: Hashable = None  # problems about the same thing are reported once, on the first resource that meets it
@@ -43,11 +44,13 @@ class Rule:
     confidence: int
     uncertain: bool = False
     about: Text | str
-    on: Callable[[ResourceType], bool]
+    on: Callable[[ResourceType], bool]  # it is not asked about an invocation
     change_types: tuple[ChangeType, ...] = STAYING
     watches: tuple[str, ...] = ()  # an update is checked only if it changes one of these paths; empty means any
     # A built-in error predicts a failed apply, so it is a warning where nothing is applied. A policy stays an error.
     is_policy: bool = False
+    is_loss: bool = False  # it finds a loss of data, which is an error until --accept-loss names it
+    only_in_advise: bool = False  # it needs the whole graph, or the provider says the same at plan by itself
     check: Check
 
 
@@ -61,6 +64,8 @@ def rule(
     change_types: tuple[ChangeType, ...] = STAYING,
     watches: tuple[str, ...] = (),
     uncertain: bool = False,
+    is_loss: bool = False,
+    only_in_advise: bool = False,
 ) -> Callable[[Check], Rule]:
     """Makes a rule from an async generator of problems."""
     return lambda check: Rule(
@@ -72,5 +77,7 @@ def rule(
         on=on,
         change_types=change_types,
         watches=watches,
+        is_loss=is_loss,
+        only_in_advise=only_in_advise,
         check=check,
     )

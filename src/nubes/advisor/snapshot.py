@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from nubes.advisor.cloud import Cloud
 from nubes.advisor.findings import NotChecked
 from nubes.advisor.fixes import Fix
+from nubes.advisor.invocations import Invocation
 from nubes.advisor.resources import Resource
 from nubes.api.models import InstanceSummary, Status
 from nubes.catalog.catalog import Catalog
@@ -54,12 +55,21 @@ class Setting(NamedTuple):
 class Snapshot:
     """Answers the rules' questions about the plan and the cloud together."""
 
-    def __init__(self, catalog: Catalog, cloud: Cloud, resources: Iterable[Resource] = (), *, complete: bool) -> None:
+    def __init__(
+        self,
+        catalog: Catalog,
+        cloud: Cloud,
+        resources: Iterable[Resource] = (),
+        *,
+        complete: bool,
+        invocations: Iterable[Invocation] = (),
+    ) -> None:
         """`complete` says that no more resources will come, so that one that is not here is not in the plan."""
         self.catalog = catalog
         self.cloud = cloud
         self.complete = complete
         self.resources = list(resources)
+        self.invocations = list(invocations)
         self.memos: dict[Hashable, Any] = {}  # what rules keep between resources
         self._by_uid: dict[str, Resource] = {}
         self._by_name: defaultdict[Hashable, list[Resource]] = defaultdict(list)
@@ -185,6 +195,8 @@ class Snapshot:
 
     async def parent(self, child: Resource) -> Resource | None:
         """Returns the instance that a subresource, a modifier or an operation belongs to."""
+        if isinstance(child, Invocation):
+            return await self._invoked_instance(child)
         assert isinstance(child.resource_type, ChildType)
         target = child.attributes.get(child.resource_type.parent_attribute)
         if target is UNKNOWN:
@@ -277,6 +289,24 @@ class Snapshot:
                 tr("The catalogue has no {path} in {type}.", path=path, type=resource.resource_type.type_name)
             )
         return resource.resource_type.attributes[path]
+
+    async def _invoked_instance(self, invocation: Invocation) -> Resource | None:
+        attribute, written = invocation.resource_type.parent_attribute, invocation.attributes.get("service")
+        service = self.catalog.find_service(written) if isinstance(written, str) else None
+        service_ids = [service.id] if service else list(self.catalog.instances)
+        target = invocation.attributes.get(attribute)
+        if target is UNKNOWN:
+            linked = invocation.links.get(attribute, ())
+            found = [one for one in linked if one.is_instance and one.resource_type.service.id in service_ids]
+            if len(found) != 1:
+                raise NotChecked(tr("The instance of the operation is unknown until apply."))
+        elif not isinstance(target, str):
+            return None
+        elif managed := self._by_uid.get(name_key(target)):
+            found = [managed]
+        else:
+            found = [one for service_id in service_ids for one in await self.find(service_id, target)]
+        return found[0] if len(found) == 1 else None
 
     async def _only(self, service_id: int, target: Any) -> Resource | None:
         found = await self.find(service_id, target) if isinstance(target, str) and not is_empty(target) else []

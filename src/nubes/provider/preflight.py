@@ -104,7 +104,8 @@ class Preflight:
         session = self._session
         cloud = Cloud(lambda: session.client, session.arguments)
         snapshot = Snapshot(session.catalog, cloud, self._unchanged, complete=False)
-        return Engine(snapshot, self._load_rules() if self._rules is None else self._rules)
+        rules = self._load_rules() if self._rules is None else self._rules
+        return Engine(snapshot, [rule for rule in rules if not rule.only_in_advise])
 
     async def _summarize(self, engine: "Engine", diagnostics: Diagnostics) -> None:
         from nubes.advisor.account_summary import summarize

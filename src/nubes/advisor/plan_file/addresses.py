@@ -34,6 +34,14 @@ def module_path(address: str) -> ModulePath:
     return steps_of(address)[1::2]
 
 
+def split_address(address: str) -> tuple[ModulePath, str, Key]:
+    """Splits module.a.nubes_vapp.web[0] into its module instance, its block "nubes_vapp.web", and its key."""
+    steps, start = steps_of(address), 0
+    while len(steps) > start + 2 and steps[start].name == "module":
+        start += 2
+    return steps[1:start:2], ".".join(step.name for step in steps[start:]), steps[-1].key if steps else None
+
+
 def calls_of(path: ModulePath) -> tuple[str, ...]:
     return tuple(step.name for step in path)
 

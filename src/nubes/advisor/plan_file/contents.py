@@ -4,10 +4,12 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from nubes.advisor.plan_file.addresses import calls_of, module_path
+from nubes.advisor.invocations import ACTION, SERVICE_OPERATION, Invocation
+from nubes.advisor.plan_file.addresses import calls_of, module_path, split_address
 from nubes.advisor.plan_file.document import Body, ConfiguredResource, Module, PlanDocument, ResourceChange
 from nubes.advisor.plan_file.graph import Graph, LocalReferences
-from nubes.advisor.plan_file.secrets import hidden_paths, marked_values, secrets_of
+from nubes.advisor.plan_file.providers import PROVIDER, ProviderBlock, provider_blocks
+from nubes.advisor.plan_file.secrets import hidden_paths, marked_values, secrets_of, secrets_of_invocation
 from nubes.advisor.resources import Resource
 from nubes.catalog.catalog import Catalog
 from nubes.catalog.model import ValuePath
@@ -17,7 +19,7 @@ from nubes.common.messages import Text, tr
 from nubes.common.sentinels import UNKNOWN
 from nubes.values.attributes import get_attribute
 
-PROVIDER = "nubes"
+__all__ = ["PROVIDER", "Block", "Plan", "read_plan"]
 
 
 class Block(NamedTuple):
@@ -33,6 +35,11 @@ class Plan:
     """This provider's resources in a plan, and what the plan says about them."""
 
     resources: list[Resource] = field(default_factory=list)
+    forgotten: list[Resource] = field(default_factory=list)  # they leave the state, and stay in the cloud as they are
+    invocations: list[Invocation] = field(default_factory=list)
+    provider_blocks: dict[str, ProviderBlock] = field(default_factory=dict)  # by key
+    # None where the resource's block is gone and there are several provider blocks: the plan does not tell which.
+    providers: dict[Resource, ProviderBlock | None] = field(default_factory=dict)
     blocks: dict[Resource, Block] = field(default_factory=dict)
     secrets: dict[Resource, list[Any]] = field(default_factory=dict)  # what Terraform would not print
     hidden: dict[Resource, set[ValuePath]] = field(default_factory=dict)  # the paths of the attributes that hold those
@@ -44,40 +51,50 @@ class Plan:
 
 def read_plan(document: PlanDocument, catalog: Catalog, local_references: LocalReferences = lambda *_: None) -> Plan:
     """Builds the resources of a plan, and links each to those that its expressions refer to."""
-    graph, plan = Graph(document, local_references), Plan()
-    changes: dict[Resource, ResourceChange] = {}
-    for change in filter(_is_reviewed, document.resource_changes):
-        if resource_type := catalog.resource_types.get(change.type):
-            resource = _resource(resource_type, change, graph.configured(change))
-            changes[resource] = change
-            plan.resources.append(resource)
-            plan.blocks[resource] = Block(calls_of(module_path(change.module_address)), change.type, change.name)
-            plan.secrets[resource] = secrets_of(resource, change.change)
-            plan.marked[resource] = marked_values(resource, change.change)
-            plan.hidden[resource] = hidden_paths(
-                resource_type, change.change.after_sensitive or change.change.before_sensitive
-            )
+    graph, plan = Graph(document, local_references), Plan(provider_blocks=provider_blocks(document))
+    for change in document.resource_changes:
+        if change.mode == "managed" and (resource_type := catalog.resource_types.get(change.type)):
+            _add_change(plan, resource_type, change, graph.configured(change.address))
+    by_address = {one.address: one for one in plan.resources if one.address and one.change_type != "destroy"}
+    for invocation, marks in _invocations(document, by_address):
+        plan.invocations.append(invocation)
+        plan.secrets[invocation] = secrets_of_invocation(invocation, marks)
+        plan.marked[invocation], plan.hidden[invocation] = plan.secrets[invocation], set()
 
-    by_address = {change.address: resource for resource, change in changes.items()}
-    for resource, change in changes.items():
-        configured = graph.configured(change) if resource.change_type != "destroy" else None
-        if configured is None:
+    only_provider = next(iter(plan.provider_blocks.values())) if len(plan.provider_blocks) == 1 else None
+    for resource in (*plan.resources, *plan.forgotten, *plan.invocations):
+        assert resource.address
+        module, name, _ = split_address(resource.address)
+        plan.blocks[resource] = Block(calls_of(module), resource.resource_type.type_name, name.rpartition(".")[2])
+        block = graph.configured(resource.address)
+        plan.providers[resource] = plan.provider_blocks.get(block.provider_config_key) if block else only_provider
+        if block is None or resource.change_type == "destroy" or resource in plan.forgotten:
             continue
-        for name, expression in configured.arguments().items():
-            targets = graph.targets(change, expression.references) if expression.references else []
+        for name, expression in block.arguments().items():
+            targets = graph.targets(resource.address, expression.references) if expression.references else []
             if linked := [by_address[address] for address in targets if address in by_address]:
                 resource.links[name] = linked
 
     plan.complete = document.complete and not document.errored and not _leaves_out(document, plan)
     plan.provider_arguments = _provider_arguments(document)
-    plan.notes = list(_notes(document, plan, graph))
+    plan.notes = list(_notes(document, plan))
     return plan
 
 
-def _is_reviewed(change: ResourceChange) -> bool:
-    """Whether a change is reviewed. A deposed object is not, nor one that a `removed` block only forgets."""
-    is_ours = change.mode == "managed" and change.type.startswith(TYPE_PREFIX)
-    return is_ours and not change.deposed and change.change.actions != ["forget"]
+def _add_change(
+    plan: Plan, resource_type: ResourceType, change: ResourceChange, block: ConfiguredResource | None
+) -> None:
+    facts, added = change.change, []
+    if "forget" in facts.actions:
+        added.append(Resource.planned(resource_type, facts.before, facts.before, address=change.address))
+        plan.forgotten.append(added[-1])
+    if facts.actions != ["forget"]:
+        added.append(_resource(resource_type, change, block))
+        plan.resources.append(added[-1])
+    for resource in added:
+        plan.secrets[resource] = secrets_of(resource, facts)
+        plan.marked[resource] = marked_values(resource, facts)
+        plan.hidden[resource] = hidden_paths(resource_type, facts.after_sensitive or facts.before_sensitive)
 
 
 def _resource(resource_type: ResourceType, change: ResourceChange, block: ConfiguredResource | None) -> Resource:
@@ -86,10 +103,46 @@ def _resource(resource_type: ResourceType, change: ResourceChange, block: Config
     written = None
     if block and after:
         written = frozenset(path for path, spec in resource_type.attributes.items() if _is_written(spec, after, block))
-    replacing = len(facts.actions) > 1
-    return Resource.planned(
-        resource_type, facts.before, after, written=written, address=change.address, replacing=replacing
+    resource = Resource.planned(
+        resource_type,
+        None if "forget" in facts.actions else facts.before,
+        after,
+        written=written,
+        address=change.address,
+        replacing={"create", "delete"} <= set(facts.actions),
     )
+    resource.action_reason = change.action_reason
+    resource.replace_paths = facts.replace_paths
+    resource.previous_address = change.previous_address
+    resource.importing = facts.importing is not None
+    resource.creates_first = facts.actions == ["create", "delete"]
+    resource.deposed = change.deposed
+    return resource
+
+
+def _invocations(document: PlanDocument, by_address: Mapping[str, Resource]) -> Iterator[tuple[Invocation, Any]]:
+    """Yields each operation that the apply runs, with the marks of its sensitive arguments."""
+    for action in document.action_invocations:
+        if action.type == ACTION.type_name:
+            trigger = action.lifecycle_action_trigger
+            invocation = Invocation(
+                resource_type=ACTION,
+                change_type="invoke",
+                attributes=_with_unknowns(action.config_values or {}, action.config_unknown),
+                address=action.address,
+                trigger=by_address.get(trigger.triggering_resource_address) if trigger else None,
+            )
+            yield invocation, action.config_sensitive
+    for change in document.resource_changes:
+        facts = change.change
+        if change.mode == "managed" and change.type == SERVICE_OPERATION.type_name and facts.after is not None:
+            after = _with_unknowns(facts.after, facts.after_unknown)
+            # Its id is unknown exactly when it runs again.
+            if after.get("id") is UNKNOWN:
+                invocation = Invocation(
+                    resource_type=SERVICE_OPERATION, change_type="invoke", attributes=after, address=change.address
+                )
+                yield invocation, facts.after_sensitive
 
 
 def _with_unknowns(value: Any, unknown: Any) -> Any:
@@ -133,13 +186,10 @@ def _provider_arguments(document: PlanDocument) -> dict[str, Any]:
     return {name: expression.constant_value for name, expression in block.arguments().items()}
 
 
-def _notes(document: PlanDocument, plan: Plan, graph: Graph) -> Iterator[Text]:
+def _notes(document: PlanDocument, plan: Plan) -> Iterator[Text]:
     if document.errored:
         yield tr("The plan ended with an error, so it lacks the resources that Terraform did not get to.")
     elif not plan.complete:
         yield tr("The plan covers only a part of the configuration, as with -target.")
-    if not plan.resources:
+    if not plan.blocks:
         yield tr("The plan has no resource of this provider.")
-    used = (graph.configured(change) for change in document.resource_changes if _is_reviewed(change))
-    if len({block.provider_config_key for block in used if block}) > 1:
-        yield tr("The plan uses several provider blocks. All of its resources are reviewed as if in one account.")

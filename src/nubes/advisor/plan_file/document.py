@@ -27,17 +27,35 @@ class Change(Struct, frozen=True):
     after_unknown: Any = None
     before_sensitive: Any = None
     after_sensitive: Any = None
+    replace_paths: tuple[tuple[str | int, ...], ...] = ()
+    importing: dict[str, Any] | None = None
 
 
 class ResourceChange(Struct, frozen=True, kw_only=True):
     address: str
+    previous_address: str | None = None
     module_address: str = ""
     mode: str
     type: str
     name: str
     index: int | str | None = None
     deposed: str | None = None
+    action_reason: str | None = None
     change: Change
+
+
+class ActionTrigger(Struct, frozen=True):
+    triggering_resource_address: str = ""
+
+
+class ActionInvocation(Struct, frozen=True, kw_only=True):
+    address: str
+    type: str
+    name: str
+    config_values: dict[str, Any] | None = None
+    config_unknown: Any = None
+    config_sensitive: Any = None
+    lifecycle_action_trigger: ActionTrigger | None = None
 
 
 class Expression(Struct, frozen=True):
@@ -69,8 +87,15 @@ class Body(Struct, frozen=True, kw_only=True):
 class ConfiguredResource(Body, frozen=True, kw_only=True):
     address: str  # within its module
     type: str
-    mode: str
+    mode: str = "action"
     provider_config_key: str = ""
+
+
+class ProviderConfig(Body, frozen=True, kw_only=True):
+    name: str = ""
+    full_name: str = ""
+    alias: str | None = None
+    module_address: str = ""
 
 
 class Output(Struct, frozen=True):
@@ -79,6 +104,7 @@ class Output(Struct, frozen=True):
 
 class Module(Struct, frozen=True):
     resources: list[ConfiguredResource] = []
+    actions: list[ConfiguredResource] = []
     module_calls: dict[str, "ModuleCall"] = {}
     outputs: dict[str, Output] = {}
 
@@ -89,7 +115,7 @@ class ModuleCall(Body, frozen=True, kw_only=True):
 
 class Configuration(Struct, frozen=True):
     root_module: Module = Module()
-    provider_config: dict[str, Body] = {}
+    provider_config: dict[str, ProviderConfig] = {}
 
 
 class Variable(Struct, frozen=True):
@@ -98,6 +124,7 @@ class Variable(Struct, frozen=True):
 
 class PlanDocument(Struct, frozen=True):
     resource_changes: list[ResourceChange] = []
+    action_invocations: list[ActionInvocation] = []
     configuration: Configuration = Configuration()
     variables: dict[str, Variable] = {}
     complete: bool = True

@@ -9,8 +9,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
-from nubes.advisor.plan_file.addresses import Key, ModulePath, Step, calls_of, module_path, steps_of
-from nubes.advisor.plan_file.document import Body, ConfiguredResource, Module, PlanDocument, ResourceChange
+from nubes.advisor.plan_file.addresses import Key, ModulePath, Step, calls_of, module_path, split_address, steps_of
+from nubes.advisor.plan_file.document import Body, ConfiguredResource, Module, PlanDocument
 
 # Given the names of the module calls and of a local value, what that value refers to. None if it is not known.
 LocalReferences: TypeAlias = Callable[[tuple[str, ...], str], list[str] | None]
@@ -37,7 +37,9 @@ class Graph:
         self._modules = dict(modules_of(plan.configuration.root_module))
         self._blocks: dict[tuple[tuple[str, ...], str], Body] = {}
         for calls, module in self._modules.items():
-            self._blocks.update(((calls, resource.address), resource) for resource in module.resources)
+            self._blocks.update(
+                ((calls, resource.address), resource) for resource in (*module.resources, *module.actions)
+            )
             self._blocks.update(((calls, f"module.{name}"), call) for name, call in module.module_calls.items())
         # The instances of each block that exist after the apply. A resource's key leads to its address.
         self._instances: defaultdict[tuple[ModulePath, str], dict[Key, str]] = defaultdict(dict)
@@ -50,14 +52,14 @@ class Graph:
         self._same_keys: dict[tuple[ModulePath, str, str], bool] = {}
         self._named: dict[tuple[ModulePath, _Steps], list[str]] = {}
 
-    def configured(self, change: ResourceChange) -> ConfiguredResource | None:
-        block = self._blocks.get((calls_of(module_path(change.module_address)), f"{change.type}.{change.name}"))
+    def configured(self, address: str) -> ConfiguredResource | None:
+        module, name, _ = split_address(address)
+        block = self._blocks.get((calls_of(module), name))
         return block if isinstance(block, ConfiguredResource) else None
 
-    def targets(self, change: ResourceChange, references: Sequence[str]) -> list[str]:
+    def targets(self, address: str, references: Sequence[str]) -> list[str]:
         """Returns the addresses of the managed resources that one of this resource's expressions refers to."""
-        referrer = _Referrer(module_path(change.module_address), f"{change.type}.{change.name}", change.index)
-        return list(dict.fromkeys(self._follow(referrer, references)))
+        return list(dict.fromkeys(self._follow(_Referrer(*split_address(address)), references)))
 
     def _follow(self, referrer: _Referrer, references: Iterable[str], *, by_own_key: bool = False) -> Iterator[str]:
         parsed = _fullest([steps_of(reference) for reference in references])

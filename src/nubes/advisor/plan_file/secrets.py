@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from nubes.advisor.invocations import Invocation
 from nubes.advisor.plan_file.document import Change
 from nubes.advisor.resources import Resource
 from nubes.catalog.model import ValuePath
@@ -34,6 +35,15 @@ def secrets_of(resource: Resource, change: Change) -> list[Any]:
         *secrets_in(resource.resource_type, resource.values),
         *secrets_in(resource.resource_type, resource.prior_values),
         *passwords_in([*resource.attributes.items(), *(resource.prior or {}).items()]),
+    ]
+
+
+def secrets_of_invocation(invocation: Invocation, marks: Any) -> list[Any]:
+    """Returns the parameters that the configuration made sensitive, and those that look like passwords."""
+    params = {code: text for code, text in invocation.params.items() if isinstance(text, str)}
+    return [
+        *(text for code, text in params.items() if _is_marked(marks, ("params", code))),
+        *passwords_in(params.items()),
     ]
 
 
