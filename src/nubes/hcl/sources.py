@@ -1,6 +1,7 @@
 """Finds where a resource, an attribute or a variable is written, in a configuration and the modules that it calls."""
 
 import os
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -14,11 +15,14 @@ from tree_sitter import Node
 from nubes.common.files import UnreadableError, check_size, read_bytes
 from nubes.common.limits import TERRAFORM_FILE
 from nubes.common.messages import Text, tr
-from nubes.hcl import syntax
+from nubes.hcl import json_syntax, syntax
 from nubes.hcl.syntax import Member
 
 # The names of the module calls that lead from the root to a module.
 Calls: TypeAlias = tuple[str, ...]
+
+_SUFFIXES = (".tf", ".tofu", ".tf.json", ".tofu.json")
+_INDEX = re.compile(r'\[(?:"(?:[^"\\]|\\.)*"|[^\]]*)\]|[\s"]')
 
 
 class Place(NamedTuple):
@@ -37,7 +41,15 @@ class Written:
 
     file: Path
     source: bytes
-    block: Node
+    block: Node  # in a JSON file, the object that is its body
+
+    @property
+    def is_json(self) -> bool:
+        return self.file.suffix == ".json"
+
+    @property
+    def is_override(self) -> bool:
+        return _is_override(self.file)
 
     @cached_property
     def attributes(self) -> dict[str, Member]:
@@ -88,10 +100,40 @@ class Sources:
 
     def find(self, calls: Calls, header: tuple[str, ...], attribute: str | None = None) -> Written | None:
         """Finds the block with this type and these labels. Of several, it is the one whose `attribute` takes effect."""
-        folder = self.folder(calls)
-        candidates = self._blocks(folder).get(header, []) if folder else []
+        candidates = self.find_all(calls, header)
         setting = [written for written in candidates if attribute in written.attributes]
         return setting[-1] if setting else next(iter(candidates), None)
+
+    def find_all(self, calls: Calls, header: tuple[str, ...]) -> list[Written]:
+        """Finds the blocks with this type and these labels, in the order of merging: those of override files last."""
+        return self.blocks(calls).get(header, [])
+
+    def blocks(self, calls: Calls) -> Mapping[tuple[str, ...], list[Written]]:
+        """Returns the blocks of a module by their type and labels."""
+        folder = self.folder(calls)
+        return self._blocks(folder) if folder else {}
+
+    def removals(self, calls: Calls, resource_type: str, name: str) -> list[Written]:
+        """Finds the `removed` blocks that name a resource, or a module that held it."""
+        found = []
+        for depth in range(len(calls) + 1):
+            address = "".join(f"module.{call}." for call in calls[depth:]) + f"{resource_type}.{name}."
+            for written in self.find_all(calls[:depth], ("removed",)):
+                member = written.attributes.get("from")
+                if member and address.startswith(_INDEX.sub("", syntax.text_of(member.value)) + "."):
+                    found.append(written)
+        return found
+
+    def fallback(self, calls: Calls = ()) -> Place | None:
+        """Returns a place for what has no block: the nearest module call, the provider block, or the first file."""
+        for depth in reversed(range(len(calls))):
+            call = self.find(calls[:depth], ("module", calls[depth]))
+            if call and not self.is_downloaded(call.file):
+                return call.place()
+        if written := self.find((), ("provider", "nubes")):
+            return written.place()
+        files = sorted(filter(Path.is_file, _configuration_files(self.root)), key=lambda file: file.name != "main.tf")
+        return Place(files[0], 1) if files else None
 
     def folder(self, calls: Calls) -> Path | None:
         """Finds the folder of a module."""
@@ -108,17 +150,29 @@ class Sources:
         written = self.find(calls, ("locals",), name)
         return syntax.references(written.attributes[name].value) if written and name in written.attributes else None
 
-    def provider_arguments(self, provider: str, variables: Mapping[str, Any]) -> dict[str, Any]:
-        """Evaluates the default provider block, as far as the root module's variables allow."""
-        known = {f"var.{name}": value for name, value in variables.items()}
-        known |= {"path.module": ".", "path.root": ".", "path.cwd": str(self.root.absolute())}
+    def provider_arguments(
+        self, provider: str, variables: Mapping[str, Any], calls: Calls = (), alias: str | None = None
+    ) -> dict[str, Any]:
+        """Evaluates a provider block of a module, as far as `variables`, which are the root module's, allow."""
+        known = self._known(calls, variables)
         found = {
             name: syntax.evaluated(member.value, known)
-            for written in self._blocks(self.root).get(("provider", provider), [])
-            if "alias" not in written.attributes
+            for written in self.find_all(calls, ("provider", provider))
+            if alias == (syntax.constant(written.attributes["alias"].value) if "alias" in written.attributes else None)
             for name, member in written.attributes.items()
+            if name not in ("alias", "//")
         }
         return {name: value for name, value in found.items() if value is not syntax.NOT_CONSTANT}
+
+    def _known(self, calls: Calls, variables: Mapping[str, Any]) -> dict[str, Any]:
+        known = {"path.module": os.path.relpath(self.folder(calls) or self.root, self.root)}
+        known |= {"path.root": ".", "path.cwd": str(self.root.absolute())}
+        if not calls:
+            return known | {f"var.{name}": value for name, value in variables.items()}
+        outer = self._known(calls[:-1], variables)
+        for call in self.find_all(calls[:-1], ("module", calls[-1])):
+            known |= {f"var.{name}": syntax.evaluated(member.value, outer) for name, member in call.attributes.items()}
+        return known
 
     def origins(self, calls: Calls, holder: Written, expression: Node) -> list[Text]:
         """Says where to edit each variable, local value and `each` that an expression in `holder` uses."""
@@ -165,7 +219,8 @@ class Sources:
             found = self._folders[folder] = defaultdict(list)
             for file in _configuration_files(folder):
                 source = _content(file)
-                for header, block in syntax.blocks(syntax.parse(source)):
+                reader = json_syntax if file.suffix == ".json" else syntax
+                for header, block in reader.blocks(reader.parse(source)):
                     found[header].append(Written(file, source, block))
         return self._folders[folder]
 
@@ -191,8 +246,12 @@ def _names_in(expression: Node) -> list[tuple[str, ...]]:
 
 def _configuration_files(folder: Path) -> list[Path]:
     """Lists a module's files in the order in which Terraform merges them."""
-    files = [file for file in (*folder.glob("*.tf"), *folder.glob("*.tofu")) if not file.name.startswith(".")]
-    return sorted(files, key=lambda file: (f"_{file.stem}".endswith("_override"), file.name))
+    files = [file for suffix in _SUFFIXES for file in folder.glob(f"*{suffix}") if not file.name.startswith(".")]
+    return sorted(files, key=lambda file: (_is_override(file), file.name))
+
+
+def _is_override(file: Path) -> bool:
+    return f"_{Path(file.name.removesuffix('.json')).stem}".endswith("_override")
 
 
 def _content(file: Path) -> bytes:

@@ -68,6 +68,13 @@ class Fixer:
         written = self._written(resource, attribute)
         return Location(str(written.file), written.place(attribute).line) if written else None
 
+    def fallback(self, resource: Resource | None = None) -> Location | None:
+        """Returns a place for a resource that has no block, or for the account. None if there are no files at all."""
+        block = self._plan.blocks.get(resource) if resource else None
+        removals = self._sources.removals(*block) if block else []
+        place = removals[0].place() if removals else self._sources.fallback(block.calls if block else ())
+        return Location(str(place.file), place.line) if place else None
+
     def propose(self, fixes: Iterable[Fix]) -> Proposal:
         grouped: defaultdict[tuple[Block, tuple[str, ...]], list[Fix]] = defaultdict(list)
         for fix in dict.fromkeys(fixes):
@@ -82,6 +89,8 @@ class Fixer:
                     raise NotEditableError(
                         tr("No .tf file here declares it. Name the configuration's folder with --dir.")
                     )
+                if written.is_json:
+                    raise NotEditableError(tr("It is set at {place}.", place=written.place(attribute)))
                 # A value that comes from a variable is the more useful thing to hear, so the edit is tried first.
                 edited = _edited(texts.get(written, written.block.text or b""), written, group)
                 self._check_ownership(block, written, attribute)
