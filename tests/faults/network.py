@@ -16,7 +16,31 @@ def server_context(authority, host="127.0.0.1"):
 
 
 @contextlib.contextmanager
-def connect_proxy(port):
+def serve_http(handler, tls=None):
+    """Serves a socketserver handler on loopback, over TLS if it is given a context."""
+
+    class Server(socketserver.ThreadingTCPServer):
+        daemon_threads = True
+
+        def finish_request(self, request, address):
+            # A client that does not trust us breaks the handshake off.
+            with (
+                contextlib.suppress(ssl.SSLError, ConnectionError),
+                tls.wrap_socket(request, server_side=True) if tls else request as connection,
+            ):
+                super().finish_request(connection, address)
+
+    with Server(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+        port = server.server_address[1]
+        try:
+            yield SimpleNamespace(url=f"{'https' if tls else 'http'}://127.0.0.1:{port}", port=port)
+        finally:
+            server.shutdown()
+
+
+@contextlib.contextmanager
+def connect_proxy(port, tls=None):
     """Tunnels to this one port on loopback, and nowhere else. `tunnels` holds the head of each request."""
     tunnels = []
 
@@ -32,10 +56,5 @@ def connect_proxy(port):
                 while data := (source := select.select(list(other), [], [])[0][0]).recv(65536):
                     other[source].sendall(data)
 
-    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Handler) as server:
-        server.daemon_threads = True
-        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
-        try:
-            yield SimpleNamespace(url=f"http://127.0.0.1:{server.server_address[1]}", tunnels=tunnels)
-        finally:
-            server.shutdown()
+    with serve_http(Handler, tls) as server:
+        yield SimpleNamespace(url=server.url, tunnels=tunnels)
