@@ -82,8 +82,19 @@ def default_folder() -> Path:
     return Path.home() / ".terraform.d" / "plugins"
 
 
+def is_version(text: str) -> bool:
+    return bool(_VERSION.fullmatch(text))
+
+
+def launcher_name(address: Address, version: str) -> str:
+    return f"terraform-provider-{address.type}_v{version}"
+
+
 def find_plugin() -> Path:
     """Finds the plugin of the installation that is running now."""
+    # In the zip, one program is both the plugin and the command.
+    if getattr(sys, "frozen", False):
+        return Path(sys.executable)
     folders = [str(Path(sys.argv[0]).resolve().parent), sysconfig.get_path("scripts"), *os.get_exec_path()]
     found = shutil.which(PLUGIN_NAME, path=os.pathsep.join(folders))
     if found is None:
@@ -96,17 +107,13 @@ def find_plugin() -> Path:
 
 def install(mirror: Path, address: Address, version: str, plugin: Path) -> None:
     """Writes one version to the mirror. Every platform gets the same launcher, so one lock file fits them all."""
-    if not _VERSION.fullmatch(version):
+    if not is_version(version):
         raise InstallError(
             tr('"{text}" is not a provider version.', text=version),
             remedies=[tr("Write three numbers, such as 1.2.3.")],
         )
     folders = [mirror / str(spelling) / version for spelling in address.spellings()]
-    launchers = [
-        folder / platform / f"terraform-provider-{address.type}_v{version}"
-        for folder in folders
-        for platform in PLATFORMS
-    ]
+    launchers = [folder / platform / launcher_name(address, version) for folder in folders for platform in PLATFORMS]
     try:
         for launcher in launchers:
             _refuse_other_provider(launcher.parent)
