@@ -5,12 +5,14 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 TOOLS := .tools/bin
 LOWEST := build/lowest
 BUILDER := build/venv/bin
+# The install compiles the translations.
+INSTALLED_FROM := pyproject.toml requirements.lock $(wildcard src/nubes/locale/*/LC_MESSAGES/*.po)
 STUBS := src/nubes/plugin/wire_pb2.py src/nubes/plugin/wire_pb2.pyi
 
-.PHONY: help demo test quick bench fuzz lint format docs lock lowest stubs dist dist-check
+.PHONY: help demo test quick bench fuzz lint format docs translations eval-advice eval-ai lock lowest stubs dist dist-check
 
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-10s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' Makefile
 
 demo: .venv/.runtime ## Build, freeze and wake a stand on the emulator
 	$(BIN)/nubes demo
@@ -41,6 +43,15 @@ format: .venv/.dev ## Format the code
 
 docs: .venv/.runtime ## Generate the reference pages from the catalogue and the schemas
 	$(BIN)/python -m scripts.docgen
+
+translations: .venv/.dev ## Bring the translation files in line with the source
+	$(BIN)/python -m scripts.translations
+
+eval-advice: .venv/.dev ## Score the plan, `nubes advise` and `--fix` on broken and sound configurations
+	PYTHONDONTWRITEBYTECODE= $(BIN)/python -m evals.advice $(ARGS)
+
+eval-ai: .venv/.dev ## Score the model that NUBES_AI_* names on design faults that no rule finds
+	PYTHONDONTWRITEBYTECODE= $(BIN)/python -m evals.ai $(ARGS)
 
 dist: | $(BIN)/python ## Build the wheel, the sdist and this platform's self-contained zip into dist/
 	rm -rf build dist
@@ -77,11 +88,11 @@ $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed: make PYTHON=python3.12")'
 	$(PYTHON) -m venv .venv || { rm -rf .venv; exit 1; }
 
-.venv/.runtime: pyproject.toml requirements.lock | $(BIN)/python
+.venv/.runtime: $(INSTALLED_FROM) | $(BIN)/python
 	$(PIP) --constraint requirements.lock --editable .
 	@touch $@
 
-.venv/.dev: pyproject.toml requirements.lock | $(BIN)/python
+.venv/.dev: $(INSTALLED_FROM) | $(BIN)/python
 	$(PIP) --requirement requirements.lock --editable .
 	@touch $@ .venv/.runtime
 
