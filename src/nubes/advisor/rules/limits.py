@@ -25,9 +25,9 @@ _QUOTA = ValuePath("maxBucketsPerUser")
 _NODE_CPU, _NODE_RAM, _NODE_DISK = 4, 8, 50
 _IMAGE_DISK = re.compile(r"-([0-9]{1,4})G\b")
 _VM_SIZES = (ValuePath("vmCpu"), ValuePath("vmRam"), ValuePath("vmDisk"))
-_CAPACITY = (ValuePath("cpuAllocated"), ValuePath("memAllocated"), ValuePath("storageConfig"))
+VDC_CAPACITY = (ValuePath("cpuAllocated"), ValuePath("memAllocated"), ValuePath("storageConfig"))
 _SIZES = (
-    *_CAPACITY,
+    *VDC_CAPACITY,
     *("vmCpu", "vmRam", "vmDisk", "workerConfiguration"),
     *("controlPlaneConfiguration.count", "controlPlaneConfiguration.sizingDisk"),
 )
@@ -69,7 +69,7 @@ async def realm_not_offered(snapshot: Snapshot, resource: Resource) -> AsyncIter
         )
 
 
-async def _demand(snapshot: Snapshot, instance: Resource) -> Counter[str]:
+async def vdc_demand(snapshot: Snapshot, instance: Resource) -> Counter[str]:
     """Returns the CPU, RAM and storage that a VM or a cluster takes from its vDC."""
     if instance.resource_type.service.id == VM:
         cpu, ram, disk = [number(await snapshot.value(instance, path)) for path in _VM_SIZES]
@@ -88,13 +88,13 @@ async def _demand(snapshot: Snapshot, instance: Resource) -> Counter[str]:
     return Counter(cpuAllocated=cpu * is_on, memAllocated=ram * is_on, storageConfig=disk)
 
 
-async def _load(snapshot: Snapshot, instance: Resource) -> Usage:
+async def vdc_load(snapshot: Snapshot, instance: Resource) -> Usage:
     """Measures an instance's demand, grouped by vDC."""
     chain = await ancestors(snapshot, instance, VDC)
-    return {await snapshot.instance_key(chain[-1]): await _demand(snapshot, instance)} if chain else {}
+    return {await snapshot.instance_key(chain[-1]): await vdc_demand(snapshot, instance)} if chain else {}
 
 
-async def _capacity(snapshot: Snapshot, vdc: Resource, path: ValuePath) -> int:
+async def vdc_capacity(snapshot: Snapshot, vdc: Resource, path: ValuePath) -> int:
     """Returns how much the vDC has of one thing, or 0 if that is not known."""
     room = await snapshot.setting(vdc, path)
     size = room.spec.param.field("size")
@@ -114,12 +114,15 @@ def _shortage_title(path: ValuePath, has: int, needed: int) -> Text:
 async def _gets_tighter(snapshot: Snapshot, resource: Resource) -> bool:
     """Whether the vDC may have less room than before. If not, the reads for the sum are saved."""
     if resource.resource_type.service.id != VDC:
-        return resource.change_type != "remote" and not await takes_no_more(snapshot, resource, _load)
+        return resource.change_type != "remote" and not await takes_no_more(snapshot, resource, vdc_load)
     if not resource.is_changing:
         return True
     now = await snapshot.before_apply(resource)
     return now is not None and any(
-        [await _capacity(snapshot, resource, path) < await _capacity(snapshot, now, path) for path in _CAPACITY]
+        [
+            await vdc_capacity(snapshot, resource, path) < await vdc_capacity(snapshot, now, path)
+            for path in VDC_CAPACITY
+        ]
     )
 
 
@@ -140,12 +143,12 @@ async def vdc_over_capacity(snapshot: Snapshot, resource: Resource) -> AsyncIter
         return
     vdc = chain[-1]
     is_vdc = resource is vdc
-    users, usage = await users_of(snapshot, vdc, _load, (VM, CLUSTER), adding=not is_vdc)
+    users, usage = await users_of(snapshot, vdc, vdc_load, (VM, CLUSTER), adding=not is_vdc)
     fits = True
-    for path in _CAPACITY:
+    for path in VDC_CAPACITY:
         if not (needed := users.totals[path]):
             continue
-        if not (has := await _capacity(snapshot, vdc, path)) or needed <= has:
+        if not (has := await vdc_capacity(snapshot, vdc, path)) or needed <= has:
             continue
         fits = False
         room = await snapshot.setting(vdc, path)
