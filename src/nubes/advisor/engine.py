@@ -3,10 +3,13 @@
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import TypeAlias
 
+from nubes.advisor.candidates import explore
 from nubes.advisor.findings import SEVERITIES, Finding, NotChecked
 from nubes.advisor.resources import Resource
 from nubes.advisor.rule import Problem, Rule
 from nubes.advisor.snapshot import Snapshot
+from nubes.advisor.verdict import Verdict, judge
+from nubes.api.errors import StoppedError
 from nubes.api.pool import for_each
 from nubes.catalog.model import ValuePath
 from nubes.common.messages import Message, tr
@@ -23,6 +26,7 @@ class Engine:
         self._rules = rules
         self._rules_by_type: dict[str, list[Rule]] = {}
         self._reported: dict[Hashable, int] = {}
+        snapshot.predictor = self._predict
 
     async def review(self, resource: Resource, *, is_shown: bool = True) -> list[Finding]:
         """Checks one resource of the snapshot. What an earlier call has shown is not reported again."""
@@ -59,13 +63,23 @@ class Engine:
     async def _check(self, resource: Resource) -> list[_Keyed]:
         found: list[_Keyed] = []
         for rule in self._rules_for(resource):
-            try:
-                async for problem in rule.check(self.snapshot, resource):
-                    key = None if problem.about is None else (rule.id, problem.about)
-                    found.append((key, _finding(rule, resource, problem)))
-            except NotChecked as reason:
+            verdict = await _verdict(rule, self.snapshot, resource)
+            for problem in verdict.problems:
+                key = None if problem.about is None else (rule.id, problem.about)
+                found.append((key, _finding(rule, resource, problem)))
+            if reason := verdict.skipped:
                 found.append(((rule.id, NotChecked, reason.skip_reason), _not_checked(rule, resource, reason)))
         return found
+
+    async def _predict(self, snapshot: Snapshot, resource: Resource) -> dict[str, Message]:
+        """Returns why the platform would refuse to apply a resource in another snapshot, by the id of each rule."""
+        reasons: dict[str, Message] = {}
+        for rule in self._rules_for(resource):
+            if rule.severity == "error" and not (rule.is_policy or rule.is_loss or rule.only_in_advise):
+                for problem in (await _verdict(rule, snapshot, resource)).problems:
+                    if _finding(rule, resource, problem).severity == "error":
+                        reasons.setdefault(rule.id, problem.message)
+        return reasons
 
     def _rules_for(self, resource: Resource) -> Iterable[Rule]:
         if resource.change_type == "invoke":
@@ -79,6 +93,29 @@ class Engine:
                 resource, *_watched(rule, resource)
             ):
                 yield rule
+
+
+async def _verdict(rule: Rule, snapshot: Snapshot, resource: Resource) -> Verdict:
+    """Runs a rule for each candidate of its unknown references. A bug in one rule skips only that rule."""
+
+    async def run() -> Verdict:
+        verdict = Verdict()
+        try:
+            async for problem in rule.check(snapshot, resource):
+                verdict.problems.append(problem)
+        except NotChecked as reason:
+            verdict.skipped = reason
+        except StoppedError:
+            raise
+        except Exception as error:
+            verdict.skipped = NotChecked.from_bug(error)
+        return verdict
+
+    try:
+        outcomes = await explore(run, None if snapshot.complete else lambda verdict: verdict.holds)
+    except NotChecked as reason:
+        return Verdict(skipped=reason)
+    return judge(outcomes, rule.severity, is_final=snapshot.complete)
 
 
 def _not_yet_reported(found: Iterable[_Keyed], reported: dict[Hashable, int]) -> list[Finding]:
@@ -131,4 +168,5 @@ def _not_checked(rule: Rule, resource: Resource, reason: NotChecked) -> Finding:
         chain=(resource,),
         checked=False,
         skip_reason=reason.skip_reason,
+        is_for_advise=reason.is_for_advise,
     )

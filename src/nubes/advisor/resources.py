@@ -1,10 +1,12 @@
 """What a rule looks at: a resource of a plan, or an instance that only the cloud knows."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, Self, TypeAlias
 
+from nubes.advisor.dropped_key import DroppedKey
+from nubes.advisor.order import Order
 from nubes.api.models import InstanceSummary
 from nubes.catalog.model import ValuePath
 from nubes.catalog.resource_types import (
@@ -15,6 +17,7 @@ from nubes.catalog.resource_types import (
     ServiceOperationType,
     SubresourceType,
 )
+from nubes.common.messages import Text, tr, trn
 from nubes.common.sentinels import UNKNOWN, is_known
 from nubes.common.terminal import one_line, quoted
 from nubes.values.attributes import from_attributes, get_attribute
@@ -38,6 +41,9 @@ class Resource:
     address: str | None = None
     # For a top-level attribute, the resources that its expression refers to.
     links: dict[str, list["Resource"]] = field(default_factory=dict, repr=False)
+    # For an unknown attribute or field, the resource whose id it is, where that is certain.
+    id_sources: dict[tuple[str, ...], "Resource"] = field(default_factory=dict, repr=False)
+    order: Order | None = field(default=None, repr=False)
     row: InstanceSummary | None = None
     # A create that takes up this configuration's own unfinished instance.
     reattaching: bool = False
@@ -49,6 +55,8 @@ class Resource:
     importing: bool = False
     creates_first: bool = False  # a replacement under create_before_destroy
     deposed: str | None = None  # the key of an old object that an earlier replacement failed to destroy
+    dropped_keys: tuple[DroppedKey, ...] = ()
+    unplanned: Sequence["Resource"] = field(default=(), repr=False)  # what a plan that ended with an error lacks
 
     @classmethod
     def planned(
@@ -138,6 +146,10 @@ class Resource:
         linked = {attribute: parents[0].name} if len(parents) == 1 else {}
         return label_of(self.resource_type, {**self.attributes, **linked})
 
+    def waits_for(self, other: "Resource") -> bool | None:
+        """Whether Terraform applies `other` first. None if that cannot be told, as while it plans."""
+        return self.order.follows(other.order) if self.order and other.order else None
+
     def sets(self, path: ValuePath) -> bool:
         """Whether the configuration gives this attribute a value."""
         if self.written is not None:
@@ -155,15 +167,25 @@ def label_of(resource_type: BaseType, attributes: Attributes) -> str:
     """A resource's type, with its display name or with its key and its parent."""
     if not isinstance(resource_type, ChildType | ServiceOperationType):
         name = attributes.get("resource_name")
-        shown = quoted(name) if name and isinstance(name, str) else "(name known after apply)"
-        return f"{resource_type.type_name} {shown}"
+        if name and isinstance(name, str):
+            return f"{resource_type.type_name} {quoted(name)}"
+        return str(tr("{type} (name known after apply)", type=resource_type.type_name))
     words = [resource_type.type_name]
     if isinstance(resource_type, SubresourceType):
         values = from_attributes(resource_type, attributes)
         key = [values.get(path) for path in resource_type.key if not resource_type.attributes[path].sensitive]
         words += [quoted(part) for part in key if part is not None and is_known(part)]
     parent = attributes.get(resource_type.parent_attribute)
-    return " ".join([*words, f"on {quoted(parent)}"] if isinstance(parent, str) else words)
+    label = " ".join(words)
+    return (
+        str(tr("{resource} on {parent}", resource=label, parent=quoted(parent))) if isinstance(parent, str) else label
+    )
+
+
+def listed(names: Sequence[object], most: int = 3) -> Text | str:
+    """Lists the first few names, and counts the rest."""
+    shown, rest = ", ".join(map(str, names[:most])), len(names) - most
+    return trn("{names} and {count} more", "{names} and {count} more", rest, names=shown) if rest > 0 else shown
 
 
 def written_in(resource_type: ResourceType, config: Attributes) -> frozenset[str]:

@@ -1,6 +1,5 @@
 """Findings and the account's summary during `terraform plan`. A plan with no change loads no rule and asks nothing."""
 
-import logging
 from collections.abc import Hashable, Iterable
 from typing import TYPE_CHECKING
 
@@ -16,8 +15,6 @@ if TYPE_CHECKING:
     from nubes.advisor.findings import Finding
     from nubes.advisor.resources import Resource
     from nubes.advisor.rule import Rule
-
-_log = logging.getLogger(__name__)
 
 
 class Preflight:
@@ -58,6 +55,7 @@ class Preflight:
         # a plan's until the first apply call, so no rule may be silent only because it saw an unrelated resource.
         if self._mode == "off" or self._session.apply_tracker.has_started or (prior is None and planned is None):
             return
+        from nubes.advisor.findings import NotChecked
         from nubes.advisor.resources import Resource, written_in
 
         written, is_replaced = written_in(resource_type, config or {}), (replacing or tainted) and not reattaching
@@ -84,11 +82,9 @@ class Preflight:
             return
         except Exception as error:
             # Any plan error blocks destroy as well, and a fault in a check must not.
-            _log.exception("a check failed")
-            cause = tr(
-                "A check failed with {error}. This is a bug in the provider: please report it.", error=repr(error)
+            diagnostics.add_warning(
+                Message(tr("not checked"), NotChecked.from_bug(error).message), subject=resource.label
             )
-            diagnostics.add_warning(Message(tr("not checked"), cause), subject=resource.label)
 
     def _load_rules(self) -> "list[Rule]":
         from nubes.advisor.rule_selection import chosen_rules
@@ -147,9 +143,12 @@ class Preflight:
         body: list[Paragraph] = []
         for group in groups:
             body += [*group[0].message.body, f"  rule: {', '.join(finding.rule for finding in group)}"]
-        body.append(
-            tr("Other rules and resources of this plan may be skipped for the same reason. It is said only here.")
-        )
+        if any(group[0].is_for_advise for group in groups):
+            body.append(tr("Run `nubes advise` on the saved plan: it has the whole graph."))
+        if not all(group[0].is_for_advise for group in groups):
+            body.append(
+                tr("Other rules and resources of this plan may be skipped for the same reason. It is said only here.")
+            )
         first = groups[0][0]
         message = Message(first.message.headline, *body, facts={"severity": "info"})
         diagnostics.add_warning(message, subject=first.resource.label)

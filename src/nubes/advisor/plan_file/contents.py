@@ -40,6 +40,9 @@ class Plan:
     provider_blocks: dict[str, ProviderBlock] = field(default_factory=dict)  # by key
     # None where the resource's block is gone and there are several provider blocks: the plan does not tell which.
     providers: dict[Resource, ProviderBlock | None] = field(default_factory=dict)
+    document: PlanDocument = field(default_factory=PlanDocument, repr=False)
+    changes: dict[Resource, ResourceChange] = field(default_factory=dict, repr=False)
+    variables: dict[str, Any] = field(default_factory=dict, repr=False)  # of the root module
     blocks: dict[Resource, Block] = field(default_factory=dict)
     secrets: dict[Resource, list[Any]] = field(default_factory=dict)  # what Terraform would not print
     hidden: dict[Resource, set[ValuePath]] = field(default_factory=dict)  # the paths of the attributes that hold those
@@ -51,7 +54,8 @@ class Plan:
 
 def read_plan(document: PlanDocument, catalog: Catalog, local_references: LocalReferences = lambda *_: None) -> Plan:
     """Builds the resources of a plan, and links each to those that its expressions refer to."""
-    graph, plan = Graph(document, local_references), Plan(provider_blocks=provider_blocks(document))
+    graph, plan = Graph(document, local_references), Plan(document=document, provider_blocks=provider_blocks(document))
+    plan.variables = {name: variable.value for name, variable in document.variables.items()}
     for change in document.resource_changes:
         if change.mode == "managed" and (resource_type := catalog.resource_types.get(change.type)):
             _add_change(plan, resource_type, change, graph.configured(change.address))
@@ -92,6 +96,7 @@ def _add_change(
         added.append(_resource(resource_type, change, block))
         plan.resources.append(added[-1])
     for resource in added:
+        plan.changes[resource] = change
         plan.secrets[resource] = secrets_of(resource, facts)
         plan.marked[resource] = marked_values(resource, facts)
         plan.hidden[resource] = hidden_paths(resource_type, facts.after_sensitive or facts.before_sensitive)

@@ -44,6 +44,10 @@ class ResourceChange(Struct, frozen=True, kw_only=True):
     change: Change
 
 
+class OutputChange(Struct, frozen=True):
+    actions: list[str] = []
+
+
 class ActionTrigger(Struct, frozen=True):
     triggering_resource_address: str = ""
 
@@ -125,8 +129,10 @@ class Variable(Struct, frozen=True):
 class PlanDocument(Struct, frozen=True):
     resource_changes: list[ResourceChange] = []
     action_invocations: list[ActionInvocation] = []
+    output_changes: dict[str, OutputChange] = {}
     configuration: Configuration = Configuration()
     variables: dict[str, Variable] = {}
+    prior_state: dict[str, Any] | None = None
     complete: bool = True
     errored: bool = False
 

@@ -26,12 +26,22 @@ def load_plan(file: Path, folder: Path) -> PlanDocument:
         content = read_bytes(file, PLAN)
         if content.startswith(SAVED_PLAN_START) and file.is_file():
             _check_unpacked_size(content, file)
-            content = _show_as_json(file, folder)
+            # Terraform and OpenTofu each refuse the other's plans, so both are tried.
+            programs = [Path(found) for found in map(shutil.which, ("terraform", "tofu")) if found]
+            content = _show_as_json(file, folder, programs)
     except UnreadableError as error:
         raise PlanError(error.message, remedies=[HOW_TO_MAKE]) from None
     except LimitError as error:
         raise PlanError(error.message) from None
     return decode_plan(content, str(file))
+
+
+def show_plan(program: Path, file: Path, folder: Path) -> PlanDocument:
+    """Reads a plan that `program` has saved, encrypted or not. Raises PlanError."""
+    try:
+        return decode_plan(_show_as_json(file, folder, [program]), str(file))
+    except LimitError as error:
+        raise PlanError(error.message) from None
 
 
 def _check_unpacked_size(content: bytes, file: Path) -> None:
@@ -40,15 +50,15 @@ def _check_unpacked_size(content: bytes, file: Path) -> None:
         check_size(sum(member.file_size for member in archive.infolist()), f"{file}, unpacked", PLAN)
 
 
-def _show_as_json(file: Path, folder: Path) -> bytes:
-    """Turns a saved plan into JSON. Terraform and OpenTofu each refuse the other's plans, so both are tried."""
+def _show_as_json(file: Path, folder: Path, programs: list[Path]) -> bytes:
+    """Turns a saved plan into JSON, with the first program that can."""
     complaints = []
-    for program in filter(None, map(shutil.which, ("terraform", "tofu"))):
-        done = _run_show(Path(program), file, folder)
+    for program in programs:
+        done = _run_show(program, file, folder)
         if done.returncode == 0:
             return done.stdout
         output = done.stderr.decode(errors="replace").strip()
-        complaints.append(tr("{program} said: {output}", program=Path(program).name, output=output))
+        complaints.append(tr("{program} said: {output}", program=program.name, output=output))
     raise PlanError(
         tr(
             "{file} looks like a saved plan, but could not be turned into JSON in the folder {folder}.",
