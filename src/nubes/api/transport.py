@@ -6,10 +6,8 @@ import ssl
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 from typing import Any, Literal
 from urllib.parse import urlencode, urlsplit
-from urllib.request import getproxies, proxy_bypass
 
 import httpx
 
@@ -35,11 +33,10 @@ from nubes.api.replies import (
     support_references,
     with_remedies,
 )
-from nubes.common.files import FileError, read_text
+from nubes.api.route import Route, route_to, unusable_proxy
+from nubes.api.trust import is_untrusted_certificate
 from nubes.common.json_values import MAX_DEPTH, TooDeepError, decode_json
-from nubes.common.limits import CA_FILE
 from nubes.common.messages import Message, Paragraph, tr
-from nubes.common.network import is_loopback
 from nubes.common.secrets import Redactor
 
 log = logging.getLogger(__name__)
@@ -199,31 +196,25 @@ class Transport:
             try:
                 self._clients[reading] = httpx.AsyncClient(
                     headers=headers if reading else headers | {"Connection": "close"},
-                    verify=self._tls,
-                    proxy=None if self._network else _proxy_for(self.connection.endpoint),
+                    verify=self._route.tls,
+                    proxy=None if self._network else self._route.proxy,
                     trust_env=False,
                     limits=httpx.Limits(max_connections=None, max_keepalive_connections=32 if reading else 0),
                     timeout=httpx.Timeout(None, connect=_CONNECT_TIMEOUT),
                     transport=self._network,
                 )
-            except (ValueError, ImportError, httpx.InvalidURL) as error:
-                remedy = tr("Set HTTPS_PROXY to an http:// or https:// proxy, or unset it.")
-                raise UnreachableError(tr("the proxy settings are not usable"), str(error), remedies=[remedy]) from None
+            except ImportError as error:
+                raise unusable_proxy(error) from None
         return self._clients[reading]
 
     @cached_property
-    def _tls(self) -> ssl.SSLContext:
-        # Loading the trusted roots is slow, and plain HTTP has no use for them.
-        verify = not self.connection.insecure and urlsplit(self.connection.endpoint).scheme == "https"
-        context = httpx.create_ssl_context(verify=verify)
-        if verify and self.connection.ca_file:
-            _trust(context, self.connection.ca_file)
-        return context
+    def _route(self) -> Route:
+        return route_to(self.connection.endpoint, self.connection.ca_file, insecure=self.connection.insecure)
 
     def _unreachable(self, error: httpx.HTTPError) -> UnreachableError:
         endpoint, reason = self.connection.endpoint, self.shown(str(error))
         cause = f"{endpoint}: {reason}" if reason else tr("{endpoint}: the connection timed out.", endpoint=endpoint)
-        if _caused_by(error, ssl.SSLCertVerificationError):
+        if is_untrusted_certificate(error):
             remedy = tr(
                 "If the endpoint or your proxy uses a private CA, set ca_file or NUBES_CA_FILE to its certificate."
             )
@@ -268,30 +259,3 @@ def _decoded(what: str, body: bytes, expect: Expected) -> Any:
             cause = tr("{request}: the reply cannot be read as JSON: {reason}.", request=what, reason=str(error))
     remedy = tr("Check api_endpoint and any proxy.")
     raise BadReplyError(tr("the Nubes API sent a broken reply"), cause, remedies=[remedy], transient=transient)
-
-
-def _trust(context: ssl.SSLContext, ca_file: Path) -> None:
-    """Adds the certificates of a private CA. Raises SettingsError."""
-    remedies = [tr("Point it at the CA's certificate in PEM form.")]
-    try:
-        pem = read_text(ca_file, CA_FILE)
-        # An empty text would be taken for a missing argument, and not for a bad file.
-        context.load_verify_locations(cadata=pem.encode("ascii", errors="ignore").decode() or "empty")
-    except FileError as error:
-        raise SettingsError("ca_file", error.message, remedies=remedies) from None
-    except OSError as error:
-        raise SettingsError("ca_file", f"{ca_file}: {error}", remedies=remedies) from None
-
-
-def _proxy_for(endpoint: str) -> str | None:
-    """The proxy to use. httpx's own reading of NO_PROXY fails on common entries, such as an IPv6 range."""
-    url, proxies = urlsplit(endpoint), getproxies()
-    proxy = proxies.get(url.scheme) or proxies.get("all")
-    # A proxy would see the token that we allow in plain text only because it stays on this machine.
-    if not proxy or proxy_bypass(url.netloc) or (url.scheme == "http" and is_loopback(url.hostname or "")):
-        return None
-    return proxy if "://" in proxy else f"http://{proxy}"
-
-
-def _caused_by(error: BaseException | None, cause: type[BaseException]) -> bool:
-    return error is not None and (isinstance(error, cause) or _caused_by(error.__cause__ or error.__context__, cause))

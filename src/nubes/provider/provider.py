@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from nubes.api.backoff import Clock
 from nubes.api.errors import SettingsError
 from nubes.catalog.catalog import Catalog
+from nubes.common.messages import language_warning
 from nubes.common.sentinels import is_known
 from nubes.common.settings import Settings
 from nubes.plugin.contract import Action, DataSource, EphemeralResource, Identity, ListResource, ProviderError, Resource
@@ -76,9 +77,15 @@ class NubesProvider:
         return generated_config(resource, state)
 
     def validate(self, config: Object, diagnostics: Diagnostics) -> None:
+        if warning := language_warning():
+            diagnostics.add_warning(warning)
         check_written("provider", config, diagnostics)
 
     def configure(self, config: Object, diagnostics: Diagnostics) -> None:
+        from nubes.tools.install.lock_file import version_warnings
+
+        for warning in version_warnings():
+            diagnostics.add_warning(warning)
         known = {name: value for name, value in config.items() if is_known(value)}
         try:
             self._session.configure(Settings(known), unknown=config.keys() - known.keys())
