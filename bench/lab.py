@@ -72,15 +72,16 @@ class Lab:
     def __init__(self, folder: Path, runs: int) -> None:
         self.runs = runs
         self.binary = find_terraform()
+        self.plugin = mirror.find_plugin()
         self._folder = folder
 
     @contextmanager
-    def stand(self, *, metered: bool = False) -> Iterator[Stand]:
-        """`metered` puts a meter around the plugin, which slows its start, so that such a stand is not timed."""
+    def stand(self, *, metered: Path | None = None) -> Iterator[Stand]:
+        """`metered` is a plugin to run inside a meter. That slows its start, so such a stand is not timed."""
         folder = Path(mkdtemp(dir=self._folder))
-        plugin, usage_file = mirror.find_plugin(), folder / "usage"
+        plugin, usage_file = self.plugin, folder / "usage"
         if metered:
-            command = shlex.join([*_USAGE, str(usage_file), str(plugin)])
+            command = shlex.join([*_USAGE, str(usage_file), str(metered)])
             plugin = folder / "metered"
             plugin.write_text(f"#!/bin/sh\nexec {command}\n")
             plugin.chmod(0o755)

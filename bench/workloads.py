@@ -72,6 +72,20 @@ def postgres_with_subresources(control: Control) -> str:
     """
 
 
+def topics(control: Control, count: int, parent: str) -> str:
+    """Seeds a Kafka, and gives the configuration that makes topics in it."""
+    uid = control.seed("kafka", parent)
+    return f"""
+        resource "nubes_kafka_topic" "each" {{
+          count      = {count}
+          kafka_id   = "{uid}"
+          name_topic = "topic-${{count.index}}"
+          partitions = 3
+          replicas   = 1
+        }}
+    """
+
+
 def mixed_account(control: Control, size: int) -> None:
     seed_storage(control)
     for service, share in (("s3bucket", 0.5), ("redis", 0.2), ("postgres", 0.1), ("nodejs", 0.1), ("dummy", 0.1)):
