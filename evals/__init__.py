@@ -1,0 +1,1 @@
+"""Measurements of how good the advice is. They are not shipped."""

@@ -1,0 +1,1 @@
+"""Scores the plan, `nubes advise` and `--fix` on broken and sound configurations."""

@@ -1,0 +1,4 @@
+machines = {
+  gate   = { cpu = 2, ram = 4, public = true }
+  worker = { cpu = 4, ram = 8 }
+}

@@ -1,0 +1,4 @@
+postgres = {
+  release = "16"
+  disk    = 50
+}

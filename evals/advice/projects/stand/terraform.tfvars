@@ -1,0 +1,3 @@
+vdc      = { cpu = 32, memory = 64, disk = 400 }
+balancer = true
+workers  = 3
