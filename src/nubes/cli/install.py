@@ -34,12 +34,15 @@ def install(
 ) -> None:
     """Let `terraform init` and `tofu init` find this provider offline."""
     from nubes.common.settings import Settings
+    from nubes.tools.install.lock_file import keep_installable, version_warning
     from nubes.tools.install.stands import wrong_stand_warning
 
     folder = (folder or mirror.default_folder()).expanduser().absolute()
     with exit_on_error():
         source = mirror.Address.parse(address)
-        mirror.install(folder, source, version, mirror.find_plugin())
+        plugin = mirror.find_plugin()
+        mirror.install(folder, source, version, plugin)
+        outdated = keep_installable(Path.cwd(), folder, source, plugin)
 
     say(tr("Installed {source} {version} in {folder}", source=source, version=version, folder=folder), style="green")
     out.line()
@@ -54,5 +57,7 @@ def install(
         )
     for obstacle in cli_config.obstacles(folder, source):
         warn(obstacle)
+    for locked in outdated:
+        warn(version_warning(locked))
     if version != __version__ and (warning := wrong_stand_warning(version, Settings().text("api_endpoint"))):
         warn(warning)

@@ -102,6 +102,9 @@ def test_a_private_ca(doctor, cli_env, tmp_path):
         assert alarms(doctor()) == {"connection.tls": "failed"}
         assert doctor(NUBES_CA_FILE=str(tmp_path / "ca.pem"))["connection.tls"]["status"] == "ok"
         assert doctor(NUBES_INSECURE="true")["connection.tls"]["status"] == "warning"
+        for variable in ("NUBES_CA_FILE", "SSL_CERT_FILE"):
+            settings = doctor("--offline", **{variable: "missing.pem"})["connection.settings"]
+            assert (settings["summary"], "missing.pem" in settings["remedy"]) == (f"{variable} is not usable.", True)
 
 
 def test_faults_of_the_installation(doctor, cli_env, tmp_path):

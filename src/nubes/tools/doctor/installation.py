@@ -8,11 +8,12 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
+from nubes import __version__
 from nubes.common.handshake import MAGIC_COOKIE, PROTOCOL_VERSION
 from nubes.common.json_values import decode_json, lookup
 from nubes.common.messages import Message, Text, bullets, tr
 from nubes.tools.doctor.check import Check, Verdict
-from nubes.tools.install import cli_config, mirror, terraform
+from nubes.tools.install import cli_config, lock_file, mirror, terraform
 from nubes.tools.install.errors import InstallError
 
 _TIMEOUT_SECONDS = 30
@@ -25,6 +26,7 @@ def check_installation() -> Iterator[Check]:
     yield _mirror(entries)
     yield _plugins(sorted({entry.plugin for entry in entries if entry.plugin}))
     yield _cli_configuration(entries)
+    yield _lock_file()
 
 
 def _terraform() -> Check:
@@ -153,3 +155,20 @@ def _cli_configuration(entries: list[mirror.Installed]) -> Check:
     return Check(
         id_, "ok", tr("`init` takes the provider from the mirror."), details=list(map(str, cli_config.config_files()))
     )
+
+
+def _lock_file() -> Check:
+    id_ = "installation.lock_file"
+    launchers = lock_file.launchers_in(Path(lock_file.NAME))
+    if not launchers:
+        return Check(id_, "skipped", tr("No lock file in this folder names what `nubes install` writes."))
+    for locked in launchers:
+        if locked.is_another_release:
+            warning = lock_file.version_warning(locked)
+            summary = tr(
+                "The lock file names {locked}, but this package is {package}.",
+                locked=locked.version,
+                package=__version__,
+            )
+            return Check(id_, "warning", summary, bullets(warning.remedies))
+    return Check(id_, "ok", tr("The lock file fits this package, which is {package}.", package=__version__))

@@ -6,10 +6,11 @@ from datetime import UTC, datetime, timedelta
 
 from nubes.api.client import Client
 from nubes.api.connection import Connection
-from nubes.api.errors import NubesError, SettingsError
+from nubes.api.errors import NubesError, SettingsError, UnreachableError
+from nubes.api.route import route_to
 from nubes.common.messages import Text, tr
 from nubes.common.secrets import Redactor
-from nubes.common.settings import Settings
+from nubes.common.settings import Settings, variable_of
 from nubes.tools.doctor.account import check_account
 from nubes.tools.doctor.assumptions import check_assumptions
 from nubes.tools.doctor.assumptions.probe import Evidence
@@ -35,14 +36,16 @@ async def run_checks(redactor: Redactor, bar: ProgressBar, *, offline: bool, lim
     try:
         connection = Connection.from_settings(settings)
         longest_job = timedelta(seconds=settings.operation_timeout)
+        # It reads the CA files, which a client would do only at its first request.
+        route_to(connection.endpoint, connection.ca_file, insecure=connection.insecure)
         client = Client(connection, redactor)
+    except UnreachableError as error:
+        yield Check("connection.settings", "failed", tr("The proxy settings are not usable."), detail_of(error))
+        return
     except SettingsError as error:
-        yield Check(
-            "connection.settings",
-            "failed",
-            tr("{variable} is not usable.", variable=f"NUBES_{error.argument.upper()}"),
-            detail_of(error),
-        )
+        variable = error.argument if error.argument.isupper() else variable_of(error.argument)
+        summary = tr("{variable} is not usable.", variable=variable)
+        yield Check("connection.settings", "failed", summary, detail_of(error))
         return
     source = connection.token_file or "NUBES_API_TOKEN"
     yield Check(

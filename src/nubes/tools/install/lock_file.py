@@ -12,7 +12,7 @@ from nubes.common.files import FileError, read_text
 from nubes.common.limits import TERRAFORM_FILE
 from nubes.common.messages import Message, tr
 from nubes.tools.install.errors import InstallError
-from nubes.tools.install.mirror import DEFAULT_ADDRESS, LAUNCHER, Address, is_version, launcher_name
+from nubes.tools.install.mirror import DEFAULT_ADDRESS, LAUNCHER, Address, install, installed, is_version, launcher_name
 
 NAME = ".terraform.lock.hcl"
 
@@ -32,9 +32,10 @@ class Locked:
     version: str
 
     @property
-    def is_borrowed(self) -> bool:
-        """Whether the version was chosen to satisfy a pin on the Go provider, and so names no release of ours."""
-        return str(self.address) != DEFAULT_ADDRESS and _numbers(self.version)[0] in _GO_PROVIDER_MAJORS
+    def is_another_release(self) -> bool:
+        """Whether the version is not the package's. One that satisfies a pin on the Go provider is only a label."""
+        is_label = str(self.address) != DEFAULT_ADDRESS and _numbers(self.version)[0] in _GO_PROVIDER_MAJORS
+        return self.version != __version__ and not is_label
 
     @property
     def is_newer(self) -> bool:
@@ -59,22 +60,27 @@ def launchers_in(file: Path) -> list[Locked]:
     return found
 
 
-def launchers_below(folder: Path) -> list[Locked]:
-    """Lists the launchers of the lock files in a project's folder, and a few levels below it."""
-    is_project = folder not in (Path.home(), Path(folder.anchor))
-    patterns = ["*/" * depth + NAME for depth in range(_SEARCH_DEPTH if is_project else 1)]
-    # Unlike Path.glob, this skips hidden folders such as .terraform, and those that cannot be read.
-    names = [name for pattern in patterns for name in sorted(glob.glob(pattern, root_dir=folder))]  # noqa: PTH207
-    return [locked for name in names for locked in launchers_in(folder / name)]
+def keep_installable(project: Path, mirror: Path, address: Address, plugin: Path) -> list[Locked]:
+    """Adds to the mirror the earlier versions that a project's lock files name, so that `init` passes after an upgrade.
+
+    Returns one entry for each version that is not the package's, unless it has an installation of its own.
+    """
+    plugins = {entry.version: entry.plugin for entry in installed(mirror) if entry.address == address}
+    found: dict[str, Locked] = {}
+    for locked in _launchers_below(project):
+        other = plugins.get(locked.version)
+        has_its_own = other is not None and other.resolve() != plugin.resolve()
+        if locked.address in address.spellings() and locked.is_another_release and not has_its_own:
+            found.setdefault(locked.version, locked)
+    for locked in found.values():
+        if not locked.is_newer:
+            install(mirror, address, locked.version, plugin)
+    return list(found.values())
 
 
 def version_warnings(file: Path = Path(NAME)) -> list[Message]:
     """Warns of each launcher in a lock file whose version is not the package's. Terraform runs a plugin beside it."""
-    return [
-        version_warning(locked)
-        for locked in launchers_in(file)
-        if locked.version != __version__ and not locked.is_borrowed
-    ]
+    return [version_warning(locked) for locked in launchers_in(file) if locked.is_another_release]
 
 
 def version_warning(locked: Locked) -> Message:
@@ -97,15 +103,24 @@ def version_warning(locked: Locked) -> Message:
             locked=locked.version,
         ),
         tr(
-            "{file} names {address} {locked}. The mirror starts the installed package under that name, so {package} "
-            "is what runs. A state that a newer version has written may not open in an older one.",
+            "{file} names {address} {locked}, but the installed package is {package}, and the package is what runs. "
+            "A state that a newer version has written may not open in an older one.",
             file=locked.file,
             address=locked.address,
             locked=locked.version,
             package=__version__,
         ),
-        remedies=[match_lock] if locked.is_newer else [upgrade, match_lock],
+        remedies=[match_lock, upgrade] if locked.is_newer else [upgrade, match_lock],
     )
+
+
+def _launchers_below(folder: Path) -> list[Locked]:
+    """Lists the launchers of the lock files in a project's folder, and a few levels below it."""
+    is_project = folder not in (Path.home(), Path(folder.anchor))
+    patterns = ["*/" * depth + NAME for depth in range(_SEARCH_DEPTH if is_project else 1)]
+    # Unlike Path.glob, this skips hidden folders such as .terraform, and those that cannot be read.
+    names = [name for pattern in patterns for name in sorted(glob.glob(pattern, root_dir=folder))]  # noqa: PTH207
+    return [locked for name in names for locked in launchers_in(folder / name)]
 
 
 def _launcher_hash(address: Address, version: str) -> str:

@@ -7,7 +7,7 @@ from nubes.api.models import Instance, Status
 from nubes.api.vault import ENVELOPE_KEYS, VALUE_KEYS
 from nubes.catalog.resource_types import SubresourceType
 from nubes.common.json_values import decode_json, is_empty, is_uuid, lookup
-from nubes.common.messages import tr
+from nubes.common.messages import tr, trn
 from nubes.common.sentinels import is_masked
 from nubes.engine.plan.subresource_lookup import items_of
 from nubes.tools.doctor.assumptions.probe import Evidence, ProbeResult, ok_unless, skipped
@@ -134,5 +134,10 @@ async def vault(evidence: Evidence) -> ProbeResult:
     if len(content) == 1 or name in of_accounts:
         return ProbeResult("ok", tr("A secret comes as an object with no known envelope."))
     return ProbeResult(
-        "warning", tr("A secret comes in an unknown envelope of {count} keys, which is kept whole.", count=len(content))
+        "warning",
+        trn(
+            "A secret comes in an unknown envelope of {count} key, which is kept whole.",
+            "A secret comes in an unknown envelope of {count} keys, which is kept whole.",
+            len(content),
+        ),
     )

@@ -1,7 +1,7 @@
 """Probes of the listing of instances."""
 
 from nubes.api.models import Status
-from nubes.common.messages import tr
+from nubes.common.messages import tr, trn
 from nubes.tools.doctor.assumptions.probe import Evidence, ProbeResult, ok_unless, skipped
 from nubes.values.basics import name_key
 
@@ -18,7 +18,14 @@ async def paging(evidence: Evidence) -> ProbeResult:
     if len(first) != 1:
         problems.append(tr("The listing ignores pageSize."))
     if total != count:
-        problems.append(tr("The total is {total}, but the listing has {count} rows.", total=total, count=count))
+        problems.append(
+            trn(
+                "The total is {total}, but the listing has {count} row.",
+                "The total is {total}, but the listing has {count} rows.",
+                count,
+                total=total,
+            )
+        )
     if beyond:
         problems.append(tr("A page past the end is not empty."))
     if problems:
@@ -64,7 +71,9 @@ async def deleted_instance(evidence: Evidence) -> ProbeResult:
     instance = await evidence.client.instances.read(row.uid)
     if instance and instance.status is not Status.DELETED:
         return ProbeResult(
-            "failed", tr("An instance that is listed as deleted reads as alive."), ((row, instance.status),)
+            "failed",
+            tr("An instance that is listed as deleted reads as alive."),
+            ((row, f"status: {instance.status}"),),
         )
     if instance:
         return ProbeResult("ok", tr("A deleted instance stays listed, and reads as deleted."))
