@@ -1,5 +1,6 @@
 # Needs only Python 3.11 or later. Choose one with `make PYTHON=python3.12`.
 PYTHON ?= python3
+CHECK_PYTHON = $(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed: make PYTHON=python3.12")'
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 TOOLS := .tools/bin
@@ -9,7 +10,7 @@ BUILDER := build/venv/bin
 INSTALLED_FROM := pyproject.toml requirements.lock $(wildcard src/nubes/locale/*/LC_MESSAGES/*.po)
 STUBS := src/nubes/plugin/wire_pb2.py src/nubes/plugin/wire_pb2.pyi
 
-.PHONY: help demo test quick bench fuzz lint format docs translations eval-advice eval-ai lock lowest stubs dist dist-check
+.PHONY: help demo test quick bench fuzz lint format docs translations eval-advice eval-ai lock lowest stubs dist sign dist-check
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' Makefile
@@ -53,15 +54,21 @@ eval-advice: .venv/.dev ## Score the plan, `nubes advise` and `--fix` on broken 
 eval-ai: .venv/.dev ## Score the model that NUBES_AI_* names on design faults that no rule finds
 	PYTHONDONTWRITEBYTECODE= $(BIN)/python -m evals.ai $(ARGS)
 
-dist: | $(BIN)/python ## Build the wheel, the sdist and this platform's self-contained zip into dist/
+# It leaves .venv alone, so that it can also run in a container.
+dist: ## Build the wheel, the sdist and this platform's zip into dist/; GPG_FINGERPRINT=<key> signs them
+	@$(CHECK_PYTHON)
 	rm -rf build dist
-	$(BIN)/python -m venv build/venv
+	$(PYTHON) -m venv build/venv
 	$(BUILDER)/pip install --quiet --disable-pip-version-check build pyinstaller==6.22.3
 	$(BUILDER)/python -m build --outdir dist
 	$(BUILDER)/pip install --quiet --disable-pip-version-check --constraint requirements.lock "$$(ls dist/*.whl)[s3]"
 	$(BUILDER)/pyinstaller --log-level WARN --workpath build/work --distpath build release/provider.spec
 	$(BUILDER)/python release/pack.py zip build/provider dist
 	$(BUILDER)/python release/pack.py index dist
+
+sign: ## Write the checksums of the zips in dist/ again, and sign them with GPG_FINGERPRINT=<key>
+	@test -n "$(GPG_FINGERPRINT)" || { echo "Name the key: make sign GPG_FINGERPRINT=<key>" >&2; exit 1; }
+	$(PYTHON) release/pack.py index dist
 
 dist-check: .venv/.dev ## Install what `make dist` built, and the last commit, as users do, and run the stand on each
 	$(BIN)/pytest release $(ARGS)
@@ -85,7 +92,7 @@ stubs: $(TOOLS)/uv ## Generate the protocol's Python code from wire.proto
 	done
 
 $(BIN)/python:
-	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed: make PYTHON=python3.12")'
+	@$(CHECK_PYTHON)
 	$(PYTHON) -m venv .venv || { rm -rf .venv; exit 1; }
 
 .venv/.runtime: $(INSTALLED_FROM) | $(BIN)/python
