@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from nubes.tools.doctor.check import Check
 
 _STYLES = {"ok": "green", "warning": "yellow", "failed": "bold red", "skipped": "dim"}
+_LABELS = {"ok": tr("ok"), "warning": tr("warning"), "failed": tr("failed"), "skipped": tr("skipped")}
 _HEADINGS = {
     "installation": tr("Installation"),
     "connection": tr("Connection"),
@@ -79,7 +80,8 @@ def _show(check: "Check", redactor: "Redactor", *, opens_group: bool) -> None:
                 len(lines) - _LINES_SHOWN,
             )
         ]
-    body = indent("\n".join(str(line) for line in [*lines, check.remedy] if line), " " * 13)
+    width = max(len(str(label)) for label in _LABELS.values()) + 2
+    body = indent("\n".join(str(line) for line in [*lines, check.remedy] if line), " " * (width + 4))
     # A check may quote the platform, so the stricter masking applies.
     text = redactor.redact(f"{check.name}: {check.summary}\n{body}".rstrip())
-    out.print(StyledText.assemble((f"  {check.verdict:9}", _STYLES[check.verdict]), render(text)))
+    out.print(StyledText.assemble((f"  {_LABELS[check.verdict]!s:{width}}", _STYLES[check.verdict]), render(text)))

@@ -20,8 +20,13 @@ PROVIDER_SCHEMA = Schema(
         ),
         "api_token": _argument("The token from the personal cabinet.", sensitive=True),
         "api_token_file": _argument("A file that holds the token. It is read again after a 401."),
-        "insecure": _argument("Skips TLS verification, and allows plain HTTP to any host. Default: `false`.", "bool"),
-        "ca_file": _argument("A PEM file with a private CA, trusted beside the public ones."),
+        "insecure": _argument(
+            "Skips TLS verification of the API, a proxy and S3, and allows plain HTTP to any host. Default: `false`.",
+            "bool",
+        ),
+        "ca_file": _argument(
+            "A PEM or DER file with a private CA, trusted beside the system's for the API, a proxy and S3."
+        ),
         "referer": _argument(
             "The `Referer` header, for the filter in front of the API. Default: the endpoint's origin."
         ),
