@@ -55,4 +55,8 @@ class _File(msgspec.Struct, forbid_unknown_fields=True):
 
 
 def load(half: str) -> dict[str, Case]:
-    return msgspec.convert(yaml.safe_load((_FOLDER / "cases" / f"{half}.yaml").read_text()), _File).cases
+    return read_cases(_FOLDER / "cases" / f"{half}.yaml")
+
+
+def read_cases(file: Path) -> dict[str, Case]:
+    return msgspec.convert(yaml.safe_load(file.read_text()), _File).cases

@@ -12,7 +12,7 @@ _DESTRUCTIVE = ("delete", "redeploy", "rollback", "recovery", "restart", "suspen
 
 
 class SetupError(Exception):
-    """The case's first day does not apply."""
+    """The case cannot be run, so it has no score."""
 
 
 @dataclass
@@ -51,7 +51,7 @@ class Score:
 
 
 def score(case: Case, site: Site) -> Score:
-    _set_up(case, site)
+    set_up(case, site)
     plan = site.plan()
     result = Score(case.fault, remarks.of_plan(plan), plan_stopped=plan.code != 0)
     if not site.plan_file.exists():
@@ -73,7 +73,7 @@ def score(case: Case, site: Site) -> Score:
 
 def check_label(case: Case, site: Site) -> tuple[bool, str]:
     """Applies the case. Returns whether it did what its label says, and what it did."""
-    _set_up(case, site)
+    set_up(case, site)
     effect = case.fault.effect if case.fault else None
     # With a target, Terraform makes only what the resource waits for, which is the worst order.
     targets = [f"-target={case.fault.about[0]}"] if case.fault and effect == "races" else []
@@ -87,7 +87,8 @@ def check_label(case: Case, site: Site) -> tuple[bool, str]:
     return effect == "loses" if destructive else effect in (None, "harms"), outcome
 
 
-def _set_up(case: Case, site: Site) -> None:
+def set_up(case: Case, site: Site) -> None:
+    """Brings the account and the folder to the moment before the case's plan."""
     for instance in case.cabinet:
         site.control.seed(**instance)
     if case.addresses:

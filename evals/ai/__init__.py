@@ -1,0 +1,1 @@
+"""Scores a language model on design faults that no rule finds."""
