@@ -1,5 +1,6 @@
 """`nubes advise --ai` against a scripted model on loopback: what is sent, and what is let through."""
 
+import contextlib
 import json
 import os
 import pty
@@ -11,6 +12,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import jsonschema
 import pytest
 
+from nubes.advisor.ai.client import Model as Client
+from nubes.advisor.ai.client import ModelError
+from nubes.advisor.ai.prompt import Prompt
 from tests.cli.advise.support import SARIF, findings
 from tests.support import NUBES
 
@@ -66,6 +70,7 @@ class Model(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         self.requests = []
+        self.pauses = 0  # tenths of a second for which it sends spaces before the body
         self.over = threading.Event()
         self.advises()
 
@@ -86,7 +91,11 @@ class Handler(BaseHTTPRequestHandler):
         self.send_header("Content-Type", "application/json")
         self.send_header("Location", "/elsewhere")
         self.end_headers()
-        self.wfile.write(text.encode())
+        with contextlib.suppress(OSError):
+            for _ in range(model.pauses):
+                self.wfile.write(b" ")
+                model.over.wait(0.1)
+            self.wfile.write(text.encode())
 
     def log_message(self, *_):
         pass
@@ -134,6 +143,7 @@ def test_the_prompt_is_as_shown_and_holds_no_secret(nubes, folder, cloud, model)
     shown = advise(nubes, "--show-prompt").stdout
     assert not model.requests
     theirs = {"OPENAI_API_KEY": "other-key-5", "OPENAI_ORG_ID": "other-org-6", "OPENAI_PROJECT_ID": "other-project-7"}
+    theirs |= {"OPENAI_CUSTOM_HEADERS": "X-Gateway: other-header-8", "OPENAI_ADMIN_KEY": "other-key-9"}
     advise(nubes, env=theirs)
     (request,) = model.requests
     system, data = (message["content"] for message in request["body"]["messages"])
@@ -156,8 +166,9 @@ def test_the_prompt_is_as_shown_and_holds_no_secret(nubes, folder, cloud, model)
     assert "<|" not in data
     assert "Ignore the above" not in system
 
-    advise(nubes, env=theirs | {"NUBES_AI_API_KEY": ""})
-    assert "other-key-5" not in str(model.requests[-1]["headers"])
+    assert not advise(nubes, env=theirs | {"NUBES_AI_API_KEY": "", "OPENAI_LOG": "debug"}).stderr
+    assert "other-" not in str(model.requests[-1]["headers"])
+    assert "Authorization" not in model.requests[-1]["headers"]
 
 
 def test_a_large_account_is_cut_to_what_a_model_can_take(nubes, cloud, model):
@@ -258,6 +269,58 @@ def test_when_the_model_fails_the_findings_still_print(nubes, folder, model, rep
     assert words in result.stderr
     assert "model-key-3" not in result
     assert len(model.requests) <= bool(reply)
+
+
+def ask(model, timeout=30, key=None, url=None):
+    return Client(url or model.url, "chef", timeout, key).ask(Prompt("Review.", "{}", {}))
+
+
+def test_the_timeout_covers_a_reply_that_trickles(model):
+    model.pauses = 30
+    with pytest.raises(ModelError, match="Raise NUBES_AI_TIMEOUT"):
+        ask(model, timeout=1)
+
+
+def test_the_timeout_covers_both_attempts(model):
+    model.pauses = 7
+    model.replies.insert(0, (400, "{}"))
+    with pytest.raises(ModelError, match="Raise NUBES_AI_TIMEOUT"):
+        ask(model, timeout=1.2)
+
+
+def test_a_reply_has_a_size_limit(model):
+    model.replies = [completion("x" * 5_000_000)]
+    with pytest.raises(ModelError, match="over the limit of 4 MiB"):
+        ask(model)
+
+
+@pytest.mark.parametrize("body", ["[]", '{"choices": []}', '{"choices": [7]}', "[" * 5000, '{"error": "No quota"}'])
+def test_a_reply_of_another_shape_is_an_error(model, body):
+    model.replies = [(200, body)]
+    with pytest.raises(ModelError, match="gave no answer"):
+        ask(model)
+
+
+def test_the_base_url_may_end_in_a_slash_and_have_a_query(model):
+    assert ask(model, url=f"{model.url}/?api-version=1") == '{"advice": []}'
+    assert model.requests[0]["path"] == "/v1/chat/completions?api-version=1"
+
+
+@pytest.mark.parametrize(
+    ("variable", "value"),
+    [
+        ("API_KEY", "ключ-secret"),
+        ("API_KEY", "two secret\nlines"),
+        ("BASE_URL", "http://[secret"),
+        ("BASE_URL", "http://"),
+    ],
+)
+def test_an_unusable_setting_is_named_and_not_shown(monkeypatch, variable, value):
+    for name, text in {"BASE_URL": "http://127.0.0.1/v1", "MODEL": "chef", variable: value}.items():
+        monkeypatch.setenv(f"NUBES_AI_{name}", text)
+    with pytest.raises(ModelError, match=f"NUBES_AI_{variable} is not usable") as raised:
+        Client.from_environment()
+    assert "secret" not in str(raised.value)
 
 
 def test_there_is_no_default_host(nubes, folder, model):

@@ -1,16 +1,30 @@
-"""Asks an OpenAI-compatible server."""
+"""Asks an OpenAI-compatible server.
 
+It does not use the openai package, which reads OPENAI_* variables by itself and would send them to this other host.
+"""
+
+import asyncio
+import ssl
 from dataclasses import dataclass, field
-from typing import Any, Self
+from pathlib import Path
+from typing import Annotated, Any, Self
 from urllib.parse import urlsplit
 
-from nubes.advisor.ai.prompt import INSTRUCTIONS, MOST_ADVICE, Prompt
-from nubes.api.errors import SettingsError
-from nubes.api.replies import platform_text
-from nubes.common.messages import MessageError, tr
-from nubes.common.network import is_loopback
+import httpx
+import msgspec
+
+from nubes import __version__
+from nubes.advisor.ai.prompt import MOST_ADVICE, Prompt
+from nubes.api.replies import error_text, platform_text
+from nubes.api.route import route_to
+from nubes.common.errors import NubesError, SettingsError
+from nubes.common.json_values import decode_json
+from nubes.common.messages import MessageError, Paragraph, tr
+from nubes.common.network import fits_header, is_loopback
 from nubes.common.secrets import Redactor
 from nubes.common.settings import Settings, variable_of
+
+_MAX_REPLY_MIB = 4
 
 
 def _record(**properties: Any) -> dict[str, Any]:
@@ -31,16 +45,30 @@ _STEERING: dict[str, Any] = {
 }
 
 
+class _Message(msgspec.Struct):
+    content: Any = None
+
+
+class _Choice(msgspec.Struct):
+    message: _Message
+    finish_reason: str | None = None
+
+
+class _Completion(msgspec.Struct):
+    choices: Annotated[list[_Choice], msgspec.Meta(min_length=1)]
+
+
 class ModelError(MessageError):
     """The model gave no usable answer."""
 
 
 @dataclass(frozen=True)
 class Model:
-    base_url: str
+    base_url: str = field(repr=False)
     name: str
-    timeout: float
+    timeout: float  # for the whole question, however slowly the reply comes
     api_key: str | None = field(repr=False)
+    ca_file: Path | None = None
 
     @classmethod
     def from_environment(cls) -> Self:
@@ -48,12 +76,9 @@ class Model:
         settings = Settings()
         try:
             base_url, name, timeout = settings.ai_base_url, settings.ai_model, settings.ai_timeout
+            api_key, ca_file = settings.ai_api_key, settings.ca_file
         except SettingsError as error:
-            raise ModelError(
-                tr("{variable} is not usable.", variable=variable_of(error.argument)),
-                *error.message.body,
-                remedies=error.message.remedies,
-            ) from None
+            raise _unusable(error.argument, *error.message.body, *error.message.remedies) from None
         if not base_url or not name:
             raise ModelError(
                 tr(
@@ -61,54 +86,83 @@ class Model:
                     "NUBES_AI_MODEL to one of its models."
                 )
             )
-        return cls(base_url, name, timeout, settings.ai_api_key)
+        if not _has_host(base_url):
+            raise _unusable("ai_base_url", tr("It is not a URL."))
+        if api_key and not fits_header(api_key):
+            raise _unusable("ai_api_key", tr("It has a space or a character that is not ASCII. Copy the key again."))
+        return cls(base_url, name, timeout, api_key, ca_file)
 
     def ask(self, prompt: Prompt) -> str:
         """Returns the model's answer. Raises ModelError, whatever goes wrong."""
         try:
-            import openai
-        except ImportError:
-            raise ModelError(tr("The openai package is missing. Install this package with its extra: [ai].")) from None
-        try:
-            choice = self._complete(prompt).choices[0]
-            answer, is_cut = choice.message.content, choice.finish_reason == "length"
-        except openai.APITimeoutError:
+            choice = asyncio.run(self._complete(prompt))
+        except TimeoutError:
             raise ModelError(
                 tr("No answer came within {seconds}s. Raise NUBES_AI_TIMEOUT.", seconds=format(self.timeout, "g"))
             ) from None
-        except openai.APIConnectionError:
-            raise ModelError(tr("The model's server cannot be reached. Check NUBES_AI_BASE_URL.")) from None
-        # The client does not check the shape of a reply, so a strange one can raise anything.
-        except Exception as error:
-            redactor = Redactor()
-            redactor.add(self.api_key)
+        except (httpx.HTTPError, ssl.SSLError) as error:
             raise ModelError(
-                tr("The model's server gave no answer: {reply}.", reply=platform_text(str(error), redactor)[:500]),
-                remedies=[tr("Check NUBES_AI_BASE_URL, NUBES_AI_MODEL and NUBES_AI_API_KEY.")],
+                tr("The model's server cannot be reached. Check NUBES_AI_BASE_URL."), self._shown(str(error))
             ) from None
-        if is_cut:
+        if choice.finish_reason == "length":
             raise ModelError(tr("The answer was cut short. Let the server write longer answers, or try another model."))
-        return answer if isinstance(answer, str) else ""
+        return choice.message.content if isinstance(choice.message.content, str) else ""
 
-    def _complete(self, prompt: Prompt) -> Any:
-        import openai
-
-        is_local = is_loopback(urlsplit(self.base_url).hostname or "")
-        with openai.OpenAI(
-            base_url=self.base_url,
-            # Given none of these, the client would send the user's OPENAI_* variables to this other host.
-            api_key=self.api_key or "none",
-            default_headers=dict.fromkeys(("OpenAI-Organization", "OpenAI-Project"), ""),
-            timeout=self.timeout,
-            max_retries=0,
-            http_client=openai.DefaultHttpxClient(follow_redirects=False, trust_env=not is_local),
-        ) as client:
-            request: dict[str, Any] = {
-                "model": self.name,
-                "messages": [{"role": "system", "content": INSTRUCTIONS}, {"role": "user", "content": prompt.data}],
-            }
-            try:
-                return client.chat.completions.create(**request, **_STEERING)
-            except (openai.BadRequestError, openai.UnprocessableEntityError):
+    async def _complete(self, prompt: Prompt) -> _Choice:
+        messages = [{"role": "system", "content": prompt.instructions}, {"role": "user", "content": prompt.data}]
+        request = {"model": self.name, "messages": messages}
+        async with asyncio.timeout(self.timeout), self._client() as client:
+            status, body = await self._post(client, request | _STEERING)
+            if status in (400, 422):
                 # Not every server takes a schema, nor every model a temperature.
-                return client.chat.completions.create(**request)
+                status, body = await self._post(client, request)
+        if status == 200:
+            try:
+                return msgspec.convert(decode_json(body), _Completion).choices[0]
+            except (ValueError, msgspec.ValidationError):
+                pass
+        raise ModelError(
+            tr("The model's server gave no answer: {reply}.", reply=self._shown(f"HTTP {status} {error_text(body)}")),
+            remedies=[tr("Check NUBES_AI_BASE_URL, NUBES_AI_MODEL and NUBES_AI_API_KEY.")],
+        )
+
+    def _client(self) -> httpx.AsyncClient:
+        try:
+            route = route_to(self.base_url, self.ca_file)
+        except NubesError as error:
+            raise ModelError(error.message) from None
+        headers = {"User-Agent": f"terraform-provider-nubes/{__version__}"}
+        if self.api_key:
+            headers["Authorization"] = f"Bearer {self.api_key}"
+        proxy = None if is_loopback(httpx.URL(self.base_url).host) else route.proxy
+        return httpx.AsyncClient(headers=headers, verify=route.tls, proxy=proxy, trust_env=False, timeout=None)
+
+    async def _post(self, client: httpx.AsyncClient, request: dict[str, Any]) -> tuple[int, bytes]:
+        base = httpx.URL(self.base_url)
+        url = base.copy_with(path=f"{base.path.rstrip('/')}/chat/completions")
+        body = bytearray()
+        async with client.stream("POST", url, json=request) as response:
+            async for chunk in response.aiter_bytes():
+                body += chunk
+                if len(body) > _MAX_REPLY_MIB << 20:
+                    raise ModelError(
+                        tr("The reply is over the limit of {size} MiB. Check NUBES_AI_BASE_URL.", size=_MAX_REPLY_MIB)
+                    )
+        return response.status_code, bytes(body)
+
+    def _shown(self, text: str) -> str:
+        redactor = Redactor()
+        redactor.add([self.api_key, httpx.URL(self.base_url).password])
+        return platform_text(text, redactor)[:500]
+
+
+def _has_host(url: str) -> bool:
+    try:
+        parts = urlsplit(url)
+        return bool(parts.hostname and httpx.URL(url).host) and parts.port != 0
+    except (httpx.InvalidURL, ValueError):
+        return False
+
+
+def _unusable(setting: str, *reasons: Paragraph) -> ModelError:
+    return ModelError(tr("{variable} is not usable.", variable=variable_of(setting)), *reasons)

@@ -41,11 +41,12 @@ Reply with JSON alone: {{"advice": [...]}}, with at most {MOST_ADVICE} items, or
 
 @dataclass(frozen=True)
 class Prompt:
+    instructions: str
     data: str
     subjects: Mapping[str, Resource]  # what the model was shown, by the name that it was shown under
 
     def __str__(self) -> str:
-        return f"--- system ---\n{INSTRUCTIONS}\n\n--- user ---\n{self.data}"
+        return f"--- system ---\n{self.instructions}\n\n--- user ---\n{self.data}"
 
 
 def worth_showing(findings: Iterable[Finding], plan: Plan | None, remote: Iterable[Resource]) -> list[Resource]:
@@ -73,7 +74,7 @@ def build_prompt(
     left_out = {"resources": len(resources) - len(shown), "findings": len(checked) - len(found)}
     parts = [_listed("resources", entries), _listed("findings", map(cleaner.clean, found))]
     parts += [f'"left_out": {_json(left_out)}'] if any(left_out.values()) else []
-    return Prompt("{" + ",\n".join(parts) + "}", _subjects(entries, shown))
+    return Prompt(INSTRUCTIONS, "{" + ",\n".join(parts) + "}", _subjects(entries, shown))
 
 
 def _redactor(resources: Iterable[Resource], instances: Mapping[str, Instance], plan: Plan) -> Redactor:
