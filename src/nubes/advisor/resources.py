@@ -157,10 +157,15 @@ class Resource:
         return self.values.get(path, UNKNOWN) is not UNKNOWN
 
     def changes(self, path: ValuePath) -> bool:
-        """Whether the plan creates or destroys the resource, or updates this value."""
-        return self.is_changing and (
-            self.change_type != "update" or self.values.get(path) != self.prior_values.get(path)
-        )
+        """Whether the plan creates or destroys the resource, or updates this value.
+
+        An attribute that is no parameter, such as desired_state, goes by its own name.
+        """
+        if self.change_type != "update":
+            return self.is_changing
+        if path not in self.resource_type.attributes:
+            return self.attributes.get(path) != (self.prior or {}).get(path)
+        return self.values.get(path) != self.prior_values.get(path)
 
 
 def label_of(resource_type: BaseType, attributes: Attributes) -> str:

@@ -1,15 +1,19 @@
 """Running totals over many instances, so that the thousandth resource of a plan costs what the first did."""
 
 import asyncio
-from collections import Counter, defaultdict
-from collections.abc import Awaitable, Callable, Collection, Hashable, Mapping
+from collections import ChainMap, Counter, defaultdict
+from collections.abc import Awaitable, Callable, Collection, Hashable, Mapping, MutableMapping, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
-from typing import TypeAlias
+from functools import reduce
+from itertools import combinations, islice
+from operator import and_
+from typing import Any, NamedTuple, TypeAlias
 
+from nubes.advisor.candidates import SEVERAL, Outcome, Question, assumptions, explore
 from nubes.advisor.findings import NotChecked
 from nubes.advisor.resources import Resource
 from nubes.advisor.snapshot import Snapshot
+from nubes.api.errors import StoppedError
 from nubes.api.models import Status
 from nubes.api.pool import for_each
 from nubes.catalog.resource_types import ModifierType
@@ -20,13 +24,24 @@ _NAMED = 5
 # To which groups an instance belongs, and what it adds to each.
 Usage: TypeAlias = Mapping[Hashable, Mapping[str, int]]
 Measure: TypeAlias = Callable[[Snapshot, Resource], Awaitable[Usage]]
+# What must be assumed of unknown references for an amount to count.
+_Condition: TypeAlias = frozenset[tuple[Question, Any]]
+_ALWAYS: _Condition = frozenset()
+
+
+class _Entry(NamedTuple):
+    """What an instance uses, for each candidate of its unknown references."""
+
+    key: Hashable
+    instance: Resource
+    outcomes: Sequence[Outcome[Usage]] | NotChecked
 
 
 @dataclass
 class Group:
     """The instances that share something, such as a vDC, and the sums of what they use."""
 
-    members: dict[Hashable, Resource] = field(default_factory=dict)  # by instance_key
+    members: MutableMapping[Hashable, Resource] = field(default_factory=dict)  # by instance_key
     totals: Counter[str] = field(default_factory=Counter)
 
     def first(self, without: Hashable = None) -> list[Resource]:
@@ -54,9 +69,18 @@ class UsageIndex:
         self._at_peak = at_peak
         self._lock = asyncio.Lock()
         self._position = 0
-        self._usage: dict[Hashable, Usage] = {}
+        self._usage: dict[Hashable, dict[_Condition, Usage]] = {}
         self._skipped: dict[Hashable, NotChecked] = {}
-        self.groups: defaultdict[Hashable, Group] = defaultdict(Group)
+        self._uncertain: dict[Hashable, list[_Condition]] = {}  # the instances whose use depends on an unknown id
+        self._groups: defaultdict[_Condition, dict[Hashable, Group]] = defaultdict(lambda: defaultdict(Group))
+
+    @property
+    def groups(self) -> Mapping[Hashable, Group]:
+        """The groups by their keys. An instance with an unknown reference counts where the running check assumes it."""
+        assumed = assumptions().items()
+        subsets = (frozenset(some) for size in range(len(assumed)) for some in combinations(assumed, size + 1))
+        met = [self._groups[condition] for condition in subsets if condition in self._groups]
+        return _MergedGroups([self._groups[_ALWAYS], *met]) if met else self._groups[_ALWAYS]
 
     def require_complete(self) -> None:
         """Raises NotChecked if an instance could not be measured.
@@ -65,6 +89,11 @@ class UsageIndex:
         """
         if self._skipped:
             raise next(iter(self._skipped.values())).copy()
+        # While Terraform plans, another instance's unknown reference is taken to lead elsewhere.
+        if self._snapshot.complete:
+            assumed = frozenset(assumptions().items())
+            if not all(any(one <= assumed for one in conditions) for conditions in self._uncertain.values()):
+                raise NotChecked(SEVERAL)
 
     async def refresh(self) -> None:
         """Measures what the plan has added since the last call."""
@@ -75,9 +104,9 @@ class UsageIndex:
             if self._must_read_cloud:
                 self._must_read_cloud = False
                 due = await self._unmanaged() + due
-            for entry in await for_each(due, self._measured):
-                if entry:
-                    self._record(*entry)
+            for entries in await for_each(due, self._measured):
+                for entry in entries:
+                    self._record(entry)
 
     async def _unmanaged(self) -> list[Resource]:
         try:
@@ -89,38 +118,88 @@ class UsageIndex:
         rows = (row for service_id in known for row in listing.of(service_id) if row.status is not Status.NOT_CREATED)
         return [instance for instance in map(self._snapshot.resource_for, rows) if instance.change_type == "remote"]
 
-    async def _measured(self, resource: Resource) -> tuple[Hashable, Resource, Usage | NotChecked] | None:
-        instance, instance_key = resource, None
+    async def _measured(self, resource: Resource) -> list[_Entry]:
+        """Measures an instance, or each that a modifier can belong to."""
+        if resource.is_instance:
+            return [await self._entry(resource)]
+        if not isinstance(resource.resource_type, ModifierType):
+            return []
         try:
-            if not resource.is_instance:
-                parent = (
-                    await self._snapshot.parent(resource) if isinstance(resource.resource_type, ModifierType) else None
-                )
-                if parent is None:
-                    return None
-                instance = parent
-            instance_key = await self._snapshot.instance_key(instance)
-            is_gone = self._snapshot.status(instance) is Status.DELETED
-            usage = {} if is_gone else await self._measure(self._snapshot, instance)
-            if self._at_peak and instance.change_type in ("update", "destroy"):
-                before = await _measured_now(self._snapshot, instance, self._measure)
-                usage = {key: Counter(usage.get(key)) | Counter(before.get(key)) for key in (*usage, *before)}
-            return instance_key, instance, usage
+            parents = await explore(lambda: self._snapshot.parent(resource))
         except NotChecked as reason:
-            return instance_key or resource, instance, reason
+            return [_Entry(resource, resource, reason)]
+        return [await self._entry(parent.result) for parent in parents if parent.result]
 
-    def _record(self, instance_key: Hashable, instance: Resource, usage: Usage | NotChecked) -> None:
-        self._skipped.pop(instance_key, None)
-        for key, amounts in self._usage.pop(instance_key, {}).items():
-            del self.groups[key].members[instance_key]
-            self.groups[key].totals.subtract(amounts)
-        if isinstance(usage, NotChecked):
-            self._skipped[instance_key] = usage
+    async def _entry(self, instance: Resource) -> _Entry:
+        key: Hashable = instance
+        try:
+            key = await self._snapshot.instance_key(instance)
+            return _Entry(key, instance, await explore(lambda: self._usage_of(instance)))
+        except NotChecked as reason:
+            return _Entry(key, instance, reason)
+        except StoppedError:
+            raise
+        except Exception as error:
+            # Other rules share this index, and must not take a part of a total for all of it.
+            return _Entry(key, instance, NotChecked.from_bug(error))
+
+    async def _usage_of(self, instance: Resource) -> Usage:
+        is_gone = self._snapshot.status(instance) is Status.DELETED
+        usage = {} if is_gone else await self._measure(self._snapshot, instance)
+        if self._at_peak and instance.change_type in ("update", "destroy"):
+            before = await _measured_now(self._snapshot, instance, self._measure)
+            usage = {key: Counter(usage.get(key)) | Counter(before.get(key)) for key in (*usage, *before)}
+        return usage
+
+    def _record(self, entry: _Entry) -> None:
+        self._skipped.pop(entry.key, None)
+        self._uncertain.pop(entry.key, None)
+        for condition, usage in self._usage.pop(entry.key, {}).items():
+            for key, amounts in usage.items():
+                del self._groups[condition][key].members[entry.key]
+                self._groups[condition][key].totals.subtract(amounts)
+        if isinstance(entry.outcomes, NotChecked):
+            self._skipped[entry.key] = entry.outcomes
             return
-        self._usage[instance_key] = usage
-        for key, amounts in usage.items():
-            self.groups[key].members[instance_key] = instance
-            self.groups[key].totals.update(amounts)
+        self._usage[entry.key] = _by_condition(entry.outcomes)
+        if any(outcome.result != entry.outcomes[0].result for outcome in entry.outcomes):
+            self._uncertain[entry.key] = [frozenset(outcome.assumed.items()) for outcome in entry.outcomes]
+        for condition, usage in self._usage[entry.key].items():
+            for key, amounts in usage.items():
+                self._groups[condition][key].members[entry.key] = entry.instance
+                self._groups[condition][key].totals.update(amounts)
+
+
+def _by_condition(outcomes: Sequence[Outcome[Usage]]) -> dict[_Condition, Usage]:
+    """Splits what an instance uses whatever its unknown references mean from what it uses for some candidates."""
+    first = outcomes[0].result
+    if len(outcomes) == 1:
+        return {_ALWAYS: first}
+    common: Usage = {
+        key: reduce(and_, (Counter(outcome.result[key]) for outcome in outcomes))
+        for key in first
+        if all(key in outcome.result for outcome in outcomes)
+    }
+    conditional: dict[_Condition, Usage] = {
+        frozenset(outcome.assumed.items()): rest
+        for outcome in outcomes
+        if (rest := {key: amounts for key, amounts in outcome.result.items() if key not in common})
+    }
+    return {_ALWAYS: common} | conditional
+
+
+class _MergedGroups(dict[Hashable, Group]):
+    """Several sets of groups, read as one."""
+
+    def __init__(self, parts: Sequence[Mapping[Hashable, Group]]) -> None:
+        self._parts = parts
+
+    def __missing__(self, key: Hashable) -> Group:
+        found = [groups[key] for groups in self._parts if key in groups]
+        totals: Counter[str] = Counter()
+        for group in found:
+            totals.update(group.totals)
+        return Group(ChainMap(*(group.members for group in reversed(found))), totals)
 
 
 async def usage_index(
@@ -135,9 +214,9 @@ async def usage_index(
     """
     at_peak = adding and not snapshot.complete
     key = (measure, with_cloud, at_peak)
-    if key not in snapshot.memos:
-        snapshot.memos[key] = UsageIndex(snapshot, measure, service_ids, with_cloud=with_cloud, at_peak=at_peak)
-    usage: UsageIndex = snapshot.memos[key]
+    if key not in snapshot.indexes:
+        snapshot.indexes[key] = UsageIndex(snapshot, measure, service_ids, with_cloud=with_cloud, at_peak=at_peak)
+    usage: UsageIndex = snapshot.indexes[key]
     await usage.refresh()
     return usage
 

@@ -112,7 +112,7 @@ class Preflight:
         self._summary_is_due = False
         try:
             listing = await engine.snapshot.cloud.listing()
-            body = summarize(self._session.catalog, listing.by_uid.values())
+            body = [summarize(self._session.catalog, listing.by_uid.values())]
         except NotChecked as reason:
             if reason.skip_reason in self._reported_skips:
                 return

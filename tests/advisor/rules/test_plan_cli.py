@@ -122,6 +122,7 @@ def test_an_app_is_checked_against_a_database_whose_host_is_not_known_yet(terraf
 def test_the_summary_and_the_modes(cloud, terraform):
     cloud.control.seed("s3", "my-s3")
     cloud.control.seed("redis", "old\ncache", status="suspended")
+    cloud.control.seed("mariadb", "old-db", status="suspended")
     cloud.control.seed("redis", "half-made", status="draft")
     cloud.control.seed("redis", "gone", status="deleted")
     terraform.write(BUCKET)
@@ -131,16 +132,12 @@ def test_the_summary_and_the_modes(cloud, terraform):
     assert terraform.plan(env={"NUBES_CLOUD_SUMMARY": "false"}).diagnostics == []
 
     (summary,) = terraform.plan().diagnostics
-    assert summary.detail.splitlines()[:9] == [
-        "Before this run, the account has 3 instances:",
-        "  - nubes_redis: 1 suspended, 1 not created",
-        "  - nubes_s3: 1 running",
+    assert summary.detail.splitlines() == [
+        '  - Running: nubes_s3 "my-s3"',
+        '  - Suspended, and probably still billed: nubes_mariadb "old-db" (billed: its disks), nubes_redis "old cache"',
+        '  - Drafts, which block their names: nubes_redis "half-made"',
         "",
-        "Suspended:",
-        '  - nubes_redis "old cache"',
-        "",
-        "Drafts, which block their names:",
-        '  - nubes_redis "half-made"',
+        "To turn this summary off, set cloud_summary = false.",
     ]
 
     terraform.apply(converges=False)

@@ -124,18 +124,6 @@ def test_empty_buckets_are_not_checked_without_keys(world):
     assert "rule: bucket-beside-empty-ones" in warning.detail
 
 
-def test_a_reference_with_two_candidates_is_left_to_advise(world):
-    world.stand()
-    world.config["nubes_vc_nsxt.spare"] = world.config["nubes_vc_nsxt.main"] | {"resource_name": "spare"}
-    world.add("nubes_vc_nsxt.spare", need_enable_avi=False)
-    world.add(ALLOCATION, depends_on=["nubes_vc_nsxt.main", "nubes_vc_nsxt.spare"])
-
-    run = world.plan()
-
-    assert findings(run.diagnostics) == []
-    assert ["nubes advise" in each.detail for each in unchecked(run.diagnostics)] == [True]
-
-
 def test_a_bug_in_a_rule_fails_no_plan(world, monkeypatch):
     monkeypatch.setattr(names, "_decision", lambda *_: 1 / 0)
     world.provider["preflight"] = "strict"
@@ -145,6 +133,19 @@ def test_a_bug_in_a_rule_fails_no_plan(world, monkeypatch):
 
     assert run.ok
     assert "ZeroDivisionError" in unchecked(run.diagnostics)[0].detail
+
+
+def test_a_bug_in_a_rule_hides_no_finding_of_another(world, monkeypatch):
+    monkeypatch.setattr(names, "_decision", lambda *_: 1 / 0)
+    world.provider["preflight"] = "strict"
+    world.postgres(realm="nowhere")
+
+    run = world.plan()
+
+    assert [one.rule for one in findings(run.errors)] == ["realm-not-offered"]
+    (skipped,) = unchecked(run.diagnostics)
+    assert "name-taken" in skipped.detail
+    assert "realm-not-offered" not in skipped.detail
 
 
 def calls_for_each_resource(folder, size):

@@ -2,10 +2,12 @@
 
 import json
 import re
+from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
 
 Key: TypeAlias = int | str | None
 
+_THREE_WORDS = ("data", "ephemeral", "action")
 _STEP = re.compile(r'\.?(?P<name>[^.\[\]"]+)|\[(?P<number>[0-9]+)\]|\[(?P<text>"(?:[^"\\]|\\.)*")\]')
 
 
@@ -16,6 +18,7 @@ class Step(NamedTuple):
     key: Key = None
 
 
+Steps: TypeAlias = tuple[Step, ...]
 # The module instances that lead from the root: module.a["x"].module.b is (Step("a", "x"), Step("b")).
 ModulePath: TypeAlias = tuple[Step, ...]
 
@@ -44,6 +47,31 @@ def split_address(address: str) -> tuple[ModulePath, str, Key]:
 
 def calls_of(path: ModulePath) -> tuple[str, ...]:
     return tuple(step.name for step in path)
+
+
+def block_name(steps: Steps) -> str:
+    """Returns the block that a reference starts with: "nubes_vapp.web", "data.nubes_instance.db" or "var.size"."""
+    length = 3 if steps and steps[0].name in _THREE_WORDS else 2
+    return ".".join(step.name for step in steps[:length])
+
+
+def header_of(block: str) -> tuple[str, ...]:
+    """Returns the type and the labels with which a block is written."""
+    words = tuple(block.split("."))
+    return words if words[0] in ("module", *_THREE_WORDS) else ("resource", *words)
+
+
+def fullest(references: Sequence[Steps]) -> list[Steps]:
+    """Drops the references that only repeat the start of another.
+
+    Terraform lists `a.b[0].id`, then `a.b[0]`, then `a.b`. Only the first says which instance is meant.
+    """
+    shorter: set[Steps] = set()
+    for steps in references:
+        for length in range(2, len(steps) + 1):
+            unindexed = (*steps[: length - 1], Step(steps[length - 1].name))
+            shorter.update(prefix for prefix in (steps[:length], unindexed) if prefix != steps)
+    return [steps for steps in dict.fromkeys(references) if len(steps) > 1 and steps not in shorter]
 
 
 def _key(written: str) -> Key:

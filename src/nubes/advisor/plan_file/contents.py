@@ -5,18 +5,21 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from nubes.advisor.invocations import ACTION, SERVICE_OPERATION, Invocation
-from nubes.advisor.plan_file.addresses import calls_of, module_path, split_address
-from nubes.advisor.plan_file.document import Body, ConfiguredResource, Module, PlanDocument, ResourceChange
-from nubes.advisor.plan_file.graph import Graph, LocalReferences
+from nubes.advisor.plan_file.addresses import calls_of, split_address
+from nubes.advisor.plan_file.dependencies import BlockOrder
+from nubes.advisor.plan_file.document import Body, ConfiguredResource, PlanDocument, ResourceChange
+from nubes.advisor.plan_file.extent import is_partial, is_refresh_only
+from nubes.advisor.plan_file.graph import Graph
+from nubes.advisor.plan_file.links import Linker
 from nubes.advisor.plan_file.providers import PROVIDER, ProviderBlock, provider_blocks
 from nubes.advisor.plan_file.secrets import hidden_paths, marked_values, secrets_of, secrets_of_invocation
 from nubes.advisor.resources import Resource
 from nubes.catalog.catalog import Catalog
 from nubes.catalog.model import ValuePath
-from nubes.catalog.names import TYPE_PREFIX
 from nubes.catalog.resource_types import AttributeSpec, ResourceType
 from nubes.common.messages import Text, tr
 from nubes.common.sentinels import UNKNOWN
+from nubes.hcl.sources import Sources
 from nubes.values.attributes import get_attribute
 
 __all__ = ["PROVIDER", "Block", "Plan", "read_plan"]
@@ -52,9 +55,10 @@ class Plan:
     notes: list[Text] = field(default_factory=list)  # on what limits the review
 
 
-def read_plan(document: PlanDocument, catalog: Catalog, local_references: LocalReferences = lambda *_: None) -> Plan:
+def read_plan(document: PlanDocument, catalog: Catalog, sources: Sources | None = None) -> Plan:
     """Builds the resources of a plan, and links each to those that its expressions refer to."""
-    graph, plan = Graph(document, local_references), Plan(document=document, provider_blocks=provider_blocks(document))
+    sources = getattr(sources, "__self__", sources)  # a caller may still pass one of its methods
+    graph, plan = Graph(document, sources), Plan(document=document, provider_blocks=provider_blocks(document))
     plan.variables = {name: variable.value for name, variable in document.variables.items()}
     for change in document.resource_changes:
         if change.mode == "managed" and (resource_type := catalog.resource_types.get(change.type)):
@@ -72,16 +76,14 @@ def read_plan(document: PlanDocument, catalog: Catalog, local_references: LocalR
         plan.blocks[resource] = Block(calls_of(module), resource.resource_type.type_name, name.rpartition(".")[2])
         block = graph.configured(resource.address)
         plan.providers[resource] = plan.provider_blocks.get(block.provider_config_key) if block else only_provider
-        if block is None or resource.change_type == "destroy" or resource in plan.forgotten:
-            continue
-        for name, expression in block.arguments().items():
-            targets = graph.targets(resource.address, expression.references) if expression.references else []
-            if linked := [by_address[address] for address in targets if address in by_address]:
-                resource.links[name] = linked
+    linker, order = Linker(document, graph, sources, by_address), BlockOrder(document, sources)
+    for resource in (*by_address.values(), *plan.invocations):
+        linker.link(resource)
+        resource.order = order.of(resource.address or "")
 
-    plan.complete = document.complete and not document.errored and not _leaves_out(document, plan)
+    plan.complete = not document.errored and not is_partial(document, sources)
     plan.provider_arguments = _provider_arguments(document)
-    plan.notes = list(_notes(document, plan))
+    plan.notes = list(_notes(document, plan, sources))
     return plan
 
 
@@ -170,31 +172,17 @@ def _is_written(spec: AttributeSpec, after: Mapping[str, Any], block: Configured
     return len(spec.attribute) == 1 or planned is not UNKNOWN or spec.param.ref is not None
 
 
-def _leaves_out(document: PlanDocument, plan: Plan) -> bool:
-    """Whether the plan was made with -target. OpenTofu does not say so, but then a plain block has no change."""
-    changed = {(calls_of(module_path(one.module_address)), one.type, one.name) for one in document.resource_changes}
-    destroying = plan.resources and all(resource.change_type == "destroy" for resource in plan.resources)
-    return not destroying and any(block not in changed for block in _plain_blocks(document.configuration.root_module))
-
-
-def _plain_blocks(module: Module, calls: tuple[str, ...] = ()) -> Iterator[Block]:
-    for resource in module.resources:
-        if resource.mode == "managed" and resource.type.startswith(TYPE_PREFIX) and not resource.repeats:
-            yield Block(calls, resource.type, resource.address.partition(".")[2])
-    for name, call in module.module_calls.items():
-        if not call.repeats:
-            yield from _plain_blocks(call.module, (*calls, name))
-
-
 def _provider_arguments(document: PlanDocument) -> dict[str, Any]:
     block = document.configuration.provider_config.get(PROVIDER, Body())
     return {name: expression.constant_value for name, expression in block.arguments().items()}
 
 
-def _notes(document: PlanDocument, plan: Plan) -> Iterator[Text]:
+def _notes(document: PlanDocument, plan: Plan, sources: Sources | None) -> Iterator[Text]:
     if document.errored:
         yield tr("The plan ended with an error, so it lacks the resources that Terraform did not get to.")
     elif not plan.complete:
         yield tr("The plan covers only a part of the configuration, as with -target.")
-    if not plan.blocks:
+    if is_refresh_only(document, sources):
+        yield tr("The plan only refreshes the state, as with -refresh-only. It changes nothing in the cloud.")
+    elif not plan.blocks:
         yield tr("The plan has no resource of this provider.")

@@ -73,6 +73,7 @@ class Body(Struct, frozen=True, kw_only=True):
     expressions: dict[str, Any] = {}  # other providers' nested blocks have another shape
     count_expression: Expression | None = None
     for_each_expression: Expression | None = None
+    depends_on: list[str] = []
 
     @property
     def repeats(self) -> bool:
@@ -93,6 +94,7 @@ class ConfiguredResource(Body, frozen=True, kw_only=True):
     type: str
     mode: str = "action"
     provider_config_key: str = ""
+    provisioners: list[Any] = []
 
 
 class ProviderConfig(Body, frozen=True, kw_only=True):
@@ -104,6 +106,7 @@ class ProviderConfig(Body, frozen=True, kw_only=True):
 
 class Output(Struct, frozen=True):
     expression: Expression = Expression()
+    depends_on: list[str] = []
 
 
 class Module(Struct, frozen=True):
@@ -133,7 +136,7 @@ class PlanDocument(Struct, frozen=True):
     configuration: Configuration = Configuration()
     variables: dict[str, Variable] = {}
     prior_state: dict[str, Any] | None = None
-    complete: bool = True
+    complete: bool | None = None  # OpenTofu does not say, nor does Terraform before 1.8
     errored: bool = False
 
 

@@ -63,7 +63,7 @@ class References(Instances):
         type_name = resource_type.type_name
         if instance.is_new and self._children.get((type_name, UNKNOWN)):
             raise NotChecked(SEVERAL, is_for_advise=True)
-        handles = {instance, await self.instance_key(instance), name_key(instance.name or "")}
+        handles = dict.fromkeys((instance, await self.instance_key(instance), name_key(instance.name or "")))
         found = [child for handle in handles for child in self._children.get((type_name, handle), ())]
         if possible := self._possible_children.get((type_name, instance)):
             parents = {child: _assumed_parent(child) for child in possible}
@@ -71,7 +71,7 @@ class References(Instances):
             if undecided := [child for child, parent in parents.items() if parent is None]:
                 options = self._ways_to_share(resource_type, undecided, has_one=bool(found))
                 found += choose(UnknownChildren(instance, type_name), options)
-        return sorted(found, key=lambda child: child.label) if len(found) > 1 else found
+        return sorted(found, key=lambda child: child.label) if isinstance(resource_type, ModifierType) else found
 
     async def modifiers(self, instance: Resource, path: ValuePath) -> list[Resource]:
         """Returns the modifiers that set this field of an instance, or undo it as they are destroyed."""
