@@ -1,17 +1,30 @@
 """One attribute changes, and every other byte of a block stays."""
 
+from pathlib import Path
+
 import pytest
 
-from nubes.hcl.editing import NotEditableError, set_attribute
-from nubes.tools.fix.rewrites import Rewrite
+from nubes.hcl.assigning import Assignment, candidates
+from nubes.hcl.configuration import Address, Configuration
+from nubes.hcl.editing import NotEditableError
+from nubes.hcl.sources import Sources
+from nubes.hcl.variable_files import Inputs
+from nubes.tools.fix.draft import Draft
+from nubes.tools.fix.files import Rewrite, save
 from nubes.values.equality import same
 
+FILE = Path("nowhere/main.tf")
 
-def edit(body, path, old, new, is_json=False, newline="\n"):
-    block = f'resource "t" "n" {{{body}}}'.replace("\n", newline).encode()
-    edited = set_attribute(block, path.split("."), old, new, is_json=is_json, newline=newline, same=same).decode()
-    assert edited.count("\n") == edited.count(newline)
-    return edited.replace(newline, "\n").removeprefix('resource "t" "n" {').removesuffix("}")
+
+def edit(body, path, old, new, inside=(), newline="\n"):
+    block = f'\nresource "t" "n" {{{body}}}'.replace("\n", newline).encode()
+    configuration = Configuration(Sources(FILE.parent).edited({FILE: block}), Inputs())
+    arguments = configuration.arguments(Address((), ("resource", "t", "n")))
+    assignment = Assignment(tuple(path.split(".")), old, new, bool(inside), inside)
+    edited = Draft(configuration).edited([next(candidates(arguments, assignment, Inputs(), same))])
+    text = edited.contents[FILE].decode()
+    assert text.count("\n") == text.count(newline)
+    return text.replace(newline, "\n").removeprefix('\nresource "t" "n" {').removesuffix("}")
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
@@ -45,22 +58,22 @@ OLD, NEW = [{"name": "x", "count": 1}], [{"name": "x", "count": 3}]
 
 def test_inside_jsonencode_only_the_literal_changes():
     body = '\n  a = jsonencode([\n    # first\n    { name = var.x, count = "1" },\n  ])\n'
-    assert edit(body, "a", OLD, NEW, is_json=True) == body.replace('"1"', '"3"')
+    assert edit(body, "a", OLD, NEW, (0, "count")) == body.replace('"1"', '"3"')
 
 
 @pytest.mark.parametrize("written", ['"[{\\"name\\":\\"x\\",\\"count\\":1}]"', '<<E\n[{"name": "x", "count": 1}]\nE'])
 def test_json_text_becomes_jsonencode(written):
-    edited = " ".join(edit(f"\n  a = {written}\n  b = 1\n", "a", OLD, NEW, is_json=True).split())
+    edited = " ".join(edit(f"\n  a = {written}\n  b = 1\n", "a", OLD, NEW, (0, "count")).split())
     assert edited == 'a = jsonencode([ { name = "x" count = 3 }, ]) b = 1'
 
 
 @pytest.mark.parametrize(
     ("body", "path", "reason"),
     [
-        ("\n  a = var.a\n", "a", "comes from var.a"),
-        ("\n  a = var.big ? 2 : 1\n", "a", "comes from var.big"),
-        ('\n  a = "${local.a}"\n', "a", "comes from"),
-        ("\n  g = merge(local.g, { a = 1 })\n", "g.a", "comes from merge"),
+        ("\n  a = var.a\n", "a", "computed by var.a at nowhere/main.tf:3"),
+        ("\n  a = var.big ? 2 : 1\n", "a", "computed by var.big"),
+        ('\n  a = "${local.a}"\n', "a", "computed by"),
+        ("\n  g = merge(local.g, { a = 1 })\n", "g.a", "computed by merge"),
         ("\n  a = 2\n", "a", "no longer has the value"),
         ("\n  a = = 1\n", "a", "cannot be edited safely"),
     ],
@@ -70,16 +83,17 @@ def test_refusals(body, path, reason):
         edit(body, path, 1, 3)
 
 
-def test_a_file_that_changed_after_the_diff_is_left_alone(tmp_path):
-    file = tmp_path / "main.tf"
-    file.write_bytes(b"theirs")
+def test_no_file_is_saved_if_one_changed_after_the_diff(tmp_path):
+    first, second = tmp_path / "a.tf", tmp_path / "main.tf"
+    first.write_bytes(b"old")
+    second.write_bytes(b"theirs")
     with pytest.raises(NotEditableError, match="changed while the diff was shown"):
-        Rewrite(file, b"old", b"new").save()
-    assert file.read_bytes() == b"theirs"
+        save([Rewrite(first, b"old", b"new"), Rewrite(second, b"old", b"new")])
+    assert [file.read_bytes() for file in sorted(tmp_path.iterdir())] == [b"old", b"theirs"]
 
 
 def test_a_link_stays_a_link(tmp_path):
     (tmp_path / "real.tf").write_bytes(b"old")
     (tmp_path / "main.tf").symlink_to("real.tf")
-    Rewrite(tmp_path / "main.tf", b"old", b"new").save()
+    save([Rewrite(tmp_path / "main.tf", b"old", b"new")])
     assert ((tmp_path / "main.tf").is_symlink(), (tmp_path / "real.tf").read_bytes()) == (True, b"new")

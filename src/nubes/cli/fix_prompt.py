@@ -7,17 +7,18 @@ from pathlib import Path
 
 from rich.console import Console
 
-from nubes.advisor.fixes import Fix
+from nubes.advisor.fixes import AnyFix
 from nubes.advisor.plan_file.contents import Plan
 from nubes.advisor.reports.document import edit_of
 from nubes.advisor.reports.wording import edit_text
 from nubes.cli.console import fail, safe, say
 from nubes.common.messages import Message, Text, tr, trn
-from nubes.common.secrets import Redactor
 from nubes.common.terminal import one_line
 from nubes.hcl.editing import NotEditableError
 from nubes.hcl.sources import Sources
-from nubes.tools.fix.rewrites import Fixer, Rewrite
+from nubes.tools.fix.files import Rewrite, save
+from nubes.tools.fix.rewrites import Fixer
+from nubes.tools.fix.secrets import redactor_for
 
 _STYLES = {"+": "green", "-": "red", "@": "cyan"}
 
@@ -31,34 +32,37 @@ class FixPrompt:
     console: Console
     assume_yes: bool
 
-    def offer_rule_fixes(self, fixes: Sequence[Fix]) -> None:
+    def offer_rule_fixes(self, fixes: Sequence[AnyFix]) -> bool:
+        """Returns whether it changed a file."""
         if not fixes:
             self._say("")
             self._say(tr("The rules have no edit to offer."))
         elif rewrites := self._show(tr("Edits from the rules:"), fixes):
-            self._save(rewrites, agreed=self.assume_yes or self._ask(tr("Make these edits?")))
+            return self._save(rewrites, agreed=self.assume_yes or self._ask(tr("Make these edits?")))
+        return False
 
-    def offer_model_fixes(self, fixes: Sequence[Fix]) -> None:
+    def offer_model_fixes(self, fixes: Sequence[AnyFix]) -> bool:
+        """Returns whether it changed a file."""
         if not fixes or not (rewrites := self._show(tr("Edits that the model proposes:"), fixes)):
-            return
+            return False
         if self.assume_yes or not sys.stdin.isatty():
             self._say(tr("Not made: a model's edit needs a person's yes. Run --fix in a terminal, without --yes."))
-        else:
-            self._save(rewrites, agreed=self._ask(tr("Make the model's edits?")))
+            return False
+        return self._save(rewrites, agreed=self._ask(tr("Make the model's edits?")))
 
-    def _show(self, heading: Text, fixes: Sequence[Fix]) -> list[Rewrite]:
+    def _show(self, heading: Text, fixes: Sequence[AnyFix]) -> list[Rewrite]:
         # The files are read again, since the rules' edits may have changed them.
-        fixer = Fixer(self.plan, Sources(self.folder))
+        sources = Sources(self.folder)
+        fixer = Fixer(self.plan, sources)
         proposal = fixer.propose(fixes)
         self._say("")
         self._say(heading, "bold")
-        # A password may be written in an edit, or on a line next to it.
-        redactor = Redactor()
-        redactor.add(list(self.plan.secrets.values()))
+        redactor = redactor_for(self.plan, sources, proposal.rewrites)
         for fix, reason in proposal.by_hand:
             edit = redactor.redact(str(edit_text(edit_of(fix, fixer.locate))))
             self._say(tr("By hand: {edit}", edit=edit))
-            say(tr("Not changed: {reason}", reason=one_line(str(reason))), indent=2, to=self.console)
+            why = redactor.redact(one_line(str(reason)))
+            say(tr("Not changed: {reason}", reason=why), indent=2, to=self.console)
         if not proposal.by_hand and not proposal.rewrites:
             self._say(tr("The files have these edits already. Make a new plan."))
         for rewrite in proposal.rewrites:
@@ -75,16 +79,16 @@ class FixPrompt:
                 self._say(tr("No answer came. With --yes, nothing is asked."))
         return answer.strip().lower() in ("y", "yes")
 
-    def _save(self, rewrites: Sequence[Rewrite], *, agreed: bool) -> None:
+    def _save(self, rewrites: Sequence[Rewrite], *, agreed: bool) -> bool:
         if not agreed:
             self._say(tr("Nothing was changed."))
-            return
+            return False
+        try:
+            save(rewrites)
+        except (OSError, NotEditableError) as error:
+            cause = error.message if isinstance(error, NotEditableError) else str(error)
+            fail(Message(tr("The edits could not be saved."), cause))
         for rewrite in rewrites:
-            try:
-                rewrite.save()
-            except (OSError, NotEditableError) as error:
-                cause = error.message if isinstance(error, NotEditableError) else str(error)
-                fail(Message(tr("{file} was left as it is.", file=rewrite.file), cause))
             self._say(tr("Edited {file}", file=rewrite.file), "green")
         self._say(
             trn(
@@ -93,6 +97,7 @@ class FixPrompt:
                 len(rewrites),
             )
         )
+        return True
 
     def _say(self, text: Text | str, style: str | None = None) -> None:
         say(text, style=style, to=self.console)

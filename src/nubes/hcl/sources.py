@@ -14,7 +14,6 @@ from tree_sitter import Node
 
 from nubes.common.files import UnreadableError, check_size, read_bytes
 from nubes.common.limits import TERRAFORM_FILE
-from nubes.common.messages import Text, tr
 from nubes.hcl import json_syntax, syntax
 from nubes.hcl.syntax import Member
 
@@ -47,10 +46,6 @@ class Written:
     def is_json(self) -> bool:
         return self.file.suffix == ".json"
 
-    @property
-    def is_override(self) -> bool:
-        return _is_override(self.file)
-
     @cached_property
     def attributes(self) -> dict[str, Member]:
         return syntax.members(self.block)
@@ -71,6 +66,25 @@ class Written:
         return Place(self.file, syntax.line_of(member.node if member else self.block))
 
 
+@dataclass(frozen=True)
+class _File:
+    path: Path
+    source: bytes
+
+    @cached_property
+    def tree(self) -> Node:
+        return json_syntax.parse(self.source) if self.path.suffix == ".json" else syntax.parse(self.source)
+
+    @cached_property
+    def blocks(self) -> list[tuple[tuple[str, ...], Written]]:
+        found = json_syntax.blocks(self.tree) if self.path.suffix == ".json" else syntax.blocks(self.tree)
+        return [(header, Written(self.path, self.source, block)) for header, block in found]
+
+    @cached_property
+    def assignments(self) -> dict[str, Member]:
+        return syntax.members(json_syntax.top(self.tree))
+
+
 class _InstalledModule(msgspec.Struct, rename="pascal"):
     key: str
     dir: str
@@ -89,10 +103,13 @@ class Sources:
     def __init__(self, root: Path) -> None:
         self.root = root
         self._folders: dict[Path, dict[tuple[str, ...], list[Written]]] = {}
+        self._files: dict[Path, _File] = {}
+        self._added: set[Path] = set()
+        self._modules: dict[Calls, Path | None] = {(): root}
 
     def check_sizes(self, modules: Iterable[Calls]) -> None:
         """Raises LimitError now for any file of these modules that a later look-up would refuse."""
-        files = self._variable_files()
+        files = self.variable_files()
         for folder in filter(None, map(self.folder, modules)):
             files += _configuration_files(folder)
         for file in filter(os.path.isfile, files):
@@ -137,8 +154,11 @@ class Sources:
 
     def folder(self, calls: Calls) -> Path | None:
         """Finds the folder of a module."""
-        if not calls:
-            return self.root
+        if calls not in self._modules:
+            self._modules[calls] = self._find_folder(calls)
+        return self._modules[calls]
+
+    def _find_folder(self, calls: Calls) -> Path | None:
         call = self.find(calls[:-1], ("module", calls[-1]), "source")
         source = syntax.constant(call.attributes["source"].value) if call and "source" in call.attributes else None
         if call and isinstance(source, str) and source.startswith(("./", "../")):
@@ -174,54 +194,54 @@ class Sources:
             known |= {f"var.{name}": syntax.evaluated(member.value, outer) for name, member in call.attributes.items()}
         return known
 
-    def origins(self, calls: Calls, holder: Written, expression: Node) -> list[Text]:
-        """Says where to edit each variable, local value and `each` that an expression in `holder` uses."""
-        names = _names_in(expression)
-        found = [origin for name in names for origin in self._origins(calls, *name)]
-        if ("each", "value") in names and (member := holder.attributes.get("for_each")):
-            behind = [origin for name in _names_in(member.value) for origin in self._origins(calls, *name)]
-            found += behind or [tr("Edit {name} at {place}.", name="for_each", place=holder.place(["for_each"]))]
-        return list(dict.fromkeys(found))
-
     def is_downloaded(self, file: Path) -> bool:
-        return file.absolute().is_relative_to(self._data_folder.absolute())
+        return _is_under(file, self._data_folder)
 
-    def _origins(self, calls: Calls, scope: str, name: str) -> list[Text]:
-        if scope == "local" and (written := self.find(calls, ("locals",), name)):
-            return [tr("Edit {name} at {place}.", name=f"local.{name}", place=written.place([name]))]
-        if scope != "var":
-            return []
-        call = self.find(calls[:-1], ("module", calls[-1]), name) if calls else None
-        if call and name in call.attributes:
-            passed_on = self.origins(calls[:-1], call, call.attributes[name].value)
-            place = call.place([name])
-            return passed_on or [
-                tr('Edit {name} in module "{module}" at {place}.', name=name, module=calls[-1], place=place)
-            ]
-        if not calls and (assigned := self._assignment(name)):
-            return [tr("Edit {name} at {place}.", name=f"var.{name}", place=assigned)]
-        if declared := self.find(calls, ("variable", name), "default"):
-            return [tr("Set var.{name}, which is declared at {place}.", name=name, place=declared.place(["default"]))]
-        return []
+    def is_outside(self, file: Path) -> bool:
+        """Whether a file belongs to a module above or beside the configuration's folder."""
+        return not _is_under(file, self.root)
 
-    def _assignment(self, name: str) -> Place | None:
-        """Finds a variable in the files that Terraform loads automatically. The last one wins."""
-        for file in reversed(self._variable_files()):
-            if member := syntax.members(syntax.parse(_content(file))).get(name):
-                return Place(file, syntax.line_of(member.node))
-        return None
+    def variable_files(self) -> list[Path]:
+        """Lists the files of variables that Terraform loads by itself, in its order. The last one wins."""
+        automatic = sorted([*self.root.glob("*.auto.tfvars"), *self.root.glob("*.auto.tfvars.json")])
+        return [self.root / "terraform.tfvars", self.root / "terraform.tfvars.json", *automatic]
 
-    def _variable_files(self) -> list[Path]:
-        return [self.root / "terraform.tfvars", *sorted(self.root.glob("*.auto.tfvars"))]
+    def other_variable_files(self) -> list[Path]:
+        """Lists the files that may have been given with -var-file: in the folder, and up to two levels below it."""
+        patterns = (f"{folder}*.tfvars{form}" for folder in ("", "*/", "*/*/") for form in ("", ".json"))
+        found = {file for pattern in patterns for file in self.root.glob(pattern)}.difference(self.variable_files())
+        return sorted(file for file in found if not any(p.startswith(".") for p in file.relative_to(self.root).parts))
+
+    def assignments(self, file: Path) -> dict[str, Member]:
+        """Returns what a file of variables sets."""
+        return self._file(file).assignments
+
+    def unreadable(self, calls: Calls) -> list[Path]:
+        """Lists the files of a module that have syntax which is not understood."""
+        folder = self.folder(calls)
+        return [file for file in _configuration_files(folder) if self._file(file).tree.has_error] if folder else []
+
+    def content(self, file: Path) -> bytes:
+        return self._file(file).source
+
+    def edited(self, contents: Mapping[Path, bytes]) -> "Sources":
+        """Returns the configuration as it would be with these files. Nothing is written."""
+        changed = Sources(self.root)
+        changed._files = self._files | {file: _File(file, content) for file, content in contents.items()}
+        changed._added = self._added | contents.keys()
+        return changed
+
+    def _file(self, file: Path) -> "_File":
+        if file not in self._files:
+            self._files[file] = _File(file, _content(file))
+        return self._files[file]
 
     def _blocks(self, folder: Path) -> dict[tuple[str, ...], list[Written]]:
         if folder not in self._folders:
             found = self._folders[folder] = defaultdict(list)
-            for file in _configuration_files(folder):
-                source = _content(file)
-                reader = json_syntax if file.suffix == ".json" else syntax
-                for header, block in reader.blocks(reader.parse(source)):
-                    found[header].append(Written(file, source, block))
+            for file in _configuration_files(folder, self._added):
+                for header, written in self._file(file).blocks:
+                    found[header].append(written)
         return self._folders[folder]
 
     @property
@@ -238,19 +258,18 @@ class Sources:
         return {module.key: self.root / module.dir for module in modules}
 
 
-def _names_in(expression: Node) -> list[tuple[str, ...]]:
-    """The first two steps of each reference, as in ("var", "size")."""
-    steps = (tuple(reference.replace("[", ".").split(".")[:2]) for reference in syntax.references(expression))
-    return [name for name in dict.fromkeys(steps) if len(name) == 2]
-
-
-def _configuration_files(folder: Path) -> list[Path]:
+def _configuration_files(folder: Path, added: Iterable[Path] = ()) -> list[Path]:
     """Lists a module's files in the order in which Terraform merges them."""
     files = [file for suffix in _SUFFIXES for file in folder.glob(f"*{suffix}") if not file.name.startswith(".")]
-    return sorted(files, key=lambda file: (_is_override(file), file.name))
+    files += [file for file in added if file.parent == folder and file.name.endswith(_SUFFIXES)]
+    return sorted(set(files), key=lambda file: (is_override(file), file.name))
 
 
-def _is_override(file: Path) -> bool:
+def _is_under(file: Path, folder: Path) -> bool:
+    return not os.path.relpath(file, folder).startswith(os.pardir + os.sep)
+
+
+def is_override(file: Path) -> bool:
     return f"_{Path(file.name.removesuffix('.json')).stem}".endswith("_override")
 
 

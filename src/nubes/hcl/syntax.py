@@ -50,6 +50,20 @@ def descendants(node: Node) -> Iterator[Node]:
         waiting += reversed(current.children)
 
 
+def ancestors(node: Node) -> list[Node]:
+    """Returns the node and all that hold it, the file first."""
+    found = [node]
+    while parent := found[0].parent:
+        found.insert(0, parent)
+    return found
+
+
+def block_type(node: Node) -> str | None:
+    """Returns the type of the top-level block that holds a node. In a JSON file, that is the outermost key."""
+    outer = next((one for one in ancestors(node) if one.type in ("block", "object_elem", "attribute")), None)
+    return text_of(outer.children[0]).strip('"') if outer and outer.type != "attribute" else None
+
+
 def blocks(file: Node) -> Iterator[tuple[tuple[str, ...], Node]]:
     """The top-level blocks, each with its type and labels."""
     for body in parts(file, "body"):
@@ -131,6 +145,27 @@ def references(expression: Node) -> list[str]:
                 traversal, step = traversal + text_of(step).strip(), step.next_named_sibling
             found.append(traversal)
     return list(dict.fromkeys(found))
+
+
+def steps(address: str) -> list[tuple[str, int | str | None]] | None:
+    """Takes an address or a reference apart into its names, each with its key. None if it is anything else."""
+    tree = parse(f"a = {address}\n".encode(errors="replace"))
+    member = members(tree).get("a")
+    if tree.has_error or not member or text_of(member.value) != address.strip():
+        return None
+    found: list[tuple[str, int | str | None]] = []
+    for node in member.value.children:
+        if node.type in ("variable_expr", "get_attr"):
+            found.append((text_of(node).lstrip(". "), None))
+        elif node.type == "index" and found:
+            keys = parts(node.children[0], "expression")
+            key = constant(keys[0]) if keys else int(text_of(node).lstrip(". "))
+            if not isinstance(key, int | str):
+                return None
+            found[-1] = (found[-1][0], key)
+        else:
+            return None
+    return found
 
 
 def _is_fixed(step: Node) -> bool:

@@ -105,7 +105,8 @@ def _code(char: str) -> str:
     return f"\\u{ord(char):04x}" if ord(char) <= 0xFFFF else f"\\U{ord(char):08x}"
 
 
-def _key(name: str) -> str:
+def key(name: str) -> str:
+    """Writes the key of an object, in quotes if it needs them."""
     if _BARE_KEY.fullmatch(name):
         return name
     # `terraform fmt` aligns by grapheme clusters. These characters are always one each.
@@ -130,11 +131,11 @@ def _enclosed(opening: str, lines: Iterable[str], closing: str, indent: str) -> 
 
 
 def _attributes(attributes: Mapping[str, object], indent: str) -> Iterator[str]:
-    written = [(_key(name), literal(value, indent)) for name, value in attributes.items()]
+    written = [(key(name), literal(value, indent)) for name, value in attributes.items()]
     for spans_lines, run in groupby(written, key=lambda pair: "\n" in pair[1]):
         pairs = list(run)
-        width = 0 if spans_lines else max(len(key) for key, _ in pairs)
-        yield from (f"{indent}{key:{width or ''}} = {value}" for key, value in pairs)
+        width = 0 if spans_lines else max(len(name) for name, _ in pairs)
+        yield from (f"{indent}{name:{width or ''}} = {value}" for name, value in pairs)
 
 
 def _body(parts: Iterable[Mapping[str, object] | Block | Comment], indent: str) -> Iterator[str]:

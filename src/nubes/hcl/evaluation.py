@@ -1,0 +1,254 @@
+"""Evaluates an expression as far as the text allows, and keeps track of where each part of the result is written."""
+
+import operator
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from tree_sitter import Node
+
+from nubes.common.json_values import as_text
+from nubes.hcl import syntax
+from nubes.hcl.functions import FUNCTIONS, to_bool, to_number
+from nubes.hcl.syntax import NOT_CONSTANT
+from nubes.hcl.values import Instance, Site, Unknown, Value, unknown
+
+_STEPS = ("get_attr", "index", "splat")
+_OPERATIONS = ("operation", "binary_operation", "unary_operation")
+_WRAPPERS = ("collection_value", "literal_value", "template_expr", "for_expr")
+# From the loosest to the tightest.
+_PRECEDENCE = (("||",), ("&&",), ("==", "!="), ("<", "<=", ">", ">="), ("+", "-"), ("*", "/", "%"))
+_ON_NUMBERS: dict[str, Callable[[Any, Any], Any]] = {
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+}
+
+
+@dataclass
+class Log:
+    """What evaluations came across."""
+
+    read_keys: set[Site] = field(default_factory=set)  # the keys that an expression asked for by name
+    faults: set[tuple[Path | None, str]] = field(default_factory=set)  # the attributes that were needed and missing
+
+
+@dataclass(frozen=True)
+class Evaluator:
+    """Evaluates the expressions of one file."""
+
+    file: Path | None  # None for text that is in no file as it stands
+    log: Log = field(default_factory=Log)
+    lookup: Callable[[str], Value] = unknown  # gives the value of a name, such as `var`
+    names: Mapping[str, Value] = field(default_factory=dict)  # `each`, `count`, and the variables of a `for`
+
+    def site(self, node: Node) -> Site | None:
+        return Site(self.file, node) if self.file else None
+
+    def value(self, expression: Node) -> Value:
+        found = self._operation(_tokens(expression))
+        if found.site or found.computed or not (found.inputs or found.is_unknown):
+            return found
+        return replace(found, computed=self.site(expression))
+
+    def member(self, holder: Value, key: Value) -> Value:
+        """Returns `holder[key]`."""
+        data, index = holder.data, to_number(key).data
+        if isinstance(data, list) and type(index) is int and 0 <= index < len(data):
+            item: Value = data[index]
+            return item
+        if not key.is_scalar or (holder.is_unknown and not holder.is_error):
+            return unknown("index", (holder, key))
+        name = as_text(key.data)
+        if isinstance(data, Instance):
+            return data.attribute(name)
+        if isinstance(data, dict) and name in data:
+            self.log.read_keys.update(holder.keys.get(name, ()))
+            found: Value = data[name]
+            return found
+        self.log.faults.add((self.file, name))
+        return replace(holder.missing(name), data=Unknown(name, is_error=True))
+
+    def _operation(self, tokens: Sequence[Node]) -> Value:
+        for signs in _PRECEDENCE if len(tokens) > 2 else ():
+            for at in reversed(range(1, len(tokens))):
+                if tokens[at].type in signs and tokens[at - 1].is_named:
+                    return _binary(tokens[at].type, self._operation(tokens[:at]), self._operation(tokens[at + 1 :]))
+        if not tokens:
+            return unknown("nothing")
+        if tokens[0].is_named:
+            return self._traverse(self._term(tokens[0]), tokens[1:])
+        operand, sign = self._operation(tokens[1:]), tokens[0].type
+        if sign == "!" and isinstance(truth := to_bool(operand).data, bool):
+            return Value(not truth, inputs=(operand,))
+        if sign == "-" and type(operand.data) in (int, float):
+            whole = tokens[0].parent
+            site = self.site(whole) if whole and syntax.constant(whole) == -operand.data else None
+            return Value(-operand.data, site, inputs=(operand,))
+        return unknown(sign, (operand,))
+
+    def _traverse(self, value: Value, steps: Sequence[Node]) -> Value:
+        for position, step in enumerate(steps):
+            if step.type == "get_attr":
+                value = self.member(value, Value(syntax.text_of(step.children[-1])))
+            elif step.type == "index":
+                keys = syntax.parts(step.children[0], "expression")
+                value = self.member(value, self.value(keys[0]) if keys else Value(syntax.text_of(step).strip(". ")))
+            elif step.type == "splat" and isinstance(value.data, list):
+                rest = [*syntax.parts(step.children[0], *_STEPS), *steps[position + 1 :]]
+                return Value([self._traverse(item, rest) for item in value.data], inputs=(value,))
+            else:
+                value = self._opaque(step, value)
+        return value
+
+    def _term(self, node: Node) -> Value:
+        while node.type in _WRAPPERS and len(node.named_children) == 1:
+            node = node.named_children[0]
+        match node.type:
+            case "expression":
+                return self.value(node)
+            case "variable_expr":
+                name = syntax.text_of(node)
+                return self.names[name] if name in self.names else self.lookup(name)
+            case "tuple":
+                return Value([self.value(item) for item in syntax.parts(node, "expression")], self.site(node))
+            case "object":
+                return self.object(node)
+            case "function_call":
+                return self._call(node)
+            case "conditional" if len(branches := syntax.parts(node, "expression")) == 3:
+                truth = to_bool(self.value(branches[0])).data
+                return self.value(branches[1 if truth else 2]) if isinstance(truth, bool) else self._opaque(node)
+            case "for_tuple_expr" | "for_object_expr":
+                return self._for(node) or self._opaque(node)
+            case "quoted_template":
+                return self._template(node)
+        data = syntax.constant(node)
+        return self._opaque(node) if data is NOT_CONSTANT else Value(data, self.site(node))
+
+    def object(self, node: Node) -> Value:
+        members, keys = {}, {}
+        for element in syntax.parts(node, "object_elem"):
+            written = element.children[0]
+            is_bare = [child.type for child in written.children] == ["variable_expr"]
+            key = Value(syntax.text_of(written), self.site(written)) if is_bare else self.value(written)
+            if not key.is_scalar:
+                return self._opaque(node)
+            members[as_text(key.data)] = self.value(element.children[-1])
+            keys[as_text(key.data)] = (key.site,) if key.site else ()
+        site = self.site(node)
+        return Value(members, site, containers=(site,) if site else (), keys=keys)
+
+    def _call(self, node: Node) -> Value:
+        name = syntax.text_of(node.children[0])
+        group = next(iter(syntax.parts(node, "function_arguments")), node)
+        arguments = [self.value(argument) for argument in syntax.parts(group, "expression")]
+        if syntax.parts(group, "ellipsis"):
+            if not arguments or not isinstance(arguments[-1].data, list):
+                return unknown(name, arguments)
+            arguments = [*arguments[:-1], *arguments[-1].data]
+        if name == "lookup" and len(arguments) in (2, 3) and arguments[1].is_scalar and not arguments[0].is_unknown:
+            found = self.member(*arguments[:2])
+            return arguments[2].instead_of(found) if found.is_error and len(arguments) == 3 else found
+        result = FUNCTIONS[name](arguments) if name in FUNCTIONS else None
+        if result is None and name == "try":
+            return unknown(name, (argument for argument in arguments if not argument.is_error))
+        return result or unknown(name, arguments)
+
+    def _for(self, node: Node) -> Value | None:
+        (intro,) = syntax.parts(node, "for_intro")
+        names = [syntax.text_of(name) for name in reversed(syntax.parts(intro, "identifier"))]
+        collection = self.value(syntax.parts(intro, "expression")[0])
+        if not isinstance(collection.data, list | dict) or syntax.parts(node, "ellipsis"):
+            return None
+        conditions = [part for clause in syntax.parts(node, "for_cond") for part in syntax.parts(clause, "expression")]
+        rows = []
+        for key, item in _entries(collection):
+            spelled = next(iter(collection.keys.get(str(key), ())), None)
+            inner = replace(self, names={**self.names, **dict(zip(names, (item, Value(key, spelled)), strict=False))})
+            is_kept = to_bool(inner.value(conditions[0])).data if conditions else True
+            if not isinstance(is_kept, bool):
+                return None
+            if is_kept:
+                rows.append([inner.value(part) for part in syntax.parts(node, "expression")])
+        if node.type == "for_tuple_expr":
+            return Value([row[0] for row in rows], inputs=(collection,))
+        if not all(len(row) == 2 and row[0].is_scalar for row in rows):
+            return None
+        keys = {as_text(key.data): (key.site,) for key, _ in rows if key.site}
+        return Value({as_text(key.data): member for key, member in rows}, keys=keys, inputs=(collection,))
+
+    def _template(self, node: Node) -> Value:
+        pieces = []
+        for part in node.named_children[1:-1]:
+            inner = syntax.parts(part, "expression")
+            if part.type == "template_interpolation" and inner and not syntax.parts(part, "strip_marker"):
+                pieces.append(inner[0])
+            elif part.type != "template_literal":
+                return self._opaque(node)
+        values = [self.value(piece) for piece in pieces]
+        # The grammar leaves the spaces around an interpolation out of the literals, so the text between is cut out.
+        source, between, position = node.text or b"", [], 1
+        for part in syntax.parts(node, "template_interpolation"):
+            between.append(source[position : part.start_byte - node.start_byte].decode(errors="replace"))
+            position = part.end_byte - node.start_byte
+        between.append(source[position:-1].decode(errors="replace"))
+        if len(values) == 1 and not any(between):
+            return values[0]
+        if not all(value.is_scalar for value in values) or any(sign in text for text in between for sign in "\\{"):
+            return unknown(between, values)
+        texts = [*(as_text(value.data) for value in values), ""]
+        return Value("".join(map(operator.add, between, texts)), inputs=tuple(values))
+
+    def _opaque(self, node: Node, *inputs: Value) -> Value:
+        """Returns an unknown value that depends on all that the text refers to."""
+        found = list(inputs)
+        for name in syntax.descendants(node):
+            if name.type == "variable_expr":
+                steps, step = [], name.next_named_sibling
+                while step and step.type in _STEPS:
+                    steps.append(step)
+                    step = step.next_named_sibling
+                found.append(self._traverse(self._term(name), steps))
+        result = unknown(syntax.text_of(node), found)
+        # What is missing may be in a branch that is not taken.
+        return replace(result, data=replace(result.data, is_error=False))
+
+
+def _tokens(expression: Node) -> list[Node]:
+    """Lists the terms, steps and operators of an expression. The grammar's own nesting of operators is not HCL's."""
+    if expression.type not in ("expression", *_OPERATIONS):
+        return [expression]
+    tokens = []
+    for child in expression.children:
+        if child.type in _OPERATIONS:
+            tokens += _tokens(child)
+        elif child.type not in ("comment", "(", ")"):
+            tokens.append(child)
+    return tokens
+
+
+def _entries(collection: Value) -> list[tuple[Any, Value]]:
+    if isinstance(collection.data, dict):
+        return sorted(collection.data.items())
+    return [(item.data if collection.is_set else position, item) for position, item in enumerate(collection.data)]
+
+
+def _binary(sign: str, left: Value, right: Value) -> Value:
+    inputs = (left, right)
+    numbers = [to_number(one).data for one in inputs]
+    truths = [to_bool(one).data for one in inputs]
+    if sign in _ON_NUMBERS and all(type(number) in (int, float) for number in numbers):
+        return Value(_ON_NUMBERS[sign](*numbers), inputs=inputs)
+    if sign in ("&&", "||") and all(isinstance(truth, bool) for truth in truths):
+        return Value(all(truths) if sign == "&&" else any(truths), inputs=inputs)
+    has_null = any(one.data is None for one in inputs) and not any(one.is_unknown for one in inputs)
+    if sign in ("==", "!=") and (has_null or (left.is_scalar and right.is_scalar)):
+        is_equal = left.data == right.data and isinstance(left.data, bool) == isinstance(right.data, bool)
+        return Value(is_equal == (sign == "=="), inputs=inputs)
+    return unknown(sign, inputs)
