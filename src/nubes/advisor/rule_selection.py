@@ -19,11 +19,17 @@ def chosen_rules(catalog: Catalog, rules_path: Path | None = None, ignore: Itera
 
         rules |= {rule.id: rule for rule in load_team_rules(rules_path, catalog)}
     ignored = set(ignore)
-    if unknown_ids := ignored - rules.keys():
+    check_rule_ids(ignored, rules.values())
+    return [rule for rule in rules.values() if rule.id not in ignored]
+
+
+def check_rule_ids(ids: Iterable[str], rules: Iterable[Rule]) -> None:
+    """Raises SettingsError if one of the ids to ignore names no rule."""
+    known = [rule.id for rule in rules]
+    if unknown_ids := set(ids).difference(known):
         unknown = min(unknown_ids)
-        nearest = get_close_matches(unknown, rules, n=1, cutoff=0)[0]
+        nearest = get_close_matches(unknown, known, n=1, cutoff=0)[0]
         raise SettingsError(
             "ignore_findings",
             tr('There is no rule "{unknown}". The nearest is {nearest}.', unknown=unknown, nearest=nearest),
         )
-    return [rule for rule in rules.values() if rule.id not in ignored]

@@ -8,13 +8,17 @@ import typer
 from nubes import __version__
 from nubes.cli import catalog
 from nubes.cli.advise import advise
+from nubes.cli.console import warn
 from nubes.cli.demo import demo
 from nubes.cli.doctor import doctor
 from nubes.cli.emulator import emulator
 from nubes.cli.export import export
+from nubes.cli.help import translate_help
 from nubes.cli.install import install
 from nubes.cli.inventory import inventory
 from nubes.cli.jobs import jobs
+from nubes.cli.plan import PlanCommand, plan
+from nubes.common.messages import language_warning
 
 app = typer.Typer(
     help="Tools that come with the Terraform provider for the Nubes cloud.",
@@ -30,6 +34,7 @@ app.command()(doctor)
 app.command()(inventory)
 app.command()(jobs)
 app.command()(export)
+app.command(cls=PlanCommand)(plan)
 app.command()(advise)
 app.command()(emulator)
 app.add_typer(catalog.app, name="catalog")
@@ -47,10 +52,13 @@ def _options(
         bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version and exit.")
     ] = False,
 ) -> None:
-    pass
+    if message := language_warning():
+        warn(message)
 
 
 def main() -> None:
     # Names are often in Cyrillic, which the terminal's encoding may lack.
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
-    app(prog_name="nubes")
+    command = typer.main.get_command(app)
+    translate_help(command)
+    command(prog_name="nubes")

@@ -34,6 +34,7 @@ _SPLIT = tr("Check that it is the right file, or split it into several in one fo
 
 CATALOG_FILE = FileLimit(tr("a catalogue file"), 4 * MIB)
 RULE_FILE = FileLimit(tr("a rule file"), 4 * MIB, _SPLIT)
+PRICE_FILE = FileLimit(tr("a price file"), 1 * MIB)
 SCENARIO = FileLimit(tr("a scenario"), 16 * MIB)
 PLAN = FileLimit(
     tr("a plan"), 256 * MIB, tr("Check that it is the right file, or plan a part with -target."), seconds=60

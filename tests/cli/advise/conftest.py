@@ -1,5 +1,6 @@
 """Real plans, made once for all the tests of `nubes advise`."""
 
+import asyncio
 import shutil
 from pathlib import Path
 
@@ -7,6 +8,8 @@ import pytest
 
 from nubes.emulator.sample import seed_sample
 from nubes.emulator.server import serve_in_thread
+from nubes.catalog.catalog import load_catalog
+from nubes.tools.advise.review import Options, review_plan_file
 from tests.support import Workspace, private_environment
 
 STAND = Path(__file__).parents[3] / "examples" / "stand"
@@ -56,3 +59,17 @@ def broken_stand(record):
 def stand(bring, broken_stand):
     """examples/stand with its balancer off, planned."""
     return bring(broken_stand)
+
+
+@pytest.fixture
+def review(monkeypatch, cli_env, tmp_path):
+    """Reviews work/plan.json in this process, and gives the report. `env` changes the variables."""
+
+    def run(env=None, **options):
+        with monkeypatch.context() as patch:
+            for name, value in (cli_env | (env or {})).items():
+                patch.setenv(name, value)
+            patch.chdir(tmp_path / "work")
+            return asyncio.run(review_plan_file(load_catalog(), Path("plan.json"), Options(**options)))
+
+    return run

@@ -13,3 +13,8 @@ def line_of(file, words):
 def findings(result, rule=None):
     """Those of a JSON report that were checked."""
     return [one for one in result.json()["findings"] if one["checked"] and rule in (None, one["rule"])]
+
+
+def files_of(sarif):
+    """The file of each result. GitHub refuses an upload in which one has none."""
+    return [one["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] for one in sarif["runs"][0]["results"]]

@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 
 from nubes.emulator.sample import seed_stand
 from tests.cli.advise.conftest import STAND
-from tests.cli.advise.support import SARIF, findings, line_of
+from tests.cli.advise.support import SARIF, files_of, findings, line_of
 
 CLUSTER, EDGE = "nubes_k8s_sthutrval_cluster.main", "nubes_vc_nsxt.main"
 
@@ -24,9 +24,13 @@ def test_each_format_names_the_chain_the_fix_and_their_lines(nubes, stand, cloud
     assert (finding["rule"], finding["severity"]) == ("cluster-needs-balancer", "error")
     assert (finding["chain"], finding["location"]) == ([CLUSTER, EDGE], {"file": "main.tf", "line": at})
     place = {"file": "main.tf", "line": edit_at}
-    assert finding["edits"] == [{"resource": EDGE, "attribute": "need_enable_avi", "value": True, "location": place}]
+    assert finding["edits"] == [
+        {"resource": EDGE, "attribute": "need_enable_avi", "value": True, "location": place, "kind": "set"}
+    ]
     assert (result.json()["format_version"], result.json()["reviewed"]) == (1, 5)
-    assert result.json()["counts"] == {"error": 1, "warning": 0, "info": 0, "not_checked": 0}
+    assert result.json()["counts"] == {"error": 1} | dict.fromkeys(
+        ("warning", "info", "not_checked", "skipped", "accepted_losses"), 0
+    )
     paths = [request.path for request in cloud.control.requests()]
     assert len(paths) == len(set(paths))
     assert not cloud.control.requests(writes_only=True)
@@ -72,7 +76,9 @@ def test_the_sound_stand_has_no_finding_before_or_after_apply(terraform, nubes, 
     cloud.control.seed("vc_org", "my-org")
     shutil.copytree(STAND, terraform.path, dirs_exist_ok=True, ignore=shutil.ignore_patterns(".*", "*.tfstate*"))
     terraform.plan("-out=tfplan")
-    assert nubes("advise", "tfplan", "--fail-on", "info").stdout == "Reviewed 5 planned resources: no findings.\n"
+    assert nubes("advise", "tfplan", "--fail-on", "info").stdout.endswith(
+        "\nReviewed 5 planned resources: no findings.\n"
+    )
     terraform.run("apply", "tfplan")
     terraform.plan("-out=tfplan")
     nubes("advise", "tfplan", "--fail-on", "info")
@@ -169,7 +175,9 @@ def test_names_in_the_account_make_no_markup_and_steer_no_terminal(nubes, cloud)
     assert result.json()["subject"] == "account"
     assert all(one["id"] and one["location"] is None for one in findings(result))
     assert "\x1b" not in nubes("advise").stdout + result.stdout
-    jsonschema.validate(nubes("advise", "--format", "sarif").json(), SARIF)
+    sarif = nubes("advise", "--format", "sarif").json()
+    jsonschema.validate(sarif, SARIF)
+    assert set(files_of(sarif)) == {"main.tf"}
 
     blocks = MarkdownIt().parse(nubes("advise", "--format", "markdown").stdout)
     pieces = [piece for block in blocks for piece in block.children or ()]

@@ -2,15 +2,18 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
+import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
 from nubes.advisor.findings import Finding, Severity
-from nubes.advisor.fixes import Fix
+from nubes.advisor.fixes import AnyFix, DependsOnFix, KeyFix, MovedFix
 from nubes.advisor.plan_file.contents import Plan
+from nubes.advisor.reports.summary import Summary
 from nubes.advisor.resources import Resource
+from nubes.common.messages import Text
 from nubes.common.secrets import Redactor
 
 
@@ -30,6 +33,16 @@ class Edit(Struct, frozen=True, kw_only=True):
     attribute: str  # with the path into its JSON, if any: vip_configure[0].count
     value: bool | int | str
     location: Location | None
+    # Besides "set", `value` is the resource to wait for, the address to move to, or the right name of the key.
+    kind: Literal["set", "depends_on", "moved", "rename_key"] = "set"
+
+
+class Skip(Struct, frozen=True, kw_only=True):
+    """Why a finding does not count."""
+
+    kind: Literal["comment", "accepted_loss"]
+    reason: str  # the comment's, or the pattern of --accept-loss
+    location: Location | None  # of the comment
 
 
 class ReportedFinding(Struct, frozen=True, kw_only=True):
@@ -47,6 +60,8 @@ class ReportedFinding(Struct, frozen=True, kw_only=True):
     chain: list[str]
     remedy: str
     edits: list[Edit]
+    loss: bool = False
+    skip: Skip | None = None
 
 
 class Suggestion(Struct, frozen=True, kw_only=True):
@@ -70,6 +85,8 @@ class Counts(Struct, frozen=True, kw_only=True):
     warning: int
     info: int
     not_checked: int
+    skipped: int = 0
+    accepted_losses: int = 0
 
 
 class Report(Struct, frozen=True, kw_only=True):
@@ -80,29 +97,55 @@ class Report(Struct, frozen=True, kw_only=True):
     notes: list[str]
     findings: list[ReportedFinding]
     ai: ModelAdvice | None = None
+    skipped: list[ReportedFinding] = []  # each has its `skip`
+    summary: Summary | None = None  # of a plan
 
 
-def build_report(findings: Iterable[Finding], plan: Plan | None, reviewed: int, locate: Locate) -> Report:
+def json_schema() -> dict[str, Any]:
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema"} | msgspec.json.schema(Report)
+
+
+def build_report(
+    findings: Iterable[Finding],
+    plan: Plan | None,
+    reviewed: int,
+    locate: Locate,
+    *,
+    skipped: Iterable[tuple[Finding, Skip]] = (),
+    notes: Iterable[Text] = (),
+    summary: Summary | None = None,
+) -> Report:
     """Renders the findings to text, masks their secrets, and finds their places in the configuration."""
     reported = [_reported(finding, plan or Plan(), locate) for finding in findings]
-    counted = Counter(finding.severity if finding.checked else "not_checked" for finding in reported)
+    set_aside = [replace(_reported(finding, plan or Plan(), locate), skip=skip) for finding, skip in skipped]
+    counted: Counter[str] = Counter(finding.severity if finding.checked else "not_checked" for finding in reported)
+    counted.update("accepted_losses" if finding.loss else "skipped" for finding in set_aside)
     return Report(
         subject="plan" if plan else "account",
         reviewed=reviewed,
         counts=Counts(**{name: counted[name] for name in Counts.__struct_fields__}),
-        notes=[str(note) for note in plan.notes] if plan else [],
+        notes=list(dict.fromkeys(map(str, notes))),
         findings=reported,
+        skipped=set_aside,
+        summary=summary,
     )
 
 
-def edit_of(fix: Fix, locate: Locate) -> Edit:
+def edit_of(fix: AnyFix, locate: Locate) -> Edit:
+    label = fix.resource.label
+    if isinstance(fix, DependsOnFix):
+        place = locate(fix.resource, ("depends_on",))
+        return Edit(
+            kind="depends_on", resource=label, attribute="depends_on", value=fix.dependency.label, location=place
+        )
+    if isinstance(fix, MovedFix):
+        place = locate(fix.successor, ())
+        return Edit(kind="moved", resource=label, attribute="moved", value=fix.successor.label, location=place)
+    attribute, place = ".".join(fix.attribute), locate(fix.resource, fix.attribute)
+    if isinstance(fix, KeyFix):
+        return Edit(kind="rename_key", resource=label, attribute=attribute, value=fix.key, location=place)
     inside = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in fix.inside)
-    return Edit(
-        resource=fix.resource.label,
-        attribute=".".join(fix.attribute) + inside,
-        value=fix.value,
-        location=locate(fix.resource, fix.attribute),
-    )
+    return Edit(resource=label, attribute=attribute + inside, value=fix.value, location=place)
 
 
 def _reported(finding: Finding, plan: Plan, locate: Locate) -> ReportedFinding:
@@ -123,6 +166,7 @@ def _reported(finding: Finding, plan: Plan, locate: Locate) -> ReportedFinding:
         chain=[link.label for link in finding.chain or (finding.resource,)],
         remedy=mask(str(finding.remedy or "")),
         edits=[_masked_edit(edit, mask) for edit in edits],
+        loss=finding.is_loss,
     )
 
 

@@ -2,14 +2,18 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import accumulate
 
-from nubes.advisor.reports import wording
+from nubes.advisor.reports import summary_wording, wording
 from nubes.advisor.reports.document import Location, ModelAdvice, Report, ReportedFinding
+from nubes.advisor.reports.summary import Change, Summary
 from nubes.common.messages import tr, trn
 
 # GitHub refuses a comment of over 65,536 characters.
 _LONGEST = 60_000
 _LONGEST_LINE = 2_000
+# Of one list in the head, so that the findings always have room.
+_LONGEST_LIST = 2_500
 # Hosts turn these into mentions and links, and no backslash stops that.
 _LINKED_WORD = re.compile(r"@|://|www\.|#\w|!\d")
 _SYNTAX = re.compile(r"[\\`*\[\]<>&|~$#]|(?<![^\W_])_|_(?![^\W_])")
@@ -18,9 +22,11 @@ _LIST_MARK = re.compile(r"^(\d*)([-+=.)])")
 
 def as_markdown(report: Report) -> str:
     title = tr("Nubes advice")
-    head = [f"## {title}", f"**{wording.verdict(report)}**", *(f"> {_prose(note)}" for note in report.notes)]
+    head = [f"## {title}", f"**{wording.verdict(report)}**", *_fitting([f"> {_prose(note)}" for note in report.notes])]
+    head += _summary(report.summary) if report.summary else []
     tail = list(_model_sections(report.ai)) if report.ai else []
-    sections = [*(_finding(finding) for finding in report.findings if finding.checked), *_unchecked(report)]
+    sections = [_finding(finding) for finding in report.findings if finding.checked]
+    sections += [*map(_skipped, report.skipped), *_unchecked(report)]
     room = _LONGEST - sum(len(part) + 2 for part in (*head, *tail))
     shown: list[str] = []
     for section in sections:
@@ -37,9 +43,47 @@ def as_markdown(report: Report) -> str:
     return "\n\n".join([*head, *shown, *tail])
 
 
+def _summary(summary: Summary) -> Iterator[str]:
+    if not summary.changes_anything:
+        yield str(summary_wording.NO_CHANGES)
+    for heading, group in summary_wording.by_action(summary.changes):
+        yield f"**{heading}**"
+        yield _list(map(_change, group))
+        if group[0].action == "frozen":
+            yield _prose(str(summary_wording.FROZEN_DOUBT))
+    for label, lines in (
+        (tr("Other changes"), summary_wording.others(summary)),
+        (tr("Totals"), summary_wording.totals(summary)),
+    ):
+        if items := _list(_prose(str(line)) for line in lines):
+            yield from (f"**{label}**", items)
+
+
+def _change(change: Change) -> str:
+    remark = summary_wording.remark(change)
+    return f"{_code(change.resource)} ({_prose(remark)})" if remark else _code(change.resource)
+
+
+def _list(items: Iterable[str]) -> str:
+    return "\n".join(f"- {item}" for item in _fitting(list(items)))
+
+
+def _fitting(lines: list[str]) -> list[str]:
+    """Returns the first lines, and counts the rest."""
+    count = sum(length <= _LONGEST_LIST for length in accumulate(len(line) + 3 for line in lines))
+    return lines if count == len(lines) else [*lines[:count], str(summary_wording.more(len(lines) - count))]
+
+
+def _skipped(finding: ReportedFinding) -> str:
+    assert finding.skip
+    heading = f"**{wording.skip_label(finding.skip)}:** {_code(finding.resource)}: {_prose(finding.title)}"
+    return f"{heading} ({_code(finding.rule)})\\\n{_prose(str(wording.skip_reason(finding.skip)))}"
+
+
 def _finding(finding: ReportedFinding) -> str:
     heading = f"### {wording.SEVERITY_LABELS[finding.severity]}: {_prose(finding.title)}"
-    facts = [*_facts(wording.facts(finding)), f"- **Rule:** {_code(finding.rule)} {_prose(wording.tags(finding))}"]
+    rule = f"- **{wording.FACT_LABELS['rule']}:** {_code(finding.rule)} {_prose(wording.tags(finding))}"
+    facts = [*_facts(wording.facts(finding)), rule]
     evidence = "\\\n".join(_prose(line) for line in finding.evidence.splitlines() if line.strip())
     return "\n\n".join([heading, _where(finding.resource, finding.location), evidence, "\n".join(facts)])
 
@@ -64,7 +108,7 @@ def _model_sections(ai: ModelAdvice) -> Iterator[str]:
 
 
 def _facts(facts: Iterable[tuple[str, str]]) -> list[str]:
-    return [f"- **{key.capitalize()}:** {_prose(text)}" for key, text in facts]
+    return [f"- **{wording.FACT_LABELS[key]}:** {_prose(text)}" for key, text in facts]
 
 
 def _where(resource: str, location: Location | None) -> str:

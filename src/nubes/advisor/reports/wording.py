@@ -4,11 +4,20 @@ import json
 from typing import Final
 
 from nubes.advisor.findings import confidence_tags
-from nubes.advisor.reports.document import Edit, ModelAdvice, Report, ReportedFinding, Suggestion
+from nubes.advisor.reports.document import Edit, ModelAdvice, Report, ReportedFinding, Skip, Suggestion
 from nubes.common.messages import Text, tr, trn
 
 SEVERITY_LABELS: Final = {"error": tr("Error"), "warning": tr("Warning"), "info": tr("Info")}
 MODEL_LABEL: Final = tr("Model")
+# The keys of facts stay as they are in a terminal, where they match those of `terraform plan`. Markdown has labels.
+FACT_LABELS: Final = {
+    "chain": tr("Chain"),
+    "fix": tr("Fix"),
+    "edit": tr("Edit"),
+    "rule": tr("Rule"),
+    "proposed edit": tr("Proposed edit"),
+    "proposed edit refused": tr("Proposed edit refused"),
+}
 
 
 def verdict(report: Report) -> Text:
@@ -21,6 +30,12 @@ def verdict(report: Report) -> Text:
         found = tr("{errors}, {warnings}, {info} info", errors=errors, warnings=warnings, info=counts.info)
     if counts.not_checked:
         found = tr("{counts}; {skipped} not checked", counts=found, skipped=counts.not_checked)
+    if counts.skipped:
+        found = trn("{counts}; {count} skipped", "{counts}; {count} skipped", counts.skipped, counts=found)
+    if counts.accepted_losses:
+        found = trn(
+            "{counts}; {count} loss accepted", "{counts}; {count} losses accepted", counts.accepted_losses, counts=found
+        )
     if report.subject == "plan":
         return trn(
             "Reviewed {count} planned resource: {counts}.",
@@ -37,11 +52,30 @@ def tags(finding: ReportedFinding) -> str:
     return confidence_tags(finding.confidence, uncertain=finding.uncertain)
 
 
+def skip_label(skip: Skip) -> Text:
+    return tr("Skipped") if skip.kind == "comment" else tr("Accepted loss")
+
+
+def skip_reason(skip: Skip) -> Text:
+    if skip.kind == "accepted_loss":
+        return tr("Accepted by --accept-loss {pattern}", pattern=skip.reason)
+    return tr("The comment at {location} says: {reason}", location=skip.location, reason=skip.reason)
+
+
 def assignment(edit: Edit) -> str:
+    """Returns an edit as code."""
+    if edit.kind == "depends_on":
+        return f"depends_on = [{edit.value}]"
+    if edit.kind == "moved":
+        return f"moved {{ from = {edit.resource}, to = {edit.value} }}"
+    if edit.kind == "rename_key":
+        return f"{edit.attribute} -> {edit.value}"
     return f"{edit.attribute} = {json.dumps(edit.value, ensure_ascii=False)}"
 
 
 def edit_text(edit: Edit) -> Text:
+    if edit.kind == "moved":
+        return tr("a moved block from {old} to {new}", old=edit.resource, new=edit.value)
     if edit.location:
         return tr(
             "{assignment} in {resource} ({location})",

@@ -75,7 +75,7 @@ def has_state(folder: Path) -> bool:
 def read_state(folder: Path) -> list[StateEntry]:
     """Reads the entries of every workspace. Raises StateError if one cannot be read."""
     failures = []
-    for program in _programs(folder):
+    for program in programs_for(folder):
         try:
             return _read_workspaces(program, folder)
         except _CommandError as error:
@@ -137,7 +137,7 @@ def _why_not_a_state(text: str, path: Path) -> Text | None:
     return None
 
 
-def _programs(folder: Path) -> list[Path]:
+def programs_for(folder: Path) -> list[Path]:
     """Finds Terraform and OpenTofu. The one that wrote the lock file comes first."""
     lock = folder / ".terraform.lock.hcl"
     names = ("tofu", "terraform") if lock.is_file() and b"tofu init" in lock.read_bytes() else ("terraform", "tofu")
