@@ -173,35 +173,35 @@ def requiring(condition, resource="nubes_postgres"):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("", ": this is no rule file"),
+        ("", " is not a rule file"),
         ("rules: []", ":1: format: it is missing"),
-        ("format: 2\nnew_key: 1", ":1: format: this release reads format 1, not 2"),
+        ("format: 2\nnew_key: 1", ":1: format: This release reads format 1, not 2"),
         ("format: 1\nrule: []", ":2: rule: there is no such key. Did you mean rules?"),
         ("format: 1\nrules: [\n", ":3: this is not valid YAML"),
         ("format: 1\nformat: 1", ":2: this is not valid YAML: the key format occurs twice"),
         ("format: 1\npublic_buckets: cdn-*", ":2: public_buckets: it must be a list"),
         ("format: 1\nrules: !!python/object/apply:os.getpid []", ":2: this is not valid YAML"),
-        (one_rule(), ":3: rules[0]: this rule demands nothing"),
-        (one_rule().replace("ours", "name-taken"), ":3: rules[0].id: a built-in rule has this id"),
-        (one_rule().replace("ours", "Our Rule"), ":3: rules[0].id: use up to 80 lower-case"),
-        (one_rule(""), ":4: rules[0].resources: it is empty"),
+        (one_rule(), ":3: rules[0]: This rule demands nothing"),
+        (one_rule().replace("ours", "name-taken"), ":3: rules[0].id: A built-in rule has this id"),
+        (one_rule().replace("ours", "Our Rule"), ":3: rules[0].id: An id has up to 80 lower-case"),
+        (one_rule(""), ":4: rules[0].resources: The list is empty"),
         (one_rule(severity="fatal"), ':5: rules[0].severity: "fatal" is not one of'),
         (one_rule(limit="{max: many}"), ":5: rules[0].limit.max: it must be a whole number"),
-        (one_rule(limit="{max: -1}"), ":5: rules[0].limit.max: it is below 0"),
-        (one_rule(limit="{max: 1, sum_of: realm}"), ":5: rules[0].limit.sum_of: realm is no number"),
-        (one_rule("nubes_postgres_user", limit="{max: 1}"), ":5: rules[0].limit: only instances can be counted"),
+        (one_rule(limit="{max: -1}"), ":5: rules[0].limit.max: The limit is below 0"),
+        (one_rule(limit="{max: 1, sum_of: realm}"), ":5: rules[0].limit.sum_of: realm is not a number"),
+        (one_rule("nubes_postgres_user", limit="{max: 1}"), ":5: rules[0].limit: Only instances can be counted"),
         (requiring("attribute: disk"), ':5: rules[0].require[0].attribute: nubes_postgres has no attribute "disk"'),
-        (requiring("attribute: realm"), ":5: rules[0].require[0]: it tests nothing"),
+        (requiring("attribute: realm"), ":5: rules[0].require[0]: The condition tests nothing"),
         (requiring("attribute: realm, equal: a"), ":5: rules[0].require[0].equal: there is no such key"),
-        (requiring("attribute: realm, one_of: []"), ":5: rules[0].require[0].one_of: it is empty"),
-        (requiring("attribute: realm, like: ~, set: true"), ":5: rules[0].require[0].like: it is empty"),
-        (requiring("attribute: realm, min: 1"), ":5: rules[0].require[0].min: realm is no number"),
+        (requiring("attribute: realm, one_of: []"), ":5: rules[0].require[0].one_of: The list is empty"),
+        (requiring("attribute: realm, like: ~, set: true"), ":5: rules[0].require[0].like: The key has no value"),
+        (requiring("attribute: realm, min: 1"), ":5: rules[0].require[0].min: realm is neither a number"),
         (requiring("attribute: cluster_configuration.disk, max: 1TB"), ':5: rules[0].require[0].max: "1TB" is'),
-        (requiring("attribute: cluster_configuration.disk, min: 5, max: 4"), ":5: rules[0].require[0].min: it is"),
+        (requiring("attribute: cluster_configuration.disk, min: 5, max: 4"), ":5: rules[0].require[0].min: min is"),
         (requiring("attribute: postgres_configuration.ssl_required, equals: yes"), ":5: rules[0].require[0].equals:"),
         (requiring("attribute: realm, via: s3, set: true"), ":5: rules[0].require[0].via: nubes_postgres has no"),
         (requiring("attribute: json_env, set: true", "nubes_nodejs"), ":5: rules[0].require[0].attribute: json_env"),
-        (requiring("attribute: realm, via: json_env, set: true", "nubes_nodejs"), ":5: rules[0].require[0].of: say"),
+        (requiring("attribute: realm, via: json_env, set: true", "nubes_nodejs"), ":5: rules[0].require[0].of: Say"),
     ],
 )
 def test_a_bad_file_is_refused_with_its_name_line_and_key(tmp_path, text, message):
@@ -229,7 +229,7 @@ def test_a_file_from_windows_reads_the_same(tmp_path, encoding):
 def test_a_folder_of_files(tmp_path):
     with pytest.raises(SettingsError, match="cannot be read: No such file"):
         chosen_rules(shipped_catalog(), tmp_path / "absent.yaml")
-    with pytest.raises(SettingsError, match="this folder has no"):
+    with pytest.raises(SettingsError, match=r"has no \.yaml file"):
         chosen_rules(shipped_catalog(), tmp_path)
 
     (tmp_path / "a.yaml").write_text(one_rule(limit="{max: 1}"))
@@ -238,7 +238,7 @@ def test_a_folder_of_files(tmp_path):
     assert [rule.id for rule in chosen_rules(shipped_catalog(), tmp_path)][-2:] == ["ours", "theirs"]
 
     (tmp_path / "c.yml").write_text(one_rule(limit="{max: 2}"))
-    with pytest.raises(SettingsError, match=r"c\.yml:3: rules\[0\]\.id: a rule of a\.yaml has this id"):
+    with pytest.raises(SettingsError, match=r"c\.yml:3: rules\[0\]\.id: A rule of a\.yaml has this id"):
         chosen_rules(shipped_catalog(), tmp_path)
 
 
@@ -261,5 +261,5 @@ def test_a_no_break_space_is_kept_in_about_and_refused_in_a_condition(tmp_path):
 def test_a_mistake_in_rules_from_a_pipe_is_named_with_its_line(tmp_path):
     os.mkfifo(pipe := tmp_path / "pipe")
     threading.Thread(target=pipe.write_text, args=[one_rule()], daemon=True).start()
-    with pytest.raises(SettingsError, match=r"pipe:3: rules\[0\]: this rule demands nothing"):
+    with pytest.raises(SettingsError, match=r"pipe:3: rules\[0\]: This rule demands nothing"):
         chosen_rules(shipped_catalog(), pipe)

@@ -1,6 +1,6 @@
 """Finds and reads the attribute that a team rule names."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Any
@@ -19,10 +19,12 @@ from nubes.common.messages import Text, tr
 _NAME = "resource_name"
 
 
-def unknown_name(steps: Steps, problem: Text, written: str, choices: Iterable[str]) -> Mismatch:
+def unknown_name(
+    steps: Steps, written: str, choices: Iterable[str], problem: Text, suggesting: Callable[[str], Text]
+) -> Mismatch:
     """Makes the error for a name that does not exist, and suggests the nearest one."""
     if nearest := get_close_matches(written, list(choices), n=1, cutoff=0.3):
-        problem = tr("{problem} Did you mean {nearest}?", problem=problem, nearest=nearest[0])
+        return Mismatch(steps, suggesting(nearest[0]))
     return Mismatch(steps, problem)
 
 
@@ -48,8 +50,18 @@ class Attribute:
         if path := realm_path(resource_type):
             known["realm"] = known[resource_type.attributes[path].name]
         if name not in known:
+            type_name = resource_type.type_name
             raise unknown_name(
-                steps, tr('{type} has no attribute "{name}".', type=resource_type.type_name, name=name), name, known
+                steps,
+                name,
+                known,
+                tr('{type} has no attribute "{name}".', type=type_name, name=name),
+                lambda nearest: tr(
+                    '{type} has no attribute "{name}". Did you mean {nearest}?',
+                    type=type_name,
+                    name=name,
+                    nearest=nearest,
+                ),
             )
         if (found := known[name]).spec and found.spec.sensitive:
             raise Mismatch(

@@ -57,17 +57,22 @@ class CompiledCondition:
                 )
             if bound is not None and not self.attribute.is_number:
                 raise Mismatch(
-                    (*steps, key), tr("{attribute} is no number and no version.", attribute=condition.attribute)
+                    (*steps, key), tr("{attribute} is neither a number nor a version.", attribute=condition.attribute)
                 )
         is_boolean = self.attribute.param is not None and self.attribute.param.type == "boolean"
         if is_boolean and condition.equals not in (None, "true", "false"):
-            raise Mismatch((*steps, "equals"), tr("it must be true or false."))
+            raise Mismatch(
+                (*steps, "equals"),
+                tr("{attribute} is a boolean, so write true or false.", attribute=condition.attribute),
+            )
         if condition.min and condition.max and magnitude(condition.min) > magnitude(condition.max):
-            raise Mismatch((*steps, "min"), tr("it is above max, so nothing can pass."))
+            raise Mismatch((*steps, "min"), tr("min is above max, so nothing can pass. Correct one of them."))
         if condition.one_of == ():
-            raise Mismatch((*steps, "one_of"), tr("it is empty, so nothing can pass."))
+            raise Mismatch((*steps, "one_of"), tr("The list is empty, so nothing can pass. Add a value."))
         if condition.set is None and not self._own and not self._demands([]):
-            raise Mismatch(steps, tr("it tests nothing. Add equals, one_of, none_of, like, min, max, set or same_as."))
+            raise Mismatch(
+                steps, tr("The condition tests nothing. Add equals, one_of, none_of, like, min, max, set or same_as.")
+            )
 
     @property
     def watches(self) -> list[str]:
@@ -160,22 +165,26 @@ class CompiledCondition:
             if of not in databases:
                 raise Mismatch(
                     (*steps, "of"),
-                    tr("say which database {via} names: one of {types}.", via=via, types=", ".join(databases)),
+                    tr("Say which database {via} names. The choices are {types}.", via=via, types=", ".join(databases)),
                 )
             return spec, databases[of]
         if of is not None:
-            raise Mismatch((*steps, "of"), tr("it goes only with `via: json_env`. Take it out."))
+            raise Mismatch((*steps, "of"), tr("This key goes only with `via: json_env`. Take it out."))
         if via is None:
             return None, resource_type
         if isinstance(resource_type, ChildType) and via == resource_type.parent_attribute:
             return None, catalog.instances[resource_type.service.id]
         if spec is None or spec.param.ref not in catalog.instances:
             names = [*references, *([resource_type.parent_attribute] if isinstance(resource_type, ChildType) else [])]
+            type_name = resource_type.type_name
             raise unknown_name(
                 (*steps, "via"),
-                tr('{type} has no reference "{via}".', type=resource_type.type_name, via=via),
                 via,
                 names,
+                tr('{type} has no reference "{via}".', type=type_name, via=via),
+                lambda nearest: tr(
+                    '{type} has no reference "{via}". Did you mean {nearest}?', type=type_name, via=via, nearest=nearest
+                ),
             )
         return spec, catalog.instances[spec.param.ref]
 

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from nubes.advisor.findings import Severity
 from nubes.api.errors import SettingsError
-from nubes.catalog.typed import Mismatch, Steps, typed
+from nubes.catalog.typed import Mismatch, Steps, located, typed
 from nubes.common.files import FileError
 from nubes.common.limits import RULE_FILE
 from nubes.common.messages import tr
@@ -57,7 +57,7 @@ def rule_files(path: Path) -> list[Path]:
         return [path]
     files = sorted(file for file in path.glob("[!.]*") if file.suffix.lower() in (".yaml", ".yml"))
     if not files:
-        raise SettingsError("rules_path", tr("{path}: this folder has no .yaml file.", path=path))
+        raise SettingsError("rules_path", tr("The folder {path} has no .yaml file.", path=path))
     return files
 
 
@@ -71,14 +71,14 @@ def read_team_file(path: Path) -> tuple[TeamFile, YamlFile]:
     if not isinstance(raw, dict):
         raise SettingsError(
             "rules_path",
-            tr("{path}: this is no rule file. Begin it with `format: {format}`.", path=path, format=FORMAT),
+            tr("{path} is not a rule file. Begin it with `format: {format}`.", path=path, format=FORMAT),
         )
     try:
         # The version comes first, since a later format may have keys that this one lacks.
         if str(raw.get("format", FORMAT)) != str(FORMAT):
             raise Mismatch(
                 ("format",),
-                tr("this release reads format {format}, not {written}.", format=FORMAT, written=raw["format"]),
+                tr("This release reads format {format}, not {written}.", format=FORMAT, written=raw["format"]),
             )
         content = typed(raw, TeamFile)
         _refuse_blanks(raw, ())
@@ -90,7 +90,7 @@ def read_team_file(path: Path) -> tuple[TeamFile, YamlFile]:
 def _refuse_blanks(raw: object, steps: Steps) -> None:
     """Refuses a key with no value. A forgotten value, as in `max:`, would otherwise demand nothing."""
     if raw is None:
-        raise Mismatch(steps, tr("it is empty. Give it a value, or take the key out."))
+        raise Mismatch(steps, tr("The key has no value. Give it one, or take the key out."))
     if isinstance(raw, dict):
         for key, member in raw.items():
             _refuse_blanks(member, (*steps, key))
@@ -101,4 +101,4 @@ def _refuse_blanks(raw: object, steps: Steps) -> None:
 
 def with_location(source: YamlFile, error: Mismatch) -> SettingsError:
     """Turns a mismatch into an error that names the file and the line."""
-    return SettingsError("rules_path", tr("{place}: {problem}", place=source.place(error.steps), problem=error.message))
+    return SettingsError("rules_path", located(source.place(error.steps), error.message))

@@ -27,7 +27,7 @@ def load_team_rules(path: Path, catalog: Catalog) -> list[Rule]:
     """Loads the rules of a file, or of each file in a folder. Raises SettingsError."""
     rules: list[Rule] = []
     public_buckets: list[str] = []
-    taken = {rule.id: tr("a built-in rule has this id. Choose another.") for rule in RULES}
+    taken = {rule.id: tr("A built-in rule has this id. Choose another.") for rule in RULES}
     for file in rule_files(path):
         content, source = read_team_file(file)
         public_buckets += content.public_buckets
@@ -35,10 +35,12 @@ def load_team_rules(path: Path, catalog: Catalog) -> list[Rule]:
             for position, written in enumerate(content.rules):
                 steps = ("rules", position)
                 if not _ID.fullmatch(written.id):
-                    raise Mismatch((*steps, "id"), tr("use up to 80 lower-case letters, digits, dots and dashes."))
+                    raise Mismatch(
+                        (*steps, "id"), tr("An id has up to 80 lower-case letters, digits, dots and dashes.")
+                    )
                 if written.id in taken:
                     raise Mismatch((*steps, "id"), taken[written.id])
-                taken[written.id] = tr("a rule of {file} has this id. Choose another.", file=file.name)
+                taken[written.id] = tr("A rule of {file} has this id. Choose another.", file=file.name)
                 rules.append(_Policy(written, catalog, steps).as_rule())
         except Mismatch as error:
             raise with_location(source, error) from None
@@ -65,21 +67,21 @@ class _Policy:
         self._when, self._require = tests("when", written.when), tests("require", written.require)
         self._summed: dict[str, Attribute] = {}
         if not written.require and not written.limit:
-            raise Mismatch(steps, tr("this rule demands nothing. Add require or limit."))
+            raise Mismatch(steps, tr("This rule demands nothing. Add require or limit."))
         if written.limit:
             self._compile_limit(written.limit, (*steps, "limit"))
 
     def _compile_limit(self, limit: Limit, steps: Steps) -> None:
         if limit.max < 0:
-            raise Mismatch((*steps, "max"), tr("it is below 0, so nothing can pass."))
+            raise Mismatch((*steps, "max"), tr("The limit is below 0, so nothing can pass."))
         for resource_type in self._resource_types:
             type_name = resource_type.type_name
             if not isinstance(resource_type, InstanceType):
-                raise Mismatch(steps, tr("only instances can be counted, and {type} is not one.", type=type_name))
+                raise Mismatch(steps, tr("Only instances can be counted, and {type} is not one.", type=type_name))
             if limit.sum_of:
                 self._summed[type_name] = Attribute.find(resource_type, limit.sum_of, (*steps, "sum_of"))
                 if not self._summed[type_name].is_number:
-                    raise Mismatch((*steps, "sum_of"), tr("{attribute} is no number.", attribute=limit.sum_of))
+                    raise Mismatch((*steps, "sum_of"), tr("{attribute} is not a number.", attribute=limit.sum_of))
 
     def as_rule(self) -> Rule:
         tests = [test for group in (*self._when.values(), *self._require.values()) for test in group]
@@ -162,9 +164,18 @@ class _Policy:
 
 def _resource_types(written: TeamRule, catalog: Catalog, steps: Steps) -> list[ResourceType]:
     if not written.resources:
-        raise Mismatch((*steps, "resources"), tr("it is empty. Name at least one resource type."))
+        raise Mismatch((*steps, "resources"), tr("The list is empty. Name at least one resource type."))
     for position, name in enumerate(written.resources):
         if name not in catalog.resource_types:
-            problem = tr('there is no resource type "{name}".', name=name)
-            raise unknown_name((*steps, "resources", position), problem, name, catalog.resource_types)
+            raise _unknown_type((*steps, "resources", position), name, catalog)
     return [catalog.resource_types[name] for name in written.resources]
+
+
+def _unknown_type(steps: Steps, name: str, catalog: Catalog) -> Mismatch:
+    return unknown_name(
+        steps,
+        name,
+        catalog.resource_types,
+        tr('There is no resource type "{name}".', name=name),
+        lambda nearest: tr('There is no resource type "{name}". Did you mean {nearest}?', name=name, nearest=nearest),
+    )
