@@ -6,9 +6,10 @@ It is an attribute, because under -refresh=false Terraform never shows us a tain
 import re
 
 from nubes.common.json_values import UUID, is_uuid
+from nubes.engine.plan.deletion_policy import UNFINISHED_MARK
 from nubes.plugin.schema import Object
 
-ATTRIBUTE = "unfinished_create"
+ATTRIBUTE = UNFINISHED_MARK
 _NO_OPERATION = "unknown"
 _OLD_MARK = re.compile(rf"(?:^| )unfinished create(?: \(operation ({UUID.pattern})\))?\Z")
 

@@ -3,13 +3,13 @@
 from collections.abc import AsyncIterator
 from typing import NamedTuple
 
-from nubes.advisor.findings import NotChecked
+from nubes.advisor.findings import NotChecked, Severity
 from nubes.advisor.fixes import Fix
 from nubes.advisor.resources import Resource
 from nubes.advisor.rule import NEW, Problem, rule
 from nubes.advisor.rules.exposure import exposed_endpoints
 from nubes.advisor.rules.readers import networks
-from nubes.advisor.rules.services import DATABASES, NEXTCLOUD, instances, realm_path
+from nubes.advisor.rules.services import DATABASES, NEXTCLOUD, S3, VM, instances, realm_path
 from nubes.advisor.snapshot import Setting, Snapshot
 from nubes.catalog.model import ValuePath
 from nubes.catalog.resource_types import InstanceType, ResourceType, SubresourceType
@@ -20,9 +20,11 @@ from nubes.common.terminal import quoted
 from nubes.engine.plan.subresource_lookup import items_of
 
 ENVIRONMENT = ValuePath("jsonEnv")
+_CLOUD_INIT = ValuePath("cloudInit")
 _POSTGRES_OF_NEXTCLOUD = ValuePath("startupConfiguration.psqlUid")
 _NEXTCLOUD_ITEMS = {"nubes_postgres_user": ValuePath("username"), "nubes_postgres_database": ValuePath("dbName")}
 _GUESS = 60
+_MACHINE_CONFIDENCE = 70
 
 
 class Use(NamedTuple):
@@ -63,12 +65,16 @@ async def _databases_of(snapshot: Snapshot, app: Resource) -> list[Use]:
     return uses
 
 
-async def databases_in_environment(snapshot: Snapshot, app: Resource, *, guess: bool) -> list[Use]:
-    """Returns the databases that an app's environment names.
+def text_path(resource_type: ResourceType) -> ValuePath | None:
+    """Returns the free text that can hold a database's host: an app's environment, or a machine's cloud-init."""
+    return next((path for path in (ENVIRONMENT, _CLOUD_INIT) if path in resource_type.attributes), None)
 
-    With `guess`, an unknown one names the plan's only new database.
-    """
-    name = app.resource_type.attributes[ENVIRONMENT].name
+
+async def databases_in_text(snapshot: Snapshot, app: Resource) -> list[Use]:
+    """Returns the databases that an app's environment or a machine's cloud-init is known to name."""
+    path = text_path(app.resource_type)
+    assert path
+    name = app.resource_type.attributes[path].name
     linked = [
         await snapshot.instance_of(one) for one in app.links.get(name, ()) if one.resource_type.service.id in DATABASES
     ]
@@ -78,38 +84,54 @@ async def databases_in_environment(snapshot: Snapshot, app: Resource, *, guess: 
             for one in dict.fromkeys(linked)
             if one
         ]
-    if app.values.get(ENVIRONMENT) is UNKNOWN and app.sets(ENVIRONMENT):
-        new = [] if snapshot.complete else [one for id in DATABASES for one in snapshot.candidates(app, id)]
-        if not guess or len(new) > 1:
-            if snapshot.complete:
-                raise NotChecked(
-                    tr("{attribute} is unknown until apply. It names no database directly.", attribute=name)
-                )
-            raise NotChecked(
-                tr("{attribute} is unknown until apply. Run `nubes advise` on the saved plan.", attribute=name)
-            )
-        return [
-            Use(
-                one,
-                tr(
-                    "{attribute} is unknown until apply, and probably names {database}.",
-                    attribute=name,
-                    database=one.label,
-                ),
-                _GUESS,
-            )
-            for one in new
-        ]
-    if app.change_type != "remote" and app.values.get(ENVIRONMENT) is UNKNOWN:
-        return []
+    value = (await snapshot.remote_values(app) if app.change_type == "remote" else app.values).get(path)
     # [UNCERTAINTY] A database's host name holds its namespace, which seems to be the UUID of the instance.
-    text = as_text((await snapshot.remote_values(app) if app.change_type == "remote" else app.values).get(ENVIRONMENT))
-    uids = dict.fromkeys(uid.lower() for uid in UUID.findall(text))
+    uids = dict.fromkeys(uid.lower() for uid in UUID.findall("" if value is UNKNOWN else as_text(value)))
     rows = [(await snapshot.cloud.listing()).by_uid.get(uid) for uid in uids]
     found = [snapshot.resource_for(row) for row in rows if row and row.service_id in DATABASES]
     return [
         Use(one, tr("{attribute} holds the id of {database}.", attribute=name, database=one.label)) for one in found
     ]
+
+
+async def databases_in_environment(snapshot: Snapshot, app: Resource, *, guess: bool) -> list[Use]:
+    """Returns the databases that an app's environment names.
+
+    With `guess`, one that is unknown while Terraform plans is taken to name a new database, where that is likely.
+    """
+    uses = await databases_in_text(snapshot, app)
+    if uses or app.values.get(ENVIRONMENT) is not UNKNOWN or not app.sets(ENVIRONMENT):
+        return uses
+    name, has_graph = app.resource_type.attributes[ENVIRONMENT].name, snapshot.complete or app.address is not None
+    if not guess and has_graph:
+        raise NotChecked(tr("{attribute} is unknown until apply. It names no database directly.", attribute=name))
+    if not guess:
+        raise NotChecked(tr("{attribute} is unknown until apply.", attribute=name), is_for_advise=True)
+    if has_graph or (database := snapshot.assume_one(app, name, await _likely_sources(snapshot, app))) is None:
+        return []
+    evidence = tr(
+        "{attribute} is unknown until apply, and probably names {database}.", attribute=name, database=database.label
+    )
+    return [Use(database, evidence, _GUESS)]
+
+
+async def _likely_sources(snapshot: Snapshot, app: Resource) -> list[Resource | None]:
+    """Returns the new databases that an unknown environment can come from, with None if it can come from elsewhere."""
+    databases = [one for service_id in DATABASES for one in snapshot.candidates(app, service_id)]
+    # A new S3 account is most likely there for a database's backups.
+    others = (service_id for service_id in snapshot.catalog.instances if service_id not in (*DATABASES, S3))
+    if databases and not any(snapshot.candidates(app, service_id) for service_id in others):
+        return [*databases]
+    # Beside a new bucket or the like, only a new user or database on it suggests that the app uses it.
+    return [*[one for one in databases if await _has_subresources(snapshot, one)], None]
+
+
+async def _has_subresources(snapshot: Snapshot, database: Resource) -> bool:
+    for resource_type in snapshot.catalog.resource_types.values():
+        is_own = resource_type.service.id == database.resource_type.service.id
+        if is_own and isinstance(resource_type, SubresourceType) and await snapshot.children(database, resource_type):
+            return True
+    return False
 
 
 async def _in_other_realms(snapshot: Snapshot, app: Resource) -> AsyncIterator[tuple[Use, Setting, Setting]]:
@@ -127,8 +149,51 @@ def _is_placed_app(resource_type: ResourceType) -> bool:
     return _is_app(resource_type) and realm_path(resource_type) is not None
 
 
-@rule("app-realm-differs", "error", 85, tr("An app and its database are in different realms."), on=_is_placed_app)
+async def _machine_far_from_databases(snapshot: Snapshot, machine: Resource) -> AsyncIterator[Problem]:
+    """A machine runs in a vDC, so it is never in the realm of a database."""
+    if not snapshot.concerns(machine, _CLOUD_INIT):
+        return
+    for use in await databases_in_text(snapshot, machine):
+        database = use.database
+        realm = await snapshot.value(database, realm_path(database.resource_type) or ValuePath(""))
+        text, host = machine.values.get(_CLOUD_INIT), database.attributes.get("host")
+        severity: Severity = "warning"
+        if not await exposed_endpoints(snapshot, database):
+            effect = tr("The database has no external address, and its host name works only inside its realm.")
+            remedy = tr("Give the database an external address with an access list, and use its external_host.")
+        elif isinstance(text, str) and isinstance(host, str) and host and host in text:
+            effect = tr("The machine is given the database's internal host name, which works only inside its realm.")
+            remedy = tr("Use the database's external_host in place of its host.")
+        else:
+            effect, severity = tr("Every query crosses realms, which is slow."), "info"
+            remedy = tr("If that is too slow, run the program as an app in the realm of the database.")
+        yield Problem(
+            Message(
+                tr("it is in another realm than {database}", database=database.label),
+                use.evidence,
+                tr("The database is in {realm}, and the machine is in a vDC outside of it.", realm=quoted(realm)),
+                effect,
+            ),
+            remedy,
+            machine.resource_type.attributes[_CLOUD_INIT].attribute,
+            (database,),
+            severity=severity,
+            confidence=_MACHINE_CONFIDENCE,
+        )
+
+
+@rule(
+    "app-realm-differs",
+    "error",
+    85,
+    tr("An app or a virtual machine is in another realm than its database."),
+    on=lambda resource_type: _is_placed_app(resource_type) or instances(VM)(resource_type),
+)
 async def app_realm_differs(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
+    if resource.resource_type.service.id == VM:
+        async for problem in _machine_far_from_databases(snapshot, resource):
+            yield problem
+        return
     is_required = resource.resource_type.service.id == NEXTCLOUD
     async for use, here, there in _in_other_realms(snapshot, resource):
         effect = (

@@ -23,7 +23,7 @@ _ACCESS_LISTS = {
     ValuePath("accessConfiguration.needExternalAddressAPI"): ValuePath("accessConfiguration.accessIpListAPI"),
 }
 _ACCESS_PATHS = (*_ACCESS_LISTS, *_ACCESS_LISTS.values())
-_BACKUP_STORE = ValuePath("backupConfiguration.s3Uid")
+BACKUP_STORE = ValuePath("backupConfiguration.s3Uid")
 
 
 async def exposed_endpoints(snapshot: Snapshot, instance: Resource) -> list[Setting]:
@@ -88,14 +88,14 @@ async def cluster_api_open_to_world(snapshot: Snapshot, resource: Resource) -> A
     "warning",
     85,
     tr("A database names no S3 account for its backups."),
-    on=lambda resource_type: isinstance(resource_type, InstanceType) and _BACKUP_STORE in resource_type.attributes,
-    watches=(_BACKUP_STORE,),
+    on=lambda resource_type: isinstance(resource_type, InstanceType) and BACKUP_STORE in resource_type.attributes,
+    watches=(BACKUP_STORE,),
 )
 async def database_without_backups(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
     # A store that is written and not yet known is a store all the same.
-    if resource.values.get(_BACKUP_STORE) is UNKNOWN and resource.sets(_BACKUP_STORE):
+    if resource.values.get(BACKUP_STORE) is UNKNOWN and resource.sets(BACKUP_STORE):
         return
-    if is_empty((store := await snapshot.setting(resource, _BACKUP_STORE)).value):
+    if is_empty((store := await snapshot.setting(resource, BACKUP_STORE)).value):
         yield Problem(
             Message(
                 tr("the database has no backups"),

@@ -9,7 +9,7 @@ from nubes.advisor.rules.services import BUCKET, EDGE, instances
 from nubes.advisor.rules.topology import dependants
 from nubes.advisor.snapshot import Snapshot
 from nubes.api.models import Status
-from nubes.common.messages import Message, tr, trn
+from nubes.common.messages import Message, catalogue_text, tr, trn
 from nubes.common.terminal import quoted
 
 _EMPTY_BUCKETS = 5
@@ -87,7 +87,7 @@ async def suspended_forgotten(snapshot: Snapshot, resource: Resource) -> AsyncIt
         Message(
             title,
             tr("The platform may remove a suspended instance, with its data, after 14 days."),
-            tr("Until then it bills {billed}.", billed=billed) if billed else None,
+            tr("Until then it bills {billed}.", billed=catalogue_text(billed)) if billed else None,
         ),
         tr("Resume it, or import it and destroy it with suspend_on_destroy and keep_on_destroy false."),
         severity="info" if days is None else None,

@@ -4,10 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal, TypeGuard
 
-from nubes.catalog.model import ServiceInfo
+from nubes.catalog.model import Operation, Service, ServiceInfo
 from nubes.catalog.resource_types import BaseType, InstanceType, ModifierType, ResourceType, SubresourceType
-from nubes.common.messages import Message, Text, tr, trn
+from nubes.common.messages import Message, Text, catalogue_text, tr, trn
 
+# The attribute that marks a create whose end was not seen. A replacement by a namesake takes that create up.
+UNFINISHED_MARK = "unfinished_create"
 APPLY_FIRST = tr("Destroy reads the flags from the state, so apply the change first.")
 HOW_TO_KEEP = tr(
     "To forget it and leave it in the cloud, set keep_on_destroy = true. {apply_first}", apply_first=APPLY_FIRST
@@ -58,6 +60,23 @@ def deletion_policy_of(resource_type: BaseType, flags: Mapping[str, Any]) -> Del
     return _DELETE
 
 
+def holds_data(resource_type: BaseType) -> bool:
+    """Whether a delete of such a resource loses data."""
+    if isinstance(resource_type, SubresourceType):
+        return resource_type.info.holds_data
+    return isinstance(resource_type, InstanceType) and resource_type.service.service.holds_data
+
+
+def operation_loses_data(service: Service, operation: Operation) -> bool:
+    """Whether the operation overwrites data, or deletes something that holds data."""
+    if operation.action not in ("delete", "remove"):
+        return operation.loses_data
+    if operation.subresource is None:
+        return operation.loses_data or service.service.holds_data
+    info = service.subresources.get(operation.subresource)
+    return operation.loses_data or (info is not None and info.holds_data)
+
+
 def destroy_warning(resource_type: ResourceType, policy: DeletionPolicy) -> Message:
     """What a destroy plan says about the resource."""
     if policy.action == "refuse":
@@ -80,7 +99,8 @@ def destroy_result(resource_type: ResourceType, policy: DeletionPolicy) -> Messa
     elif policy.action != "keep":
         return None
     elif isinstance(resource_type, ModifierType) and resource_type.definition.keep_warning:
-        message = _kept(tr("left as is: {warning}", warning=resource_type.definition.keep_warning), resource_type)
+        warning = catalogue_text(resource_type.definition.keep_warning)
+        message = _kept(tr("left as is: {warning}", warning=warning), resource_type)
     else:
         message = _kept(tr("left as is"), resource_type)
     return message.extended(facts={"reason": policy.reason})
@@ -131,7 +151,7 @@ def _kept(summary: Text, resource_type: ResourceType) -> Message:
 
 def _frozen(summary: Text, service: ServiceInfo) -> Message:
     if service.billed_when_frozen:
-        billing = tr("What goes on being billed: {billed}.", billed=service.billed_when_frozen.rstrip("."))
+        billing = tr("What goes on being billed: {billed}.", billed=catalogue_text(service.billed_when_frozen))
     else:
         billing = tr("What it still holds, such as disks and addresses, probably goes on being billed.")
     return Message(
@@ -158,8 +178,7 @@ def _undone(resource_type: ModifierType) -> Message:
 
 def _deleted(resource_type: ResourceType) -> Message:
     service = resource_type.service.service
-    holds_data = resource_type.info.holds_data if isinstance(resource_type, SubresourceType) else service.holds_data
-    summary = tr("will be deleted, and its data will be lost") if holds_data else tr("will be deleted")
+    summary = tr("will be deleted, and its data will be lost") if holds_data(resource_type) else tr("will be deleted")
     message = Message(summary, tr("It is deleted for good."), remedies=[HOW_TO_KEEP])
     if isinstance(resource_type, InstanceType):
         return with_delete_condition(message.extended(tr("Billing for it ends with the delete.")), service)
