@@ -73,7 +73,8 @@ def test_the_zip_holds_the_data_files_of_the_wheel():
     with zipfile.ZipFile(built(DIST, "*.whl")) as wheel, zipfile.ZipFile(built(DIST, "*.zip")) as archive:
         unused = re.compile(r"nubes/(emulator|tools/demo)/.*|.*\.(py|pyi|po|pot)")
         data = [name for name in wheel.namelist() if name.startswith("nubes/") and not unused.fullmatch(name)]
-        assert {"nubes/catalog/data/compiled.json", "nubes/locale/ru/LC_MESSAGES/nubes.mo"} <= set(data)
+        compiled = ("catalog/data/compiled.json", "provider/compiled_schemas.json", "locale/ru/LC_MESSAGES/nubes.mo")
+        assert {f"nubes/{name}" for name in compiled} <= set(data)
         assert [name for name in data if archive.read(f"_internal/{name}") != wheel.read(name)] == []
 
 
