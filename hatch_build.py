@@ -1,5 +1,6 @@
-"""Compiles the catalogue and the translations, and packs the stand for `nubes demo`."""
+"""Compiles the catalogue, the schemas and the translations, and packs the stand for `nubes demo`."""
 
+import asyncio
 import sys
 from pathlib import Path
 from typing import Any
@@ -12,11 +13,14 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 class AddData(BuildHookInterface):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         sys.path.insert(0, str(Path(self.root, "src")))
-        from nubes.catalog.loading.shipped import write_compiled
+        from nubes.catalog.loading import shipped
+        from nubes.provider import compiled_schemas
 
-        write_compiled()
-        # Git ignores the file, so it would otherwise be left out.
+        shipped.write_compiled()
+        asyncio.run(compiled_schemas.write_compiled())
+        # Git ignores the files, so they would otherwise be left out.
         build_data["artifacts"].append("/src/nubes/catalog/data/compiled.json")
+        build_data["artifacts"].append("/src/nubes/provider/compiled_schemas.json")
         for source in Path(self.root, "src", "nubes", "locale").rglob("*.po"):
             with source.open("rb") as texts, source.with_suffix(".mo").open("wb") as compiled:
                 write_mo(compiled, read_po(texts))

@@ -15,8 +15,8 @@ from nubes.plugin.contract import Provider
 from nubes.plugin.grpc_server import GrpcServer
 from nubes.plugin.listener import socket_folder
 from nubes.plugin.log import TerminalFormatter, forward_logs, silence_libraries
-from nubes.plugin.server import socket_failure
 from nubes.plugin.servicer import Servicer
+from nubes.plugin.start_errors import socket_failure
 
 
 def serve_debug(make_provider: Callable[[], Provider], address: str) -> None:
@@ -70,7 +70,7 @@ async def _listen(make_provider: Callable[[], Provider], address: str, socket: P
         asyncio.get_running_loop().add_signal_handler(signal_number, done.set)
 
     server = GrpcServer(servicers.connect, servicers.disconnect)
-    await server.start(path=str(socket))
+    await server.start(str(socket))
     print(tr("The provider is running. Press Ctrl-C to stop it. Set this variable where you run Terraform:"))
     print(f"\nexport TF_REATTACH_PROVIDERS={shlex.quote(_reattach_json(address, socket))}\n", flush=True)
     await done.wait()

@@ -9,23 +9,32 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from nubes.plugin.contract import Provider
+from nubes.common.handshake import PROTOCOL_VERSION
 from nubes.plugin.grpc_server import GrpcServer
 from nubes.plugin.log import HclogFormatter, forward_logs
+from nubes.plugin.methods import StoredReplies
 from nubes.plugin.servicer import Servicer
 from nubes.plugin.tls import MutualTls
+
+if TYPE_CHECKING:
+    from nubes.plugin.contract import Provider
 
 # A socket's whole path may have 104 bytes on macOS, and 108 on Linux.
 _LONGEST_BASE_FOLDER = 70
 _PARENT_CHECK_SECONDS = 0.5
+# Terraform hangs up once it has the reply to Shutdown. If we went first, it could take the call for failed.
+_HANG_UP_SECONDS = 0.3
 
 
-def run(make_provider: Callable[[], Provider], protocol_version: str, parent: int, tls: MutualTls | None) -> None:
+def run(
+    make_provider: "Callable[[], Provider]", stored: StoredReplies | None, parent: int, tls: MutualTls | None
+) -> None:
     """Serves one provider until Terraform shuts it down, or the process `parent` is gone."""
     # Unlike asyncio.run, this does not wait at the end for calls whose answers nobody is left to hear.
     with socket_folder() as folder:
-        asyncio.new_event_loop().run_until_complete(_listen(make_provider, protocol_version, parent, tls, folder))
+        asyncio.new_event_loop().run_until_complete(_listen(make_provider, stored, parent, tls, folder))
 
 
 @contextlib.contextmanager
@@ -39,22 +48,36 @@ def socket_folder() -> Iterator[Path]:
 
 
 async def _listen(
-    make_provider: Callable[[], Provider], protocol_version: str, parent: int, tls: MutualTls | None, folder: Path
+    make_provider: "Callable[[], Provider]",
+    stored: StoredReplies | None,
+    parent: int,
+    tls: MutualTls | None,
+    folder: Path,
 ) -> None:
-    done = asyncio.Event()
-    servicer = Servicer(make_provider, on_shutdown=done.set)
-    forward_logs(HclogFormatter(servicer.redact))
     loop = asyncio.get_running_loop()
+    done, is_shut_down = asyncio.Event(), False
+
+    def on_shutdown() -> None:
+        nonlocal is_shut_down
+        is_shut_down = True
+        loop.call_later(_HANG_UP_SECONDS, done.set)
+
+    def on_disconnect(_servicer: Servicer) -> None:
+        if is_shut_down:
+            done.set()
+
+    servicer = Servicer(make_provider, on_shutdown, stored)
+    forward_logs(HclogFormatter(servicer.redact))
     # A cancelled CI job sends SIGTERM to the whole group. Terraform takes it as Ctrl-C and still wants our results.
     loop.add_signal_handler(signal.SIGTERM, servicer.stop)
     loop.add_signal_handler(signal.SIGHUP, done.set)
 
     context, certificate = tls.server_context(folder) if tls else (None, b"")
     socket = folder / "socket"
-    server = GrpcServer(on_connect=lambda: servicer)
-    await server.start(path=str(socket), ssl=context)
+    server = GrpcServer(lambda: servicer, on_disconnect)
+    await server.start(str(socket), context)
     encoded_certificate = base64.b64encode(certificate).decode().rstrip("=")
-    print(f"1|{protocol_version}|unix|{socket}|grpc|{encoded_certificate}", flush=True)
+    print(f"1|{PROTOCOL_VERSION}|unix|{socket}|grpc|{encoded_certificate}", flush=True)
     # If this pipe ended only at our exit, Terraform could close it while it still reads, and log a false error.
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 

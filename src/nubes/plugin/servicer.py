@@ -1,89 +1,44 @@
-"""Routes Terraform's calls, and turns the failure of any of them into a diagnostic."""
+"""Serves one provider, and loads it only for the first call that needs it."""
 
 import asyncio
 import contextlib
-from collections.abc import Awaitable, Callable, Iterator
-from functools import partial
-from typing import Any
+from collections.abc import Callable
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
-from grpclib.const import Cardinality, Handler
-from grpclib.server import Stream
+from nubes.plugin.methods import EMPTY_METHODS, PROVIDER_SERVICE, SCHEMA_METHODS, SHUTDOWN, Handler, Send, StoredReplies
 
-from nubes.common.messages import tr
-from nubes.plugin import wire_pb2 as wire
-from nubes.plugin.calls import (
-    actions,
-    data_sources,
-    ephemeral_resources,
-    identities,
-    list_resources,
-    provider,
-    resources,
-)
-from nubes.plugin.contract import Provider, ProviderError
-from nubes.plugin.diagnostics import Diagnostic, Diagnostics
-from nubes.plugin.to_wire import diagnostic_message, valid_utf8
+if TYPE_CHECKING:
+    from nubes.plugin.contract import Provider
 
-_Call = Callable[[Provider, Any, Any, Diagnostics], Awaitable[None]]
-
-_CALLS: dict[Any, _Call] = {
-    wire.GetMetadata: provider.get_metadata,
-    wire.GetProviderSchema: provider.get_provider_schema,
-    wire.ValidateProviderConfig: provider.validate_provider_config,
-    wire.ConfigureProvider: provider.configure_provider,
-    wire.ValidateResourceConfig: resources.validate_resource_config,
-    wire.UpgradeResourceState: resources.upgrade_resource_state,
-    wire.ReadResource: resources.read_resource,
-    wire.PlanResourceChange: resources.plan_resource_change,
-    wire.ApplyResourceChange: resources.apply_resource_change,
-    wire.ImportResourceState: resources.import_resource_state,
-    wire.GenerateResourceConfig: resources.generate_resource_config,
-    wire.GetResourceIdentitySchemas: identities.get_resource_identity_schemas,
-    wire.UpgradeResourceIdentity: identities.upgrade_resource_identity,
-    wire.ValidateDataResourceConfig: data_sources.validate_data_resource_config,
-    wire.ReadDataSource: data_sources.read_data_source,
-    wire.ValidateEphemeralResourceConfig: ephemeral_resources.validate_ephemeral_resource_config,
-    wire.OpenEphemeralResource: ephemeral_resources.open_ephemeral_resource,
-    wire.ValidateListResourceConfig: list_resources.validate_list_resource_config,
-    wire.ValidateActionConfig: actions.validate_action_config,
-    wire.PlanAction: actions.plan_action,
-}
-# An empty response says that there is nothing to list, to renew or to close.
-_ANSWERED_EMPTY: tuple[Any, ...] = (wire.GetFunctions, wire.RenewEphemeralResource, wire.CloseEphemeralResource)
 # Terraform kills a plugin that is still there 2 seconds after Shutdown.
 _CLOSE_SECONDS = 1
 
 
 class Servicer:
-    """Serves one provider. An exception in one of its methods reaches Terraform as a diagnostic."""
+    """Terraform's first launch only asks for the schemas. With `stored`, it loads neither the provider nor protobuf."""
 
-    def __init__(self, make_provider: Callable[[], Provider], on_shutdown: Callable[[], None]) -> None:
+    def __init__(
+        self,
+        make_provider: "Callable[[], Provider]",
+        on_shutdown: Callable[[], None],
+        stored: StoredReplies | None = None,
+    ) -> None:
         self._make_provider = make_provider
         self._on_shutdown = on_shutdown
+        self._stored = stored
         self._made: Provider | None = None
 
-    def routes(self) -> dict[str, Handler]:
-        """The handler of each gRPC method, by its path."""
-        unary: dict[Any, Callable[[Any], Awaitable[None]]] = {
-            **{rpc: partial(self._answer, call, rpc.Response) for rpc, call in _CALLS.items()},
-            **{rpc: partial(_answer_empty, rpc.Response) for rpc in _ANSWERED_EMPTY},
-            wire.StopProvider: self._stop_provider,
-        }
-        streaming: dict[Any, Callable[[Any], Awaitable[None]]] = {
-            wire.ListResource: self._list_resource,
-            wire.InvokeAction: self._invoke_action,
-        }
-        return {
-            **{
-                _path(rpc): Handler(answer, Cardinality.UNARY_UNARY, rpc.Request, rpc.Response)
-                for rpc, answer in unary.items()
-            },
-            **{
-                _path(rpc): Handler(answer, Cardinality.UNARY_STREAM, rpc.Request, rpc.Event)
-                for rpc, answer in streaming.items()
-            },
-            "/plugin.GRPCController/Shutdown": Handler(self._shutdown, Cardinality.UNARY_UNARY, wire.Empty, wire.Empty),
-        }
+    def handler(self, path: str) -> Handler | None:
+        """The handler of a gRPC method, if it is served."""
+        service, _, name = path.rpartition("/")
+        if service != PROVIDER_SERVICE:
+            return self._shutdown if path == SHUTDOWN else None
+        if name in SCHEMA_METHODS:
+            return partial(self._describe, name)
+        if name in EMPTY_METHODS:
+            return _answer_empty
+        return self._stop_provider if name == "StopProvider" else self._routes.get(name)
 
     def stop(self) -> None:
         if self._made is not None:
@@ -102,75 +57,36 @@ class Servicer:
         # Whatever goes wrong here must not cost the response, which may hold the only record of a new resource.
         with contextlib.suppress(Exception):
             return self._made.redact(text)
+        from nubes.common.messages import tr
+
         return str(tr("This text is withheld, because the provider failed to mask the secrets in it."))
 
-    @property
-    def _provider(self) -> Provider:
-        """The provider. It is made inside the first call, where a failure can be reported as a diagnostic."""
+    @cached_property
+    def _routes(self) -> dict[str, Handler]:
+        from nubes.plugin.routes import Routes
+
+        return Routes(self._provider, self.redact).by_name
+
+    def _provider(self) -> "Provider":
         if self._made is None:
             self._made = self._make_provider()
         return self._made
 
-    async def _answer(self, call: _Call, response_type: type, stream: Stream[Any, Any]) -> None:
-        request = await stream.recv_message()
-        response, diagnostics = response_type(), Diagnostics()
-        with _reported(diagnostics, getattr(request, "type_name", "") or getattr(request, "action_type", "")):
-            await call(self._provider, request, response, diagnostics)
-        response.diagnostics.extend(self._rendered(diagnostics))
-        await stream.send_message(response)
+    async def _describe(self, name: str, request: bytes, send: Send) -> None:
+        replies = await self._stored() if self._stored else {}
+        if name in replies:
+            send(replies[name])
+        else:
+            await self._routes[name](request, send)
 
-    async def _invoke_action(self, stream: Stream[Any, wire.InvokeAction.Event]) -> None:
-        request = await stream.recv_message()
-        assert request is not None
-        diagnostics = Diagnostics()
-        with _reported(diagnostics, request.action_type):
-            async for line in actions.invoke_action(self._provider, request, diagnostics):
-                progress = wire.InvokeAction.Event.Progress(message=valid_utf8(self.redact(line)))
-                await stream.send_message(wire.InvokeAction.Event(progress=progress))
-        # Terraform takes a stream that ends without this for a success.
-        completed = wire.InvokeAction.Event.Completed(diagnostics=self._rendered(diagnostics))
-        await stream.send_message(wire.InvokeAction.Event(completed=completed))
-
-    async def _list_resource(self, stream: Stream[Any, wire.ListResource.Event]) -> None:
-        request = await stream.recv_message()
-        assert request is not None
-        diagnostics, events = Diagnostics(), []
-        with _reported(diagnostics, request.type_name):
-            events = await list_resources.list_resource(self._provider, request, diagnostics)
-        # These go first, since Terraform stops reading at its limit of results.
-        if diagnostics:
-            await stream.send_message(wire.ListResource.Event(diagnostic=self._rendered(diagnostics)))
-        for event in events:
-            await stream.send_message(event)
-
-    def _rendered(self, diagnostics: list[Diagnostic]) -> list[wire.Diagnostic]:
-        return [diagnostic_message(diagnostic, self.redact) for diagnostic in diagnostics]
-
-    async def _stop_provider(self, stream: Stream[Any, Any]) -> None:
+    async def _stop_provider(self, _request: bytes, send: Send) -> None:
         self.stop()
-        await _answer_empty(wire.StopProvider.Response, stream)
+        send(b"")
 
-    async def _shutdown(self, stream: Stream[wire.Empty, wire.Empty]) -> None:
-        await _answer_empty(wire.Empty, stream)
-        await stream.send_trailing_metadata()
+    async def _shutdown(self, _request: bytes, send: Send) -> None:
+        send(b"")
         self._on_shutdown()
 
 
-def _path(rpc: Any) -> str:
-    return f"/tfplugin6.Provider/{rpc.DESCRIPTOR.name}"
-
-
-async def _answer_empty(response_type: type, stream: Stream[Any, Any]) -> None:
-    await stream.recv_message()
-    await stream.send_message(response_type())
-
-
-@contextlib.contextmanager
-def _reported(diagnostics: Diagnostics, type_name: str) -> Iterator[None]:
-    """Turns an exception into an error diagnostic."""
-    try:
-        yield
-    except ProviderError as error:
-        diagnostics.append(error.diagnostic)
-    except Exception as error:
-        diagnostics.bug(error, type_name)
+async def _answer_empty(_request: bytes, send: Send) -> None:
+    send(b"")

@@ -1,11 +1,12 @@
 """Mutual TLS with Terraform: each side makes a certificate per launch and trusts only the other's."""
 
 import os
-from pathlib import Path
-from typing import TYPE_CHECKING
 
+# Not from `typing`, whose import would delay the fork.
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     import ssl
+    from pathlib import Path
 
 
 class MutualTls:
@@ -29,7 +30,7 @@ class MutualTls:
                 os._exit(0)
         os.close(child_end)
 
-    def server_context(self, private_folder: Path) -> "tuple[ssl.SSLContext, bytes]":
+    def server_context(self, private_folder: "Path") -> "tuple[ssl.SSLContext, bytes]":
         """Returns a context that admits only the holder of the client's certificate, and our certificate (DER)."""
         import ssl
 

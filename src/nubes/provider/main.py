@@ -2,8 +2,12 @@
 
 import sys
 
-from nubes.plugin.contract import Provider, ProviderError
 from nubes.plugin.server import serve
+
+# Not from `typing`, whose import would delay the start.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from nubes.plugin.contract import Provider
 
 _DEFAULT_ADDRESS = "terraform.local/nubes/nubes"
 
@@ -11,7 +15,7 @@ _DEFAULT_ADDRESS = "terraform.local/nubes/nubes"
 def main() -> None:
     # Terraform passes no arguments, so its launches skip the imports that only debug mode needs.
     if len(sys.argv) == 1:
-        serve(_make_provider)
+        serve(_make_provider, _stored_replies)
     else:
         _run_with_arguments()
 
@@ -38,14 +42,21 @@ def _run_with_arguments() -> None:
 
         serve_debug(_make_provider, arguments.address)
     else:
-        serve(_make_provider)
+        serve(_make_provider, _stored_replies)
 
 
-def _make_provider() -> Provider:
+async def _stored_replies() -> dict[str, bytes]:
+    from nubes.provider.compiled_schemas import stored_replies
+
+    return await stored_replies()
+
+
+def _make_provider() -> "Provider":
     """Imports the provider only now, so that the handshake does not wait for it."""
     from nubes.catalog.catalog import load_catalog
     from nubes.catalog.model import CatalogError
     from nubes.common.messages import tr
+    from nubes.plugin.contract import ProviderError
     from nubes.provider.controlling_terminal import write_to_terminal
     from nubes.provider.provider import NubesProvider
 

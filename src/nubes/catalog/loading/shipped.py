@@ -1,14 +1,10 @@
 """The shipped catalogue, and its compiled form, which loads many times faster than YAML."""
 
 import contextlib
-import hashlib
-import os
-import sys
-from collections.abc import Iterable
-from pathlib import Path
 
 import msgspec
 
+from nubes.catalog.loading import fingerprint
 from nubes.catalog.loading.paths import DATA, shipped_files
 from nubes.catalog.model import Service
 
@@ -21,21 +17,8 @@ class _Compiled(msgspec.Struct):
     services: list[Service]
 
 
-def _digest(files: Iterable[Path]) -> str:
-    digest = hashlib.sha256()
-    for path in files:
-        digest.update(path.read_bytes())
-    return digest.hexdigest()
-
-
-def _compiler_files() -> list[Path]:
-    package = Path(__file__).parents[2]
-    folders = ("catalog", "catalog/loading", "common")
-    return [path for folder in folders for path in sorted((package / folder).glob("[!.]*.py"))]
-
-
 # Taken at import, so that it describes the code that runs, also when that is edited under a plugin in debug mode.
-_COMPILER_DIGEST = _digest(_compiler_files())
+_COMPILER_DIGEST = fingerprint.code_digest(("catalog", "common"))
 
 
 def shipped_services() -> list[Service]:
@@ -58,27 +41,21 @@ def _read_if_current() -> _Compiled | None:
         compiled = msgspec.json.decode(COMPILED.read_bytes(), type=_Compiled)
     except (OSError, msgspec.DecodeError):
         return None
-    # The self-contained build has no source files, and its code cannot change.
-    same_compiler = compiled.compiler_digest == _COMPILER_DIGEST or getattr(sys, "frozen", False)
-    return compiled if same_compiler and compiled.data_digest == _digest(shipped_files()) else None
+    return (
+        compiled if fingerprint.is_current(compiled.data_digest, compiled.compiler_digest, _COMPILER_DIGEST) else None
+    )
 
 
 def _compile() -> _Compiled:
     # Imported late, since a launch that finds the compiled form needs no YAML.
     from nubes.catalog.loading import loader
 
-    files = shipped_files()
-    return _Compiled(_digest(files), _COMPILER_DIGEST, loader.corrected_services(loader.read_sources(files)))
+    digest = fingerprint.data_digest()
+    return _Compiled(digest, _COMPILER_DIGEST, loader.corrected_services(loader.read_sources(shipped_files())))
 
 
 def _write(compiled: _Compiled) -> None:
-    """Replaces the file in one step, since Terraform may start several plugins at once."""
-    draft = COMPILED.with_name(f"{COMPILED.name}.{os.getpid()}")
-    try:
-        draft.write_bytes(msgspec.json.encode(compiled))
-        draft.replace(COMPILED)
-    finally:
-        draft.unlink(missing_ok=True)
+    fingerprint.replace_file(COMPILED, msgspec.json.encode(compiled))
 
 
 if __name__ == "__main__":
