@@ -173,6 +173,8 @@ CASES = [
         spoil=change("postgres", {"backupConfiguration": {"s3Uid": None}}),
     ),
     Case("autoscale_quota", "mariadb", "modify", bad={"autoscaleConfiguration": {"enabled": True, "quota": 9}}),
+    Case("backup_name", "mongodb", "create_backup", {"backupName": "night"}, {"backupName": "night-"}),
+    Case("access_lists", "redis", "modify", bad={"accessConfiguration": {"masterAccessList": ["10.0.0.300/8"]}}),
     Case("rollback_backup", "mongodb", "rollback", {"backupName": "before-upgrade"}, {"backupName": "other"}),
     Case("topic_limits", "kafka", "modify_topic", {"nameTopic": "orders", "partitions": 4}, {"partitions": 2}),
     Case(

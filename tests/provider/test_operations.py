@@ -86,17 +86,19 @@ def test_any_operation_takes_parameters_by_code_and_resets_nothing(cloud, terraf
     def run(label, operation, uid=POSTGRES, **params):
         return resource(f"service_operation.{label}", instance_uid=uid, operation=operation, run_id="1", params=params)
 
+    terraform.write(run("typo", "restrat"))
+    typos = saying(terraform.plan(ok=False).errors, 'no operation "restrat"')
+    assert "The nearest is restart." in typos["service_operation.typo"]
+
     terraform.write(
         run("user", "create_user", USERNAME="app", role="app_user")
         + run("resize", "modify", clusterconfiguration='{"cpu": 2000}')
         + run("restore", "rollback", MONGO, backupName="friday")
-        + run("typo", "restrat")
         + run("unknown", "restart", nodes="1")
     )
 
     result = terraform.apply(ok=False)
 
-    assert "restart" in saying(result.errors, "does not offer restrat")["service_operation.typo"]
     assert saying(result.errors, "no parameter nodes").keys() == {"service_operation.unknown"}
     assert saying(result.errors, "rollback failed").keys() == {"service_operation.restore"}
     assert saying(result.warnings, "data will be lost").keys() == {"service_operation.restore"}

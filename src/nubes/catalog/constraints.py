@@ -4,7 +4,7 @@ import re
 from difflib import get_close_matches
 
 from nubes.catalog.model import Param
-from nubes.common.messages import Text, tr, trn
+from nubes.common.messages import Text, catalogue_text, tr, trn
 
 _INTEGER = re.compile(r"-?[0-9]{1,18}")
 
@@ -63,5 +63,5 @@ def _text_violation(param: Param, text: str, value: str) -> Text | None:
     if not param.regex or re.search(param.regex, text):
         return None
     if param.regex_hint:
-        return tr("{value} does not match the pattern for {hint}.", value=value, hint=param.regex_hint)
+        return tr("{value} does not match the pattern for {hint}.", value=value, hint=catalogue_text(param.regex_hint))
     return tr("{value} does not match the pattern {pattern}", value=value, pattern=param.regex)

@@ -206,6 +206,75 @@ class NamedOutput(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True,
     about: str = ""
 
 
+Format: TypeAlias = Literal[
+    "ip_address", "ip_addresses", "ip_network", "port", "ports", "https_url", "domain", "email", "ssh_public_key",
+    "dns_record",
+]  # fmt: skip
+# The keys of a Check that say what must hold. Each check has one of them.
+CHECK_KINDS = (
+    "reserved", "format", "regex", "required", "one_of", "none_of", "among", "same_as", "differs_from", "at_most",
+    "at_least", "unique", "only_one", "names", "makes", "no_effect", "parent_status",
+)  # fmt: skip
+
+
+class Check(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
+    """A rule of the platform that the limits of one parameter cannot express. `operands` says how it names values."""
+
+    name: str
+    explanation: str = ""  # whole sentences, which the user reads
+    severity: Literal["error", "warning", "off"] = "error"  # only an error can stop a plan
+
+    # What it looks at. With neither a subresource nor an operation, that is the instance.
+    subresource: str | None = None
+    operation: str | None = None
+    param: str | None = None
+    when: dict[str, tuple[str, ...]] = {}  # it applies only if each of these has one of its values
+    unless: dict[str, tuple[str, ...]] = {}  # and if none of these has
+
+    reserved: tuple[str, ...] = ()
+    format: Format | None = None
+    record_type: str | None = None  # with format: dns_record
+    regex: str | None = None
+    required: bool = False
+    one_of: tuple[str, ...] = ()
+    none_of: tuple[str, ...] = ()
+    among: str | None = None  # another value, which is a list
+    same_as: str | None = None
+    differs_from: str | None = None
+    at_most: str | None = None  # a whole number, or another value
+    at_least: str | None = None
+    unique: bool = False
+    only_one: bool = False
+    within: tuple[ValuePath, ...] = ()  # with unique or only_one: the references that lead to the scope
+    names: str | None = None  # a subresource of the same parent, one of which must have this value as its key
+    protects: bool = False  # with names: the platform refuses to delete an item while another names it
+    makes: dict[str, str] = {}  # on a reference: the key, by subresource, of what a create makes in the target
+    no_effect: bool = False
+    parent_status: Literal["suspended"] | None = None
+
+    @property
+    def kinds(self) -> list[str]:
+        return [kind for kind in CHECK_KINDS if getattr(self, kind)]
+
+    @property
+    def kind(self) -> str:
+        return self.kinds[0]
+
+    @property
+    def other(self) -> str | None:
+        """The value that `param` is judged by, unless that is a plain number."""
+        other = self.among or self.same_as or self.differs_from or self.at_most or self.at_least or self.record_type
+        return None if other is None or other.isdecimal() else other
+
+    @property
+    def operands(self) -> list[str]:
+        """Each value that it reads, as `path` or `link:path`.
+
+        A link is `parent`, `before` (the resource before the change), or the parameter that names a sibling.
+        """
+        return list(dict.fromkeys(filter(None, (self.param, self.other, *self.when, *self.unless))))
+
+
 class ServiceInfo(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
     """What holds for a service as a whole."""
 
@@ -236,6 +305,7 @@ class Service(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omi
     operations: tuple[Operation, ...]
     subresources: dict[str, SubresourceInfo] = {}
     named_outputs: tuple[NamedOutput, ...] = ()
+    checks: tuple[Check, ...] = ()
     # Free notes for people.
     outputs: str = ""
     rules: tuple[str, ...] = ()

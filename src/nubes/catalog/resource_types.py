@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal, TypeAlias
 
 import msgspec
 
-from nubes.catalog.model import NamedOutput, Operation, Param, Service, SubresourceInfo, ValuePath
+from nubes.catalog.model import Check, NamedOutput, Operation, Param, Service, SubresourceInfo, ValuePath
 from nubes.catalog.names import TYPE_PREFIX, attribute_name
 
 Role: TypeAlias = Literal["create", "modify", "delete"]
@@ -67,6 +68,33 @@ class BaseType:
     def service_id(self) -> int | None:
         """The id of its service, if it has one."""
         return self.service.id if isinstance(self, InstanceType | ChildType) else None
+
+    @cached_property
+    def checks(self) -> tuple[Check, ...]:
+        """The catalogue's checks that apply to it. A modifier has those of its parent that read only its fields."""
+        if not isinstance(self, InstanceType | ChildType):
+            return ()
+        target = (
+            self.name if isinstance(self, SubresourceType) else None,
+            self.name if isinstance(self, OperationType) else None,
+        )
+        checks = [
+            check
+            for check in self.service.checks
+            if check.severity != "off" and (check.subresource, check.operation) == target
+        ]
+        if isinstance(self, ModifierType):
+            return tuple(check for check in checks if check.param and all(map(self.locate, check.operands)))
+        return tuple(checks)
+
+    def locate(self, path: str) -> tuple[AttributeSpec, Param | None] | None:
+        """The attribute that a path leads to, and the field, if the path goes on into the attribute's JSON."""
+        if spec := self.attributes.get(ValuePath(path)):
+            return spec, None
+        code, _, field_code = path.partition(".")
+        spec = self.attributes.get(ValuePath(code))
+        member = spec.param.field(field_code) if spec else None
+        return (spec, member) if spec and member else None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -149,7 +177,7 @@ def resource_types_of(service: Service) -> Iterator[ResourceType]:
         if operation.kind == "modifier":
             yield _modifier(service, operation)
         elif operation.kind == "action" and operation.action not in _COMMON_ACTIONS:
-            yield _operation(service, operation)
+            yield operation_type(service, operation)
 
 
 def _instance(service: Service) -> InstanceType:
@@ -217,7 +245,8 @@ def _modifier(service: Service, definition: Operation) -> ModifierType:
     )
 
 
-def _operation(service: Service, operation: Operation) -> OperationType:
+def operation_type(service: Service, operation: Operation) -> OperationType:
+    """One run of an operation, as a type. An operation that has no resource of its own is checked in this form."""
     return OperationType(
         type_name=f"{TYPE_PREFIX}{service.name}_{operation.name}",
         service=service,

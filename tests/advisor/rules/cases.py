@@ -17,6 +17,8 @@ class Case:
     says: tuple[str, ...] = ()
     fails: str | None = None  # what the apply then fails with. Without it, the apply succeeds
     of_account: bool = False  # no plan: the account is reviewed
+    in_advise: bool = False  # the whole plan is reviewed, as `nubes advise` does
+    fixed: bool = False  # the finding has edits, and after them the apply succeeds
 
 
 CASES = []

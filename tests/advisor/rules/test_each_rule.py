@@ -24,6 +24,8 @@ def cases(wanted):
 
 def reviewed(world, case):
     case.build(world)
+    if case.in_advise:
+        return world.advice()
     return world.account_findings() if case.of_account else world.findings()
 
 
@@ -43,7 +45,19 @@ def test_it_fires(world, case):
 @cases(lambda case: not case.severity)
 def test_it_stays_silent(world, case):
     assert [one for one in reviewed(world, case) if one.rule == case.rule] == []
-    assert unchecked(world.plan().diagnostics) == []
+    assert (world.skipped if case.in_advise else unchecked(world.plan().diagnostics)) == []
+
+
+@pytest.mark.slow
+@cases(lambda case: case.fixed)
+def test_its_fix_repairs_the_configuration(world, case):
+    case.build(world)
+    (found,) = [one for one in world.advice() if one.rule == case.rule]
+
+    world.repair(found)
+
+    assert [one for one in world.advice() if one.rule == case.rule] == []
+    world.applied()
 
 
 @pytest.mark.slow
@@ -61,7 +75,7 @@ def test_the_apply_goes_as_foretold(world, case):
 
 
 @pytest.mark.slow
-@cases(lambda case: not case.of_account)
+@cases(lambda case: not (case.of_account or case.in_advise))
 def test_the_apply_adds_no_finding_to_those_of_its_plan(world, case):
     case.build(world)
     planned = world.plan().diagnostics
@@ -85,7 +99,9 @@ def test_two_owners_fail_no_apply_and_never_converge(world):
 
 
 def test_each_rule_has_both_kinds_of_case():
-    ids = {rule.id for rule in RULES} - NEEDS_S3
+    # A rule that only `nubes advise` runs may need a real plan file, and is then tested with the command.
+    with_cases = {case.rule for case in CASES}
+    ids = {rule.id for rule in RULES if not rule.only_in_advise or rule.id in with_cases} - NEEDS_S3
 
     assert {case.rule for case in CASES if case.severity} == ids
     assert {case.rule for case in CASES if not case.severity} == ids
@@ -102,7 +118,8 @@ def test_each_rule_has_a_doc_entry_with_its_tags():
 
 def test_each_error_fails_an_apply_or_the_docs_say_why_not():
     entries = dict(re.findall(r"^### `(\S+)`\n(.*?)(?=^#)", DOCS, re.MULTILINE | re.DOTALL))
-    errors = {rule.id for rule in RULES if rule.severity == "error"} | {"app-blocked-by-access-list"}
+    errors = {rule.id for rule in RULES if rule.severity == "error" and not rule.only_in_advise}
+    errors.add("app-blocked-by-access-list")
 
     harmless = {rule for rule in errors if "No apply fails" in entries[rule]}
 

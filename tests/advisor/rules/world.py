@@ -1,20 +1,27 @@
 """The real provider and the emulator in one process, and the configurations that the tests of the rules share."""
 
 import asyncio
+import contextlib
+import functools
 import json
 import re
 from dataclasses import dataclass
 
+from msgspec.structs import replace
+
 from nubes.advisor.cloud import Cloud
 from nubes.advisor.engine import Engine
+from nubes.advisor.invocations import SERVICE_OPERATION, Invocation
+from nubes.advisor.resources import Resource, written_in
 from nubes.advisor.rule_selection import chosen_rules
 from nubes.advisor.snapshot import Snapshot
 from nubes.api.client import Client
 from nubes.api.connection import Connection
+from nubes.catalog.catalog import Catalog
 from nubes.common.settings import Settings
 from nubes.emulator.sample import IP_SPACE
 from nubes.emulator.transport import EmulatorTransport
-from tests.support.standin import Ref, StandIn
+from tests.support.standin import Ref, StandIn, shipped_catalog
 
 REALM, OTHER_REALM = "k8s-4-ext-nubes-ru", "k8s-example-2"
 VDC, EDGE, CLUSTER = "nubes_vc_vdc.main", "nubes_vc_nsxt.main", "nubes_k8s_sthutrval_cluster.main"
@@ -27,6 +34,8 @@ class Said:
     rule: str
     severity: str
     text: str
+    fixes: tuple = ()
+    is_loss: bool = False
 
     def __contains__(self, words):
         return words in self.text
@@ -47,9 +56,15 @@ def summaries(diagnostics):
     return [each for each in diagnostics if each.summary == "What is already in the Nubes account"]
 
 
+@functools.cache
+def catalog_without_checks():
+    return Catalog(replace(service, checks=()) for service in shipped_catalog().services.values())
+
+
 class World(StandIn):
     def __init__(self, folder):
-        super().__init__({"preflight": "warn"})
+        # The emulator is the judge of the checks, so it must not know them.
+        super().__init__({"preflight": "warn"}, catalog=catalog_without_checks())
         self.folder = folder
         self.cloud.seed("vc_org", "my-org")
         self.cloud.seed("s3", "my-s3")
@@ -80,18 +95,80 @@ class World(StandIn):
 
     def account_findings(self):
         """As `nubes advise` has them with no plan."""
+        return self._reviewed(Engine.review_account)
 
-        async def review():
+    def advice(self):
+        """As `nubes advise` has them for the plan, but for those that need the order of the resources."""
+        with self.unguarded():
+            run = self.plan()
+        assert run.ok, str(run)
+        planned = {address: self._as_resource(run.plan, address) for address in run.plan.planned}
+        for address, resource in planned.items():
+            for name, value in self.config.get(address, {}).items():
+                members = value.values() if isinstance(value, dict) else [value]
+                if linked := [planned[member.address] for member in members if isinstance(member, Ref)]:
+                    resource.links[name] = linked
+        invocations = [one for one in planned.values() if isinstance(one, Invocation)]
+        resources = [one for one in planned.values() if one not in invocations]
+        return self._reviewed(Engine.review_plan, resources, invocations)
+
+    @contextlib.contextmanager
+    def unguarded(self):
+        """A provider with no findings and none of the catalogue's checks, so that only the emulator can refuse."""
+        before = self.catalog, self.provider
+        self.catalog, self.provider = catalog_without_checks(), self.provider | {"preflight": "off"}
+        try:
+            yield
+        finally:
+            self.catalog, self.provider = before
+
+    def repair(self, said):
+        """Makes the edits of a finding in the configuration."""
+        assert said.fixes, said.text
+        for fix in said.fixes:
+            block = self.config[fix.resource.address]
+            *outer, name = fix.attribute
+            block = block.setdefault(outer[0], {}) if outer else block
+            if not fix.inside:
+                block[name] = fix.value
+                continue
+            inner = whole = json.loads(block[name])
+            for step in fix.inside[:-1]:
+                inner = inner[step]
+            inner[fix.inside[-1]] = fix.value
+            block[name] = json.dumps(whole)
+
+    def _as_resource(self, plan, address):
+        after, saved = plan.planned[address].state, plan.priors[address]
+        if address.startswith("nubes_service_operation."):
+            return Invocation(resource_type=SERVICE_OPERATION, change_type="invoke", attributes=after, address=address)
+        resource_type = self.catalog.resource_types[address.partition(".")[0]]
+        return Resource.planned(
+            resource_type,
+            saved and saved.attributes,
+            after,
+            written=after and written_in(resource_type, self.config[address]),
+            address=address,
+            replacing=plan.actions.get(address) == "replace",
+        )
+
+    def _reviewed(self, review, resources=(), invocations=()):
+        async def run():
             arguments = Settings(self.provider, {})
             network = EmulatorTransport(self.emulator, asyncio.sleep)
             async with Client(Connection.from_settings(arguments), clock=self.clock, network=network) as client:
-                snapshot = Snapshot(self.catalog, Cloud(lambda: client, arguments), complete=True)
-                rules = chosen_rules(self.catalog, arguments.rules_path)
-                return await Engine(snapshot, rules).review_account()
+                cloud = Cloud(lambda: client, arguments)
+                snapshot = Snapshot(self.catalog, cloud, resources, complete=True, invocations=invocations)
+                return await review(Engine(snapshot, chosen_rules(self.catalog, arguments.rules_path)))
 
-        found = self.clock.run(review())
-        assert [one.message.detail for one in found if not one.checked] == []
-        return [Said(one.rule, one.severity, f"{one.resource.label}: {one.as_diagnostic()}") for one in found]
+        found = self.clock.run(run())
+        self.skipped = [one for one in found if not one.checked]
+        assert resources or [one.message.detail for one in self.skipped] == []
+        return [
+            Said(one.rule, one.severity, f"{one.resource.label}: {one.as_diagnostic()}", one.fixes, one.is_loss)
+            for one in found
+            if one.checked
+        ]
 
     def reads(self):
         """The names of the instances that were read, once for each request."""

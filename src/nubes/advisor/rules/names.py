@@ -145,13 +145,13 @@ async def name_used_twice(snapshot: Snapshot, resource: Resource) -> AsyncIterat
         )
 
 
-def _domain_paths(resource_type: ResourceType) -> list[ValuePath]:
+def domain_paths(resource_type: ResourceType) -> list[ValuePath]:
     return [path for path, spec in resource_type.attributes.items() if spec.param.unique_scope == "provider"]
 
 
 async def _domains(snapshot: Snapshot, instance: Resource) -> Usage:
     """Measures the domains of an instance, so that each domain becomes a group."""
-    domains = [as_text(await snapshot.value(instance, path)) for path in _domain_paths(instance.resource_type)]
+    domains = [as_text(await snapshot.value(instance, path)) for path in domain_paths(instance.resource_type)]
     return {name_key(domain): {} for domain in domains if domain.strip()}
 
 
@@ -160,16 +160,16 @@ async def _domains(snapshot: Snapshot, instance: Resource) -> Usage:
     "error",
     85,
     tr("Another instance, of any service, has the domain."),
-    on=lambda resource_type: isinstance(resource_type, InstanceType) and bool(_domain_paths(resource_type)),
+    on=lambda resource_type: isinstance(resource_type, InstanceType) and bool(domain_paths(resource_type)),
 )
 async def domain_in_use(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
-    for path in _domain_paths(resource.resource_type):
+    for path in domain_paths(resource.resource_type):
         if not snapshot.concerns(resource, path) or is_empty((domain := await snapshot.setting(resource, path)).value):
             continue
         services = [
             service_id
             for service_id, resource_type in snapshot.catalog.instances.items()
-            if _domain_paths(resource_type)
+            if domain_paths(resource_type)
         ]
         usage, key = await usage_index(snapshot, _domains, services, adding=True), name_key(as_text(domain.value))
         if others := usage.groups[key].first(without=await snapshot.instance_key(resource)):
@@ -264,6 +264,11 @@ async def _describe_missing(snapshot: Snapshot, service_id: int, target: str) ->
     return tr("The account has no {type} {name}.", type=type_name, name=quoted(target))
 
 
+def _wants_suspended(resource_type: ResourceType, attribute: tuple[str, ...]) -> bool:
+    is_parent = isinstance(resource_type, ChildType) and attribute == (resource_type.parent_attribute,)
+    return is_parent and any(check.parent_status for check in resource_type.checks)
+
+
 @rule(
     "reference-not-running",
     "error",
@@ -280,6 +285,8 @@ async def reference_not_running(snapshot: Snapshot, resource: Resource) -> Async
         if len(found) != 1 or (not resource.is_changing and not resource.is_instance):
             continue
         target, status = found[0], snapshot.status(found[0])
+        if status is Status.SUSPENDED and _wants_suspended(resource.resource_type, attribute):
+            continue
         if status not in (Status.SUSPENDED, Status.NOT_CREATED, Status.FAILED) or target.is_new:
             continue
         can_resume = status is Status.SUSPENDED and target.change_type in PLANNED

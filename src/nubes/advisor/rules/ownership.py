@@ -1,14 +1,16 @@
 """Resources that undo each other, and deletes of instances that others depend on."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Hashable
 
 from nubes.advisor.findings import NotChecked
 from nubes.advisor.resources import Resource
 from nubes.advisor.rule import PLANNED, Problem, rule
+from nubes.advisor.rules.networks import group_members
 from nubes.advisor.rules.readers import entries
-from nubes.advisor.rules.services import EDGE, VAPP, VDC, instances
+from nubes.advisor.rules.services import EDGE, VAPP, VDC, VDC_GROUP, instances
 from nubes.advisor.rules.topology import dependants
 from nubes.advisor.snapshot import Snapshot
+from nubes.advisor.usage import Group
 from nubes.api.models import Status
 from nubes.catalog.model import ValuePath
 from nubes.catalog.resource_types import AttributeSpec, ModifierType, ResourceType, SubresourceType
@@ -111,6 +113,18 @@ async def field_owned_twice(snapshot: Snapshot, resource: Resource) -> AsyncIter
         )
 
 
+async def _groups_of(snapshot: Snapshot, instance: Resource) -> dict[Hashable, Resource]:
+    """Returns the groups that keep this vDC as a further member. Only the whole plan tells that it does not leave."""
+    if instance.resource_type.service.id != VDC or not snapshot.complete:
+        return {}
+    groups = {row.uid: snapshot.resource_for(row) for row in (await snapshot.cloud.listing()).of(VDC_GROUP)}
+    return {
+        uid: group
+        for uid, group in groups.items()
+        if snapshot.status(group) is not Status.DELETED and instance.uid in (await group_members(snapshot, group))[0]
+    }
+
+
 @rule(
     "destroy-under-dependants",
     "error",
@@ -123,6 +137,8 @@ async def destroy_under_dependants(snapshot: Snapshot, resource: Resource) -> As
     if snapshot.status(resource) is not Status.DELETED:
         return
     users, usage = await dependants(snapshot, resource)
+    if groups := await _groups_of(snapshot, resource):
+        users = Group(users.members | groups, users.totals)
     if not users.members:
         usage.require_complete()
         return

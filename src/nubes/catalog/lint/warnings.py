@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 from nubes.catalog.catalog import Catalog
+from nubes.catalog.constraints import violation
 from nubes.catalog.lint.slow_patterns import slow_input
 from nubes.catalog.lint.values import value_problem
 from nubes.catalog.loading.checks import operations_by_key
@@ -114,6 +115,7 @@ def lint(service: Service, known_services: Collection[int]) -> Iterator[Remark]:
             yield Remark("warning", problem)
         if isinstance(resource_type, InstanceType):
             yield from _hidden_outputs(resource_type)
+    yield from _checks_without_effect(service)
 
 
 def _hidden_outputs(resource_type: InstanceType) -> Iterator[Remark]:
@@ -124,17 +126,34 @@ def _hidden_outputs(resource_type: InstanceType) -> Iterator[Remark]:
 
 
 def _slow_patterns(service: Service) -> Iterator[Remark]:
-    for key, operation in operations_by_key(service):
-        for path, param in operation.walk():
-            text = slow_input(param.regex) if param.regex else None
-            if text is None:
-                continue
-            problem = tr(
-                'it backtracks so badly that a value like "{value}" would stall Terraform. '
-                "Rewrite it so that a text can match in one way only, or take it out.",
-                value=text[:40],
-            )
-            yield Remark("error", located(f"{key}.params.{path}.regex", problem))
+    patterns = [
+        (f"{key}.params.{path}", param.regex)
+        for key, operation in operations_by_key(service)
+        for path, param in operation.walk()
+    ]
+    for key, pattern in [*patterns, *((f"checks[{check.name}]", check.regex) for check in service.checks)]:
+        text = slow_input(pattern) if pattern else None
+        if text is None:
+            continue
+        problem = tr(
+            'it backtracks so badly that a value like "{value}" would stall Terraform. '
+            "Rewrite it so that a text can match in one way only, or take it out.",
+            value=text[:40],
+        )
+        yield Remark("error", located(f"{key}.regex", problem))
+
+
+def _checks_without_effect(service: Service) -> Iterator[Remark]:
+    """Yields the values in `when` and `unless` that their parameter can never have."""
+    for resource_type in resource_types_of(service):
+        for check in () if isinstance(resource_type, ModifierType) else resource_type.checks:
+            for key, conditions in (("when", check.when), ("unless", check.unless)):
+                for operand, texts in conditions.items():
+                    found = resource_type.locate(operand)
+                    param = found and (found[1] or found[0].param)
+                    for text in texts if param and not param.is_json else ():
+                        if param and (problem := violation(param, text)):
+                            yield Remark("warning", located(f"checks[{check.name}].{key}.{operand}", problem))
 
 
 def _param_remarks(param: Param, key: str, known_services: Collection[int]) -> Iterator[Remark]:

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from nubes.catalog.constraints import violation
+from nubes.catalog.loading.service_checks import check_problems
 from nubes.catalog.model import OUTPUT_GROUPS, DeleteParam, Operation, Param, Service
 from nubes.catalog.resource_types import ChildType, ResourceType, SubresourceType, resource_types_of
 from nubes.catalog.typed import located
@@ -41,6 +42,8 @@ def problems(service: Service) -> Iterator[Text]:
     for resource_type in resource_types_of(service):
         yield from _resource_type_problems(resource_type)
     yield from _output_problems(service)
+    yield from _repeated("checks", [check.name for check in service.checks])
+    yield from check_problems(service)
 
 
 def operations_by_key(service: Service) -> Iterator[tuple[str, Operation]]:

@@ -8,7 +8,8 @@ import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from nubes.catalog.model import CatalogError, Code, NamedOutput, Operation, Param, Service, SubresourceInfo
+from nubes.catalog.loading.service_checks import with_checks
+from nubes.catalog.model import CatalogError, Check, Code, NamedOutput, Operation, Param, Service, SubresourceInfo
 from nubes.catalog.typed import Mismatch, located, typed
 from nubes.common.messages import Text, tr
 
@@ -54,6 +55,7 @@ class Corrections(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True)
     docs: tuple[Doc, ...] = ()
     modifiers: tuple[Operation, ...] = ()
     named_outputs: tuple[NamedOutput, ...] = ()  # each adds an output, or replaces the one with its name
+    checks: tuple[Check, ...] = ()  # likewise
 
     def entries(self) -> Iterator[tuple[str, Correction]]:
         """Each change with its key in the file."""
@@ -75,6 +77,8 @@ def apply_corrections(service: Service, overlay: Corrections, source: str, *, mu
         names = {output.name for output in overlay.named_outputs}
         kept = [output for output in service.named_outputs if output.name not in names]
         service = replace(service, named_outputs=(*kept, *overlay.named_outputs))
+    if overlay.checks:
+        service = with_checks(service, overlay.checks, source, must_match=must_match)
     if not overlay.modifiers:
         return service
     operations = {operation.modifier or index: operation for index, operation in enumerate(service.operations)}

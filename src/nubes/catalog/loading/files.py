@@ -15,8 +15,8 @@ from nubes.common.yaml_files import parse_yaml
 
 # Keys whose values are words for people, where a no-break space does no harm.
 _PROSE = frozenset({
-    "about", "billed_when_frozen", "english", "example", "keep_warning", "label", "outputs", "reason", "regex_hint",
-    "rules", "title",
+    "about", "billed_when_frozen", "english", "example", "explanation", "keep_warning", "label", "outputs", "reason",
+    "regex_hint", "rules", "title",
 })  # fmt: skip
 # In a synced file these are the platform's own text, which nobody pasted.
 _REPORTED = frozenset({"default", "random_default", "regex", "values"})

@@ -1,5 +1,6 @@
 """Rules that follow from catalogue data, and so hold for a new service too."""
 
+import ipaddress
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -11,6 +12,7 @@ from nubes.emulator.rules.registry import Change, rule
 
 # A suspended dependant keeps its machines, networks and addresses in these.
 _HOLD_SUSPENDED = (services.ORG, services.VDC, services.EDGE, services.VDC_GROUP)
+_ACCESS_LISTS = ("masterAccessList", "slaveAccessList", "accessIpList", "accessIpListAPI", "accessIpListIngress")
 
 
 def _sent(change: Change) -> Iterator[tuple[str, Param, Any]]:
@@ -103,6 +105,24 @@ def immutable(change: Change) -> str | None:
     for path, param in change.account.params_by_path(change.instance.service_id).items():
         if param.immutable and change.instance.get(path) is not None and change.changed(path):
             return f"{path} cannot be changed"
+    return None
+
+
+def _is_network(entry: str) -> bool:
+    try:
+        ipaddress.ip_interface(entry.strip())
+    except ValueError:
+        return False
+    return True
+
+
+@rule("An access list holds addresses and networks.", on="create modify")
+def access_lists(change: Change) -> str | None:
+    for path, param, value in _sent(change):
+        if param.code in _ACCESS_LISTS and isinstance(value, list):
+            for entry in value:
+                if isinstance(entry, str) and not _is_network(entry):
+                    return f"{path}: '{entry}' is not an IP address or a subnet"
     return None
 
 

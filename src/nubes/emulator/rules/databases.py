@@ -77,6 +77,13 @@ def autoscale_quota(change: Change) -> str | None:
     return None
 
 
+@rule("A backup's name is a valid name of a Kubernetes object.", MONGODB, on="create_backup")
+def backup_name(change: Change) -> str | None:
+    name = change.values.get("backupName", "")
+    is_valid = name == name.strip("-") and len(name) <= 253
+    return None if is_valid else f"backupName '{name}' is not a valid Kubernetes name"
+
+
 @rule("A rollback needs its backup.", MONGODB, on="rollback")
 def rollback_backup(change: Change) -> str | None:
     name = change.values.get("backupName")

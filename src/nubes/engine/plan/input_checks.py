@@ -7,8 +7,9 @@ from typing import Any
 from nubes.api.errors import RefusedError
 from nubes.catalog.resource_types import AttributeSpec, BaseType, InstanceType
 from nubes.common.json_values import is_empty
-from nubes.common.messages import bullets, tr
+from nubes.common.messages import Paragraph, bullets, tr
 from nubes.common.sentinels import is_known
+from nubes.engine.plan.value_checks import certain_violations
 from nubes.values.basics import Values
 from nubes.values.codec import parse
 from nubes.values.entries import entries_of, paired, unpaired_nameless
@@ -54,7 +55,9 @@ def redeploy_problems(resource_type: BaseType, spec: AttributeSpec, written: Any
 
 def check_create(resource_type: BaseType, desired: Values) -> None:
     """Raises unless a create would take these values."""
-    found = [problem.with_place for _, problem in create_problems(resource_type, desired)]
+    found: list[Paragraph] = [problem.with_place for _, problem in create_problems(resource_type, desired)]
+    for broken in [] if found else certain_violations(resource_type, desired):
+        found.append(broken.message.extended(remedies=[broken.remedy]))
     if found:
         raise RefusedError(tr("the configuration does not suit a create"), tr("Nothing was sent."), bullets(found))
 

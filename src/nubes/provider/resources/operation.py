@@ -14,6 +14,7 @@ from nubes.common.sentinels import UNKNOWN, is_known
 from nubes.common.terminal import quoted
 from nubes.engine.apply.operations import parsed_values, run_once, unlisted
 from nubes.engine.plan.diff import classify, is_restore
+from nubes.engine.plan.operation_checks import nearest_operation, no_such_operation
 from nubes.engine.plan.payload import nested
 from nubes.plugin.diagnostics import Diagnostics
 from nubes.plugin.schema import Object
@@ -83,6 +84,7 @@ class OperationResource(BaseResource[AnyOperationType]):
 
     async def plan_create(self, request: ResourceRequest, config: Object, predecessor: Predecessor | None) -> Object:
         if not (predecessor and predecessor.is_taken_up):
+            await self._check_name(request, config)
             await self._warn_of_loss(request, config, predecessor.state if predecessor else None)
         return self._plan_run(request, config)
 
@@ -94,6 +96,8 @@ class OperationResource(BaseResource[AnyOperationType]):
         ) == self._source.inputs(prior)
         if is_same and not is_unfinished(prior) and await self.parent.is_same(config, prior):
             return planned | {name: prior[name] for name in ("id", self.resource_type.parent_attribute)}
+        if config.get("operation") != prior.get("operation"):
+            await self._check_name(request, config)
         await self._warn_of_loss(request, config, prior)
         return self._plan_run(request, config)
 
@@ -139,6 +143,19 @@ class OperationResource(BaseResource[AnyOperationType]):
     def _plan_run(self, request: ResourceRequest, config: Object) -> Object:
         self.parameters.check_create(request, config, may_exist=False)
         return plan_new(self.resource_type, config, with_defaults=True) | {"id": UNKNOWN}
+
+    async def _check_name(self, request: ResourceRequest, config: Object) -> None:
+        """Refuses a name that is no operation. The platform may have ones that the catalogue lacks, so doubt passes."""
+        if not isinstance(self.resource_type, ServiceOperationType) or not isinstance(config["operation"], str):
+            return
+        name, services = config["operation"].strip().lower(), list(self.session.catalog.services.values())
+        instance = await self.parent.peek(config[self.resource_type.parent_attribute])
+        services = [each for each in services if instance and each.id == instance.service_id] or services
+        if any(each.operation(name) for each in services) or (instance and instance.offer(name)):
+            return
+        shows_all = instance and instance.status is Status.RUNNING and instance.available_operations
+        if shows_all or nearest_operation(services, name):
+            request.add_error(no_such_operation(services, name), ("operation",))
 
     async def _warn_of_loss(self, request: ResourceRequest, config: Object, prior: Object | None) -> None:
         operation, target = self._source.losing_data(config), config[self.resource_type.parent_attribute]

@@ -1,6 +1,6 @@
 """A resource's parameters: their references, their drift, and the checks of what a change would send."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from nubes.catalog.model import ValuePath
 from nubes.catalog.resource_types import AttributeSpec, BaseType
@@ -11,6 +11,7 @@ from nubes.engine.plan.display import comparison
 from nubes.engine.plan.drift import drift, observed
 from nubes.engine.plan.input_checks import change_problems, create_problems, redeploy_problems
 from nubes.engine.plan.references import in_use
+from nubes.engine.plan.value_checks import Violation, certain_violations
 from nubes.plugin.schema import Object
 from nubes.provider.planning import plan_existing, with_values
 from nubes.provider.resources.request import ResourceRequest
@@ -96,6 +97,7 @@ class Parameters:
         desired = from_attributes(self.resource_type, config)
         for spec, problem in create_problems(self.resource_type, desired):
             self.report(request, spec, [problem])
+        self._report_violations(request, certain_violations(self.resource_type, desired))
         for spec in self.resource_type.attributes.values():
             if spec.param.if_omitted == "warn" and spec.path not in desired:
                 request.add_warning(
@@ -114,6 +116,9 @@ class Parameters:
             self.report(request, spec, change_problems(spec, get_attribute(config, spec), current))
         for spec in changes.redeployed:
             self.report(request, spec, redeploy_problems(self.resource_type, spec, get_attribute(config, spec)))
+        if current is not None and (changed := {spec.path for spec in changes.modified + changes.redeployed}):
+            desired = from_attributes(self.resource_type, config)
+            self._report_violations(request, certain_violations(self.resource_type, desired, current, changed))
         request.add_warning(only_recorded(changes.state_only))
 
     def warn_of_differences(self, request: ResourceRequest, desired: Values, remote: Values) -> None:
@@ -145,6 +150,14 @@ class Parameters:
                 ),
                 spec.attribute,
             )
+
+    def _report_violations(self, request: ResourceRequest, found: Iterable[Violation]) -> None:
+        # A value that is not valid by itself would only be reported again.
+        if request.diagnostics.failed:
+            return
+        for each in found:
+            message = each.message.extended(remedies=[each.remedy], facts={"check": each.check.name})
+            request.add_error(message, each.spec.attribute)
 
     async def _living_pins(self, values: Values, pins: dict[str, str]) -> dict[str, str]:
         """A name whose instance is gone must be looked up again before it is sent, since another may have it now."""

@@ -46,3 +46,40 @@ named_outputs:
   paths: [dnsServers]
   type: list
   about: The name servers to delegate the domain to.
+checks:
+- name: zone-once
+  param: zoneName
+  unique: true
+  explanation: The name servers hold each zone once.
+- name: slave-needs-masters
+  param: zoneMastersForSlave
+  when: {zoneKind: [SLAVE]}
+  required: true
+  explanation: A SLAVE zone copies its records from these servers.
+- name: masters
+  param: zoneMastersForSlave
+  format: ip_addresses
+  severity: warning
+  explanation: The masters of a zone are named by their IP addresses.
+- name: masters-unused
+  param: zoneMastersForSlave
+  when: {zoneKind: [NATIVE]}
+  no_effect: true
+  explanation: Only a SLAVE zone has masters.
+- name: records-value
+  param: records.recordInput
+  format: dns_record
+  record_type: records.recordType
+  explanation: The platform accepts a value that does not fit its type, and then fails in the job.
+- name: record-value
+  subresource: record
+  param: recordInput.record
+  format: dns_record
+  record_type: recordType
+  explanation: The platform accepts a value that does not fit its type, and then fails in the job.
+- name: record-in-slave-zone
+  subresource: record
+  param: parent:zoneKind
+  none_of: [SLAVE]
+  severity: warning
+  explanation: A SLAVE zone copies its records from its masters, so add the record there.

@@ -18,3 +18,9 @@ named_outputs:
 - name: record
   paths: [record]
   about: The record, as the platform reports it.
+checks:
+- name: record-value
+  param: recordInput
+  format: dns_record
+  record_type: recordType
+  explanation: The platform accepts a value that does not fit its type, and then fails in the job.

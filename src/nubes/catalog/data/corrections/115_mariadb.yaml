@@ -63,3 +63,25 @@ named_outputs:
   paths: [internalConnect.master.port, externalConnect.master.port]
   type: number
   about: The port. Null where the platform reports a host alone.
+checks:
+- name: autoscale-quota
+  param: autoscaleConfiguration.quota
+  when: {autoscaleConfiguration.enabled: ['true']}
+  at_least: clusterConfiguration.disk
+  explanation: Autoscaling enlarges the disk up to the quota, so the platform refuses a quota below the disk.
+- name: reserved-databases
+  subresource: database
+  param: dbName
+  reserved: [mysql, sys, information_schema, performance_schema]
+  explanation: The server keeps these databases for itself.
+- name: reserved-users
+  subresource: user
+  param: username
+  reserved: [root, healthcheck, mariadb.sys]
+  explanation: The platform keeps these users for itself.
+- name: granted-database
+  subresource: user
+  param: dbName.dbname
+  names: database
+  protects: true
+  explanation: A database must exist before a user is granted it, and cannot be deleted while a user has it.

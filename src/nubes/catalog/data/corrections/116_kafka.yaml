@@ -52,3 +52,26 @@ named_outputs:
   paths: [internalConnect.bootstrap.port, externalConnect.bootstrap.port]
   type: number
   about: The bootstrap port.
+checks:
+- name: access-list-unused
+  param: accessConfiguration.masterAccessList
+  when: {accessConfiguration.allocationExternal: ['false']}
+  no_effect: true
+  explanation: An access list applies only to an external address. It does not limit connections inside the realm.
+- name: replicas-need-brokers
+  subresource: topic
+  param: replicas
+  at_most: parent:clusterConfiguration.replicas
+  explanation: Each copy of a partition needs a broker of its own.
+- name: no-topic-pattern
+  subresource: user
+  param: nameTopic
+  regex: '^(\*|[^*]*)$'
+  explanation: A user has rights on one topic by its full name, or on all with *. The platform takes no pattern.
+- name: user-topic
+  subresource: user
+  param: nameTopic
+  unless: {nameTopic: ['*'], operations: [Create]}
+  names: topic
+  severity: warning
+  explanation: The user has rights on this topic only, and may not create it.

@@ -55,3 +55,26 @@ named_outputs:
 - name: external_tcp_url
   paths: [externalConnectionUrlTcp]
   about: The URL of the native protocol from outside. Null without an external address.
+checks:
+- name: replicas-need-keeper
+  param: clickhouseKeeperConfiguration.replicas
+  unless: {clusterConfiguration.replicas: ['1']}
+  at_least: '1'
+  severity: warning
+  explanation: Several replicas need Keeper. Without it they do not coordinate, and give no fault tolerance.
+- name: autoscale-quota
+  param: autoscaleConfiguration.quota
+  when: {autoscaleConfiguration.enabled: ['true']}
+  at_least: clusterConfiguration.disk
+  severity: warning
+  explanation: Autoscaling enlarges the disk up to the quota, so with this quota it never acts.
+- name: xml-without-whitespace
+  param: clickhouseFilesConfiguration.xmlConfig
+  regex: '^\S*$'
+  severity: warning
+  explanation: The platform wants this XML with no line breaks, spaces or tabs.
+- name: granted-database
+  subresource: user
+  param: dbName.dbName
+  names: database
+  explanation: A database must exist before a user is granted it.

@@ -35,3 +35,13 @@ named_outputs:
 - name: ingress_address
   paths: [ingressAddress]
   about: The address of the ingress controller.
+checks:
+- name: group-name
+  param: workerConfiguration.groupName
+  unique: true
+  explanation: Each group of workers needs its own name.
+- name: autoscale-range
+  param: workerConfiguration.autoscaleMin
+  when: {workerConfiguration.autoscale: ['true']}
+  at_most: workerConfiguration.autoscaleMax
+  explanation: A group scales between autoscaleMin and autoscaleMax.

@@ -80,3 +80,34 @@ named_outputs:
 - name: ingress_address
   paths: [ingressAddress]
   about: The address of the ingress controller.
+checks:
+- name: admin-email
+  subresource: user
+  param: admins.email
+  format: email
+  severity: warning
+  explanation: An administrator is added by the e-mail address of an account in the customer portal.
+- name: group-name
+  param: workerConfiguration.groupName
+  unique: true
+  explanation: Each group of workers needs its own name.
+- name: autoscale-range
+  param: workerConfiguration.autoscaleMin
+  when: {workerConfiguration.autoscale: ['true']}
+  at_most: workerConfiguration.autoscaleMax
+  explanation: A group scales between autoscaleMin and autoscaleMax.
+- name: control-plane-disk
+  param: controlPlaneConfiguration.sizingDisk
+  at_least: '50'
+  severity: warning
+  explanation: The platform documents a disk of 50 GB as the least for a node.
+- name: worker-disk
+  param: workerConfiguration.sizingDisk
+  at_least: '50'
+  severity: warning
+  explanation: The platform documents a disk of 50 GB as the least for a node.
+- name: needs-worker
+  param: workerConfiguration
+  required: true
+  severity: warning
+  explanation: The platform documents one worker as the least for a cluster.

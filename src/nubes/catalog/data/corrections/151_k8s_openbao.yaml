@@ -67,3 +67,20 @@ named_outputs:
 - name: url
   paths: [connectionUrl]
   about: The address of the store.
+checks:
+- name: secret-engine
+  subresource: secrets
+  param: kvName
+  names: kv
+  explanation: An engine must exist before its secrets, and its delete removes every secret in it.
+- name: secret-has-entries
+  subresource: secrets
+  param: secretData
+  required: true
+  explanation: A secret needs at least one key with a value.
+- name: capabilities
+  subresource: policy
+  param: policySettings.capabilities
+  one_of: [create, read, update, patch, delete, list, scan, sudo, deny]
+  severity: warning
+  explanation: OpenBao knows these capabilities.

@@ -22,3 +22,28 @@ named_outputs:
 - name: url
   paths: [connectionUrl]
   about: The address of the API, without `/v1`.
+checks:
+- name: one-organization
+  only_one: true
+  explanation: An account can have one organization in the language model service.
+- name: key-team
+  subresource: secrets
+  param: teamName
+  names: team
+  explanation: A team must exist before its keys.
+- name: requests-within-team
+  subresource: secrets
+  param: rpmLimit
+  at_most: teamName:rpmLimit
+  explanation: The limits of a key cannot exceed those of its team.
+- name: tokens-within-team
+  subresource: secrets
+  param: tpmLimit
+  at_most: teamName:tpmLimit
+  explanation: The limits of a key cannot exceed those of its team.
+- name: models-within-team
+  subresource: secrets
+  param: models
+  among: teamName:models
+  severity: warning
+  explanation: A key can use only the models of its team.

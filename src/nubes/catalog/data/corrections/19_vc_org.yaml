@@ -45,3 +45,10 @@ modifiers:
   create_after: [nubes_vc_nsxt]
   params:
   - {code: vIPConfigure, attribute: vip_configure, required: true, example: '[{"name": "internet-ipv4-v1", "count": "3"}]'}
+checks:
+- name: admin-email
+  subresource: user
+  param: admins.email
+  format: email
+  severity: warning
+  explanation: An administrator is added by the e-mail address of an account in the customer portal.

@@ -28,3 +28,14 @@ docs:
 - {param: arrayMapFixedExample.param2, example: '1'}
 - {param: arrayMapFixedExample.bol1, example: 'false'}
 - {param: arrayMapFixedExample.minStr1, example: abracadabra}
+checks:
+- name: fails-at-start
+  param: failAtStart
+  none_of: ['true']
+  severity: warning
+  explanation: With this switch on, the job dies and the operation stays pending for ever.
+- name: fails-in-progress
+  param: failInProgress
+  none_of: ['true']
+  severity: warning
+  explanation: With this switch on, the job fails after it has started.

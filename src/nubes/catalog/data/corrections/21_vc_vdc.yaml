@@ -29,3 +29,9 @@ docs:
   about: storage policies and their sizes; the first is the default
   example: '[{"name": "SSD", "size": 500}]'
 - {param: storageConfig.name, example: SSD}
+checks:
+- name: storage-policy-once
+  param: storageConfig.name
+  unique: true
+  severity: warning
+  explanation: Each storage policy occurs once in a vDC.

@@ -51,3 +51,14 @@ modifiers:
   - {code: needEnableAVI, example: "true"}
   - {code: virtualServicesCount, example: "3"}
   - {code: qosProfile}
+checks:
+- name: needs-vdc
+  param: vdcUid
+  when: {vdcType: [vdc]}
+  required: true
+  explanation: An Edge of the type vdc belongs to one vDC. For a group of vDCs, set vdc_type to vdcGroup.
+- name: needs-vdc-group
+  param: vdcGroupUid
+  when: {vdcType: [vdcGroup]}
+  required: true
+  explanation: An Edge of the type vdcGroup belongs to a group of vDCs.

@@ -17,3 +17,20 @@ docs:
 - {param: ipSpaceName, about: IP space that supplies the address, example: internet-ipv4-v1}
 - {param: dnatCreate, about: forward incoming traffic to the private address}
 - {param: snatCreate, about: send outgoing traffic from the public address}
+checks:
+- name: needs-nat
+  param: snatCreate
+  when: {dnatCreate: ['false']}
+  one_of: ['true']
+  severity: warning
+  explanation: The private address is used only by DNAT or SNAT, so one of the two must be on.
+- name: ports
+  param: internalPortAccess
+  format: ports
+  severity: warning
+  explanation: DNAT forwards the ports that are listed here.
+- name: ports-unused
+  param: internalPortAccess
+  when: {dnatCreate: ['false']}
+  no_effect: true
+  explanation: Only DNAT forwards ports.

@@ -15,3 +15,9 @@ docs:
 - {about: A group of virtual machines on an Edge gateway's network. Suspending it powers them all off.}
 - {param: vappName, about: unique in the organization; part of its machines' DNS names}
 - {param: vdcUid, about: vDC that runs the machines}
+checks:
+- name: name-in-organization
+  param: vappName
+  unique: true
+  within: [vdcUid, organizationUid]
+  explanation: The name of a vApp is unique in its organization, because it is a part of its machines' DNS names.

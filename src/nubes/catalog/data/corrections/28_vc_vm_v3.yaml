@@ -39,3 +39,39 @@ docs:
 - {param: accessPortList, example: '[{"port": "443", "type": "tcp"}]'}
 - {param: accessPortList.type, about: protocol; all means tcp and udp}
 - {param: cloudInit, about: cloud-init YAML; it gets 5 minutes and cannot write files}
+checks:
+- name: name-in-vapp
+  param: vmName
+  unique: true
+  within: [vappUid]
+  explanation: Each machine of a vApp needs its own name. Where vm_name is left out, it is web01.
+- name: access-list
+  param: accessIpList
+  format: ip_network
+  explanation: An access list holds IP addresses and networks.
+- name: access-list-unused
+  param: accessIpList
+  when: {ipSpaceName: [no-needed]}
+  no_effect: true
+  explanation: The access list of a machine applies only to its external address.
+- name: port
+  param: accessPortList.port
+  format: port
+  severity: warning
+  explanation: Each entry of this list opens one port.
+- name: own-snat-needs-address
+  param: ipSpaceName
+  when: {sameSnat: ['true']}
+  none_of: [no-needed]
+  severity: warning
+  explanation: With same_snat, the machine reaches the internet through its own external address, so it needs one.
+- name: documented-image
+  param: imageVm
+  one_of: [RockyLinux_9-16G-cloudinit, Ubuntu_22-20G, Debian_13-20G]
+  severity: warning
+  explanation: The platform documents only these images, and a redeploy takes no other.
+- name: public-key
+  param: userPublicKey
+  format: ssh_public_key
+  severity: warning
+  explanation: The machine needs an OpenSSH public key, and neither the path of its file nor the private key.

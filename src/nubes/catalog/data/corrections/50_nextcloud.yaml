@@ -28,3 +28,17 @@ named_outputs:
 - name: url
   paths: [connectionUrl]
   about: The address of the web interface.
+checks:
+- name: own-postgres
+  param: startupConfiguration.psqlUid
+  unique: true
+  explanation: Each Nextcloud makes a database called nextcloud, so two cannot share a PostgreSQL.
+- name: backup-while-suspended
+  subresource: backup
+  parent_status: suspended
+  explanation: The platform makes a backup of Nextcloud only while it is suspended.
+- name: recovery-domain
+  operation: recovery
+  param: accessConfiguration.domain
+  differs_from: parent:accessConfiguration.domain
+  explanation: A recovery builds a new instance beside this one, and that needs another domain.

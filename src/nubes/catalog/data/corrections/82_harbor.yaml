@@ -13,3 +13,9 @@ named_outputs:
 - name: url
   paths: [connectionUrl]
   about: The address of the registry.
+checks:
+- name: needs-s3
+  param: s3Uid
+  when: {pvType: [s3]}
+  required: true
+  explanation: Harbor keeps its images in this S3 account. To keep them on a disk, set pv_type to local.

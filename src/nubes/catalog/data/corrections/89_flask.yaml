@@ -16,3 +16,8 @@ docs:
 - {about: 'A Flask application, deployed from a public Git repository.'}
 - {param: clusterConfiguration.replicas, about: number of pods}
 - {param: appConfiguration.gitPath, example: 'https://git.example.com/example/flask-app.git'}
+checks:
+- name: git-over-https
+  param: appConfiguration.gitPath
+  format: https_url
+  explanation: The platform clones a repository only over HTTPS.

@@ -67,3 +67,41 @@ named_outputs:
 - name: external_host
   paths: [externalMaster, externalConnect.master.fqdn, externalConnect.master.ip]
   about: The host of the primary from outside. Null without an external address.
+checks:
+- name: mtls-needs-tls
+  param: postgresConfiguration.sslRequired
+  when: {mtlsConfiguration.type: [manual, auto]}
+  one_of: ['true']
+  explanation: Mutual TLS works only where TLS is required.
+- name: certificate-lifetime
+  param: mtlsConfiguration.durationServer
+  at_most: mtlsConfiguration.durationCA
+  explanation: The server's certificate cannot outlive that of its CA.
+- name: autoscale-quota
+  param: autoscaleConfiguration.quota
+  when: {autoscaleConfiguration.enabled: ['true']}
+  at_least: clusterConfiguration.disk
+  severity: warning
+  explanation: Autoscaling enlarges the disk up to the quota, so with this quota it never acts.
+- name: replica-address-unused
+  param: accessConfiguration.slaveIpSpace
+  when: {clusterConfiguration.replicas: ['1']}
+  unless: {accessConfiguration.slaveIpSpace: [no-needed]}
+  no_effect: true
+  explanation: A cluster of one node has no replica that this address could lead to.
+- name: reserved-users
+  subresource: user
+  param: username
+  reserved: [admin, postgres, standby]
+  explanation: The platform keeps these users for itself.
+- name: database-owner
+  subresource: database
+  param: dbOwner
+  names: user
+  protects: true
+  explanation: The owner of a database must exist before it, and cannot be deleted while it owns one.
+- name: backup-needs-s3
+  subresource: backup
+  param: parent:backupConfiguration.s3Uid
+  required: true
+  explanation: A backup is stored in the S3 account of the cluster.

@@ -37,3 +37,19 @@ named_outputs:
 - name: external_host
   paths: [externalConnect]
   about: The host name from outside. Null without an external address.
+checks:
+- name: fewer-replicas
+  param: clusterConfiguration.replicas
+  at_least: before:clusterConfiguration.replicas
+  severity: warning
+  explanation: The platform advises against taking nodes out of a replica set.
+- name: backup-name
+  subresource: backup
+  param: backupName
+  regex: '^[a-z0-9]([a-z0-9-]{0,251}[a-z0-9])?$'
+  explanation: A backup is a Kubernetes object, so its name starts and ends with a letter or a digit, and has at most 253 characters.
+- name: rollback-backup
+  operation: rollback
+  param: backupName
+  names: backup
+  explanation: A rollback needs a finished backup of this cluster.

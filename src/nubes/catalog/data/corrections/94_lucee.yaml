@@ -15,3 +15,8 @@ docs:
 - {param: clusterConfiguration.replicas, about: number of pods}
 - {param: appConfiguration.gitPath, example: 'https://git.example.com/example/lucee-app.git'}
 - {param: appConfiguration.version, about: Lucee version}
+checks:
+- name: git-over-https
+  param: appConfiguration.gitPath
+  format: https_url
+  explanation: The platform clones a repository only over HTTPS.

@@ -19,3 +19,8 @@ named_outputs:
 - name: url
   paths: [connectionUrl]
   about: The address of the application.
+checks:
+- name: git-over-https
+  param: appConfiguration.gitPath
+  format: https_url
+  explanation: The platform clones a repository only over HTTPS.

@@ -13,3 +13,14 @@ named_outputs:
 - name: url
   paths: [connectionUrl]
   about: The address of the web interface and of Git.
+checks:
+- name: own-postgres
+  param: psqlUid
+  unique: true
+  severity: warning
+  explanation: Each Gitea uses the database called gitea, so two on one PostgreSQL would share their data.
+- name: own-database
+  param: psqlUid
+  makes: {database: gitea, user: techgitea}
+  severity: warning
+  explanation: The create of Gitea makes the database gitea and the user techgitea by itself.

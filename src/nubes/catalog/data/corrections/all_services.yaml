@@ -131,3 +131,35 @@ corrections:
   set: {changes_outputs: []}
   if_unset: true
   reason: An application stays at its domain, whatever it runs.
+checks:
+- name: master-access-list
+  param: accessConfiguration.masterAccessList
+  format: ip_network
+  explanation: An access list holds IP addresses and networks.
+- name: slave-access-list
+  param: accessConfiguration.slaveAccessList
+  format: ip_network
+  explanation: An access list holds IP addresses and networks.
+- name: api-access-list
+  param: accessConfiguration.accessIpListAPI
+  format: ip_network
+  explanation: An access list holds IP addresses and networks.
+- name: ingress-access-list
+  param: accessConfiguration.accessIpListIngress
+  format: ip_network
+  explanation: An access list holds IP addresses and networks.
+- name: master-access-list-unused
+  param: accessConfiguration.masterAccessList
+  when: {accessConfiguration.masterIpSpace: [no-needed]}
+  no_effect: true
+  explanation: An access list applies only to an external address. It does not limit connections inside the realm.
+- name: slave-access-list-unused
+  param: accessConfiguration.slaveAccessList
+  when: {accessConfiguration.slaveIpSpace: [no-needed]}
+  no_effect: true
+  explanation: An access list applies only to an external address. It does not limit connections inside the realm.
+- name: domain
+  param: accessConfiguration.domain
+  format: domain
+  severity: warning
+  explanation: A domain is a full DNS name, or one label that the platform registers in its own zone.
