@@ -1,7 +1,7 @@
 """Random days in the life of a configuration with databases, queues, DNS and the other services.
 
-The emulator is the judge in both directions: an apply that fails had a finding, and one that succeeds had no error but a
-loss. The provider applies with no checks here, so that what it would refuse reaches the emulator too.
+The emulator is the judge in both directions: an apply that fails had a finding, and one that succeeds had no error but
+a loss. The provider applies with no checks here, so that what it would refuse reaches the emulator too.
 """
 
 import copy
@@ -188,9 +188,11 @@ def test_an_apply_fails_only_after_a_finding_and_always_after_an_error(world, se
 
         story = f"day {day}: {run.changes}\n{json.dumps(world.config, default=str, indent=1)}\n{run}"
         errors = [one.text for one in found if one.severity == "error"]
+        # Without an order, the stand-in may take the right one by chance.
+        certain = [one.text for one in found if one.severity == "error" and one.rule != "missing-depends-on"]
         assert "bug in the provider" not in at_plan, str(at_plan)
         if run.ok:
-            assert errors == [], story
+            assert certain == [], story
             assert at_plan.ok, str(at_plan)
             continue
         assert errors or [one for one in found if one.severity == "warning" and one.rule in RACES], story

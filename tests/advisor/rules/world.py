@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from nubes.advisor.cloud import Cloud
 from nubes.advisor.engine import Engine
 from nubes.advisor.invocations import SERVICE_OPERATION, Invocation
+from nubes.advisor.order import Dependencies, Order
 from nubes.advisor.resources import Resource, written_in
 from nubes.advisor.rule_selection import chosen_rules
 from nubes.advisor.snapshot import Snapshot
@@ -21,7 +22,7 @@ from nubes.catalog.catalog import Catalog
 from nubes.common.settings import Settings
 from nubes.emulator.sample import IP_SPACE
 from nubes.emulator.transport import EmulatorTransport
-from tests.support.standin import Ref, StandIn, shipped_catalog
+from tests.support.standin import Ref, StandIn, _dependencies, shipped_catalog
 
 REALM, OTHER_REALM = "k8s-4-ext-nubes-ru", "k8s-example-2"
 VDC, EDGE, CLUSTER = "nubes_vc_vdc.main", "nubes_vc_nsxt.main", "nubes_k8s_sthutrval_cluster.main"
@@ -98,12 +99,14 @@ class World(StandIn):
         return self._reviewed(Engine.review_account)
 
     def advice(self):
-        """As `nubes advise` has them for the plan, but for those that need the order of the resources."""
+        """As `nubes advise` has them for the plan."""
         with self.unguarded():
             run = self.plan()
         assert run.ok, str(run)
         planned = {address: self._as_resource(run.plan, address) for address in run.plan.planned}
+        dependencies = Dependencies(lambda address: _dependencies(self.config.get(address, {})))
         for address, resource in planned.items():
+            resource.order = Order(dependencies, address) if address in self.config else None
             for name, value in self.config.get(address, {}).items():
                 members = value.values() if isinstance(value, dict) else [value]
                 if linked := [planned[member.address] for member in members if isinstance(member, Ref)]:

@@ -138,7 +138,7 @@ async def destroy_under_dependants(snapshot: Snapshot, resource: Resource) -> As
         return
     users, usage = await dependants(snapshot, resource)
     if groups := await _groups_of(snapshot, resource):
-        users = Group(users.members | groups, users.totals)
+        users = Group({**users.members, **groups}, users.totals)
     if not users.members:
         usage.require_complete()
         return

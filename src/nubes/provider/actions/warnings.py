@@ -19,7 +19,9 @@ def data_loss(instance_name: str | None, cause: Text) -> Message:
         summary, doubt = tr("data will be lost"), tr("The instance is not known until apply.")
     else:
         summary, doubt = tr("data will be lost in {name}", name=quoted(instance_name)), None
-    return Message(summary, cause, doubt, remedies=[tr("Save what it holds before you apply.")])
+    return Message(
+        summary, cause, doubt, remedies=[tr("Save what it holds before you apply.")], facts={"loses": "data"}
+    )
 
 
 def unknown_operation(instance_name: str | None) -> Message:

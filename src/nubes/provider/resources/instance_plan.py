@@ -117,11 +117,17 @@ def check_redeploy(
     if changes.redeployed:
         cause = tr("The redeploy builds the instance again with these values:")
         request.add_warning(
-            Message(summary, cause, comparison(changes.redeployed, desired, current), remedies=remedies)
+            Message(
+                summary,
+                cause,
+                comparison(changes.redeployed, desired, current),
+                remedies=remedies,
+                facts={"loses": "data"},
+            )
         )
     elif redeploy and redeploy.loses_data:
         cause = tr("A new git_revision runs a redeploy, which builds the instance again.")
-        request.add_warning(Message(summary, cause, remedies=remedies))
+        request.add_warning(Message(summary, cause, remedies=remedies, facts={"loses": "data"}))
 
 
 def check_carried(resource_type: InstanceType, request: ResourceRequest, changes: Changes, current: Values) -> None:

@@ -170,7 +170,11 @@ class OperationResource(BaseResource[AnyOperationType]):
             last_run = tr("The instance is not known until apply. The one named here is that of the last run.")
         parent = await self.parent.peek(target)
         summary = tr("data will be lost in {name}", name=quoted(parent.name)) if parent else tr("data will be lost")
-        request.add_warning(Message(summary, loss, last_run, remedies=[tr("Save what it holds before you apply.")]))
+        request.add_warning(
+            Message(
+                summary, loss, last_run, remedies=[tr("Save what it holds before you apply.")], facts={"loses": "data"}
+            )
+        )
 
     def _state(self, planned: Object, parent: Instance, operation: Operation) -> Object:
         id_ = f"{parent.uid}:{operation.name}:{planned['run_id']}"

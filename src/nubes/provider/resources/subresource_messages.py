@@ -26,6 +26,7 @@ DELETED_BY_REPLACEMENT = Message(
     tr("will be replaced, and its data will be lost"),
     tr("A replacement deletes it first."),
     remedies=[tr("To keep the old one, set keep_on_destroy = true, and apply that change first.")],
+    facts={"loses": "data"},
 )
 NOT_LISTED = Message(
     tr("its parent does not show it"),
