@@ -1,11 +1,9 @@
 """The runner of `make eval-advice` tells a hit from a miss."""
 
-import pytest
 from msgspec.structs import replace
 
 from evals.advice.dataset import HALVES, Case, Fault, load
 from evals.advice.scoring import check_label, score
-from evals.lab import Lab
 
 REDIS = """
 resource "nubes_redis" "cache" {
@@ -14,11 +12,6 @@ resource "nubes_redis" "cache" {
 }
 """
 OPEN = Fault("Anyone can connect.", "harms", ["nubes_redis.cache"], ["world"])
-
-
-@pytest.fixture
-def lab(default_binary, mirror):
-    return Lab(default_binary, mirror)
 
 
 def test_each_case_has_its_own_name_and_its_edits_fit():

@@ -14,7 +14,9 @@ import pytest
 
 from nubes.advisor.ai.client import Model as Client
 from nubes.advisor.ai.client import ModelError
+from nubes.advisor.ai.instructions import instructions
 from nubes.advisor.ai.prompt import Prompt
+from nubes.common.translation import LANGUAGES
 from tests.cli.advise.support import SARIF, findings
 from tests.support import NUBES
 
@@ -56,7 +58,7 @@ FILES = {
         }
         resource "nubes_nodejs" "app" {
           resource_name     = "shop"
-          app_configuration = { git_path = "https://me:git-token-1@git.test/shop.git" }
+          app_configuration = { git_path = "https://me:git-token-1@git.test/shop.git", health_path = "" }
           json_env          = jsonencode({ PGPASSWORD = nubes_postgres_user.app.password, STRIPE = "live-key-2" })
         }
     """
@@ -146,8 +148,9 @@ def test_the_prompt_is_as_shown_and_holds_no_secret(nubes, folder, cloud, model)
     theirs |= {"OPENAI_CUSTOM_HEADERS": "X-Gateway: other-header-8", "OPENAI_ADMIN_KEY": "other-key-9"}
     advise(nubes, env=theirs)
     (request,) = model.requests
-    system, data = (message["content"] for message in request["body"]["messages"])
-    assert shown == f"--- system ---\n{system}\n\n--- user ---\n{data}\n"
+    messages = request["body"]["messages"]
+    *fixed, data = (message["content"] for message in messages)
+    assert shown == "\n".join(f"--- {one['role']} ---\n{one['content']}\n" for one in messages)
     assert (request["path"], request["body"]["model"]) == ("/v1/chat/completions", "chef")
     assert request["headers"]["Authorization"] == "Bearer model-key-3"
 
@@ -158,17 +161,32 @@ def test_the_prompt_is_as_shown_and_holds_no_secret(nubes, folder, cloud, model)
     entries = {entry["resource"]: entry for entry in document["resources"]}
     assert entries[DB]["params"]["cluster_configuration"]["replicas"] == 1
     assert entries[DB]["params"]["backup_configuration"]["retain"] == "*******"
+    assert entries[DB]["meanings"]["cluster_configuration.disk"] == "GB"
+    assert entries[APP]["params"]["app_configuration"]["health_path"] == ""
+    assert entries["nubes_postgres_user.app"]["parent"] == DB
+    schema = request["body"]["response_format"]["json_schema"]["schema"]
+    assert schema["properties"]["advice"]["items"]["properties"]["resource"]["enum"] == list(entries)
     assert entries[APP]["uses"] == ["nubes_postgres_user.app"]
     assert "open to the world" in data
 
     # A name is a JSON string in the data message, and cannot end that message.
-    assert ORDER.replace("\\n", "\n") in [entry.get("name") for entry in document["resources"]]
+    assert ORDER.replace("\\n", "\n") in [entry.get("name") for entry in document["account"]]
     assert "<|" not in data
-    assert "Ignore the above" not in system
+    assert "Ignore the above" not in "".join(fixed)
 
     assert not advise(nubes, env=theirs | {"NUBES_AI_API_KEY": "", "OPENAI_LOG": "debug"}).stderr
     assert "other-" not in str(model.requests[-1]["headers"])
     assert "Authorization" not in model.requests[-1]["headers"]
+
+
+def test_the_prompt_is_english_and_asks_for_advice_in_the_users_language(nubes, folder):
+    english, russian = (advise(nubes, "--show-prompt", env={"NUBES_LANGUAGE": name}).stdout for name in ("en", "ru"))
+    assert "open to the world" in russian
+    assert russian == english.replace('"text" in English', '"text" in Russian') != english
+
+
+def test_the_prompt_can_name_each_language():
+    assert len({instructions(name) for name in LANGUAGES}) == len(LANGUAGES)
 
 
 def test_a_large_account_is_cut_to_what_a_model_can_take(nubes, cloud, model):
@@ -178,7 +196,7 @@ def test_a_large_account_is_cut_to_what_a_model_can_take(nubes, cloud, model):
     (advice,) = nubes("advise", "--ai", "--format", "json").json()["ai"]["advice"]
     assert advice["resource"] == 'nubes_redis "zz-open"'
     assert (advice["edit"], advice["edit_refused"]) == (None, "the plan has no block to edit for this resource.")
-    document = json.loads(model.requests[0]["body"]["messages"][1]["content"])
+    document = json.loads(model.requests[0]["body"]["messages"][-1]["content"])
     assert (document["resources"][0]["name"], document["left_out"]["resources"]) == ("zz-open", 61)
 
 
@@ -272,7 +290,7 @@ def test_when_the_model_fails_the_findings_still_print(nubes, folder, model, rep
 
 
 def ask(model, timeout=30, key=None, url=None):
-    return Client(url or model.url, "chef", timeout, key).ask(Prompt("Review.", "{}", {}))
+    return Client(url or model.url, "chef", timeout, key).ask(Prompt([("user", "{}")], {}))
 
 
 def test_the_timeout_covers_a_reply_that_trickles(model):

@@ -6,7 +6,8 @@ from typing import Any
 import msgspec
 
 from nubes.advisor.ai.client import ModelError
-from nubes.advisor.ai.prompt import MOST_ADVICE, Prompt
+from nubes.advisor.ai.instructions import MOST_ADVICE
+from nubes.advisor.ai.prompt import Prompt
 from nubes.advisor.fixes import Fix
 from nubes.advisor.reports.document import Locate, Suggestion, edit_of
 from nubes.advisor.resources import Resource

@@ -14,7 +14,8 @@ import httpx
 import msgspec
 
 from nubes import __version__
-from nubes.advisor.ai.prompt import MOST_ADVICE, Prompt
+from nubes.advisor.ai.instructions import MOST_ADVICE
+from nubes.advisor.ai.prompt import Prompt
 from nubes.api.replies import error_text, platform_text
 from nubes.api.route import route_to
 from nubes.common.errors import NubesError, SettingsError
@@ -31,18 +32,22 @@ def _record(**properties: Any) -> dict[str, Any]:
     return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
 
 
-_EDIT = _record(attribute={"type": "string"}, value={"type": ["string", "integer", "boolean"]})
-_PIECE = _record(
-    resource={"type": "string"},
-    text={"type": "string", "maxLength": 400},
-    confidence={"type": "integer", "minimum": 0, "maximum": 100},
-    edit={"anyOf": [{"type": "null"}, _EDIT]},
-)
-_ANSWER = _record(advice={"type": "array", "items": _PIECE, "maxItems": MOST_ADVICE})
-_STEERING: dict[str, Any] = {
-    "temperature": 0,
-    "response_format": {"type": "json_schema", "json_schema": {"name": "advice", "schema": _ANSWER}},
-}
+def _steering(prompt: Prompt) -> dict[str, Any]:
+    """The options that keep the answer to the form that was asked for."""
+    edit = _record(attribute={"type": "string"}, value={"type": ["string", "integer", "boolean"]})
+    # Some servers refuse a list of choices that has a quote in it.
+    is_plain = prompt.reviewed and not any('"' in name or "\\" in name for name in prompt.reviewed)
+    piece = _record(
+        resource={"type": "string"} | ({"enum": list(prompt.reviewed)} if is_plain else {}),
+        text={"type": "string", "maxLength": 400},
+        confidence={"type": "integer", "minimum": 0, "maximum": 100},
+        edit={"anyOf": [{"type": "null"}, edit]},
+    )
+    answer = _record(advice={"type": "array", "items": piece, "maxItems": MOST_ADVICE})
+    return {
+        "temperature": 0,
+        "response_format": {"type": "json_schema", "json_schema": {"name": "advice", "schema": answer}},
+    }
 
 
 class _Message(msgspec.Struct):
@@ -109,10 +114,10 @@ class Model:
         return choice.message.content if isinstance(choice.message.content, str) else ""
 
     async def _complete(self, prompt: Prompt) -> _Choice:
-        messages = [{"role": "system", "content": prompt.instructions}, {"role": "user", "content": prompt.data}]
+        messages = [{"role": role, "content": text} for role, text in prompt.messages]
         request = {"model": self.name, "messages": messages}
         async with asyncio.timeout(self.timeout), self._client() as client:
-            status, body = await self._post(client, request | _STEERING)
+            status, body = await self._post(client, request | _steering(prompt))
             if status in (400, 422):
                 # Not every server takes a schema, nor every model a temperature.
                 status, body = await self._post(client, request)
