@@ -135,16 +135,15 @@ def test_without_the_files_a_local_value_is_not_checked_rather_than_guessed(nube
     }
 
 
-def test_fix_edits_literals_of_the_root_and_points_to_the_rest(nubes, folder):
+def test_fix_edits_each_value_where_it_is_set(nubes, folder):
     before = {file: file.read_bytes() for file in folder.rglob("*.tf*")}
     result = nubes("advise", "plan.json", "--fix", "--yes", *OTHER_RULES)
-    assert [file.name for file, content in before.items() if file.read_bytes() != content] == ["counted.tf"]
+    edited = {file.relative_to(folder).as_posix() for file, content in before.items() if file.read_bytes() != content}
+    assert edited == {"counted.tf", "terraform.tfvars", "whole/main.tf"}
     assert "= true # balancer of counted" in (folder / "counted.tf").read_text()
     for words in (
-        "comes from each.value. Edit local.stands at keyed.tf:2",
-        "comes from var.balancer. Edit var.balancer at terraform.tfvars:2",
-        f'Edit balancer in module "network" at modules.tf:{line_of(folder / "modules.tf", "balancer")}',
-        f"others may use. Edit whole/main.tf:{line_of(folder / 'whole/main.tf', 'need_enable_avi')}",
+        "It is set at keyed.tf:2, and an edit there would also change resource_name",
+        f'computed by each.key == "x" at modules.tf:{line_of(folder / "modules.tf", "balancer")}',
     ):
         assert words in result
 
@@ -161,7 +160,7 @@ def test_a_block_that_makes_several_is_left_alone_unless_all_need_the_edit(nubes
     with_one_cluster = "count = 1".join(text.rsplit("count = 2", 1))
     folder = bring(record({"main.tf": with_one_cluster}))
     result = nubes("advise", "plan.json", "--fix", "--yes", *OTHER_RULES)
-    assert "Its block makes 2 resources, and they do not all need this value" in result
+    assert "would also change need_enable_avi of nubes_vc_nsxt.a[1]" in result
     assert "= false" in (folder / "main.tf").read_text()
 
 
