@@ -14,6 +14,7 @@ SUM = (
 
 
 def disks(world, **sizes):
+    world.provider["ignore_findings"] = ["database-downgraded"]
     for name, size in sizes.items():
         world.postgres(name, cluster_configuration={"disk": size})
 

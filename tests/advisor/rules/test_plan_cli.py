@@ -112,11 +112,12 @@ def test_an_app_is_checked_against_a_database_whose_host_is_not_known_yet(terraf
     use_example(terraform, "app-with-postgres")
     edit(terraform, r"resource_realm = var.realm", f'resource_realm = "{OTHER_REALM}"')
 
-    apart, blocked = sorted(findings(terraform.plan().warnings), key=lambda one: one.rule, reverse=True)
+    warnings = terraform.plan().warnings
 
-    assert (apart.rule, blocked.rule) == ("app-realm-differs", "app-blocked-by-access-list")
-    assert 'probably names nubes_postgres "shop-db"' in apart
-    assert "[CONFIDENCE: 60%]" in apart
+    # The example also has a new bucket, so the unknown environment need not name the database.
+    assert findings(warnings) == []
+    (skipped,) = unchecked(warnings)
+    assert 'If it means nubes_postgres "shop-db", there is a problem: it is in another realm' in skipped
 
 
 def test_the_summary_and_the_modes(cloud, terraform):
