@@ -273,6 +273,9 @@ def test_only_what_is_not_there_yet_needs_an_order(cloud, terraform, nubes):
     terraform.write(network("a") + allocation(2) + quota + bucket("one", '"my-s3"'))
     assert chains(plan_and_advise(terraform, nubes), ORDER) == {("nubes_vc_org_ip_allocation.main", "nubes_vc_nsxt.a")}
 
+    nubes("advise", "plan.json", "--fix", "--yes", ok=None)
+    assert chains(plan_and_advise(terraform, nubes), ORDER) == set()
+
     terraform.write(network("a") + allocation(2, "depends_on = [nubes_vc_nsxt.a]") + bucket("one", '"my-s3"'))
     terraform.apply(converges=False)
 

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 from nubes.advisor.invocations import ACTION, SERVICE_OPERATION, Invocation
 from nubes.advisor.plan_file.addresses import calls_of, split_address
 from nubes.advisor.plan_file.dependencies import BlockOrder
-from nubes.advisor.plan_file.document import Body, ConfiguredResource, PlanDocument, ResourceChange
+from nubes.advisor.plan_file.document import ConfiguredResource, PlanDocument, ResourceChange
 from nubes.advisor.plan_file.extent import is_partial, is_refresh_only
 from nubes.advisor.plan_file.graph import Graph
 from nubes.advisor.plan_file.links import Linker
-from nubes.advisor.plan_file.providers import PROVIDER, ProviderBlock, provider_blocks
+from nubes.advisor.plan_file.providers import ProviderBlock, provider_blocks
 from nubes.advisor.plan_file.secrets import hidden_paths, marked_values, secrets_of, secrets_of_invocation
 from nubes.advisor.resources import Resource
 from nubes.catalog.catalog import Catalog
@@ -21,8 +21,6 @@ from nubes.common.messages import Text, tr
 from nubes.common.sentinels import UNKNOWN
 from nubes.hcl.sources import Sources
 from nubes.values.attributes import get_attribute
-
-__all__ = ["PROVIDER", "Block", "Plan", "read_plan"]
 
 
 class Block(NamedTuple):
@@ -51,13 +49,11 @@ class Plan:
     hidden: dict[Resource, set[ValuePath]] = field(default_factory=dict)  # the paths of the attributes that hold those
     marked: dict[Resource, list[Any]] = field(default_factory=dict)  # the secrets that a rule may quote
     complete: bool = True  # False if the configuration has resources that the plan leaves out
-    provider_arguments: dict[str, Any] = field(default_factory=dict)  # UNKNOWN unless written as a constant
     notes: list[Text] = field(default_factory=list)  # on what limits the review
 
 
 def read_plan(document: PlanDocument, catalog: Catalog, sources: Sources | None = None) -> Plan:
     """Builds the resources of a plan, and links each to those that its expressions refer to."""
-    sources = getattr(sources, "__self__", sources)  # a caller may still pass one of its methods
     graph, plan = Graph(document, sources), Plan(document=document, provider_blocks=provider_blocks(document))
     plan.variables = {name: variable.value for name, variable in document.variables.items()}
     for change in document.resource_changes:
@@ -82,7 +78,6 @@ def read_plan(document: PlanDocument, catalog: Catalog, sources: Sources | None 
         resource.order = order.of(resource.address or "")
 
     plan.complete = not document.errored and not is_partial(document, sources)
-    plan.provider_arguments = _provider_arguments(document)
     plan.notes = list(_notes(document, plan, sources))
     return plan
 
@@ -170,11 +165,6 @@ def _is_written(spec: AttributeSpec, after: Mapping[str, Any], block: Configured
         return get_attribute({spec.attribute[0]: expression.constant_value}, spec) is not None
     # The plan does not say which fields a computed object sets. One that is unknown and no reference was left out.
     return len(spec.attribute) == 1 or planned is not UNKNOWN or spec.param.ref is not None
-
-
-def _provider_arguments(document: PlanDocument) -> dict[str, Any]:
-    block = document.configuration.provider_config.get(PROVIDER, Body())
-    return {name: expression.constant_value for name, expression in block.arguments().items()}
 
 
 def _notes(document: PlanDocument, plan: Plan, sources: Sources | None) -> Iterator[Text]:
