@@ -104,6 +104,34 @@ def _contains(arguments: Sequence[Value]) -> Value | None:
     return None
 
 
+def _on_text(change: Callable[[str], str]) -> Function:
+    return _unary(lambda value: Value(change(as_text(value.data)), inputs=(value,)) if value.is_scalar else None)
+
+
+def _join(arguments: Sequence[Value]) -> Value | None:
+    match [one.data for one in arguments]:
+        case [str(separator), list(items)] if all(item.is_scalar for item in items):
+            return Value(separator.join(as_text(item.data) for item in items), inputs=tuple(arguments))
+    return None
+
+
+def _format(arguments: Sequence[Value]) -> Value | None:
+    if not arguments or not all(one.is_scalar for one in arguments):
+        return None
+    first, *pieces = re.split("%[sd]", as_text(arguments[0].data))
+    if len(pieces) != len(arguments) - 1 or any("%" in piece for piece in (first, *pieces)):
+        return None
+    rest = (as_text(one.data) + piece for one, piece in zip(arguments[1:], pieces, strict=True))
+    return Value(first + "".join(rest), inputs=tuple(arguments))
+
+
+def _zipmap(arguments: Sequence[Value]) -> Value | None:
+    match [one.data for one in arguments]:
+        case [list(keys), list(members)] if len(keys) == len(members) and all(key.is_scalar for key in keys):
+            return Value(dict(zip((as_text(key.data) for key in keys), members, strict=True)), inputs=tuple(arguments))
+    return None
+
+
 def _range(arguments: Sequence[Value]) -> Value | None:
     bounds = [one.data for one in arguments]
     if len(bounds) not in (1, 2) or not all(type(bound) is int and 0 <= bound <= _LONGEST_RANGE for bound in bounds):
@@ -144,6 +172,11 @@ FUNCTIONS: dict[str, Function] = {
     "flatten": _unary(_flatten),
     "jsondecode": _unary(lambda value: value.data.value if isinstance(value.data, Encoded) else None),
     "jsonencode": _unary(lambda value: Value(Encoded(value), inputs=(value,))),
+    "format": _format,
+    "join": _join,
+    "lower": _on_text(str.lower),
+    "upper": _on_text(str.upper),
+    "zipmap": _zipmap,
     "keys": _unary(_keys),
     "length": _unary(_length),
     "merge": _merge,

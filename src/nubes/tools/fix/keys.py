@@ -18,14 +18,17 @@ def rename_keys(draft: Draft, plan: Plan, fixes: Sequence[KeyFix], refused: dict
     asked = set(fixes)
     drops = None
     for fix in fixes:
+        if fix in refused:
+            continue
         if drops is None:
             drops = [drop for drop in find_drops(plan, draft.configuration) if _fix_of(drop) in asked]
+        related = _related([drop for drop in drops if _fix_of(drop) == fix], drops)
         try:
             _check_declared(draft, fix)
-            if own := [drop for drop in drops if _fix_of(drop) == fix]:
-                draft, drops = _rename(draft, _related(own, drops)), None
+            if related:
+                draft, drops = _rename(draft, related), None
         except NotEditableError as error:
-            refused[fix] = error
+            refused |= dict.fromkeys([fix, *map(_fix_of, related)], error)
     return draft
 
 
@@ -42,7 +45,7 @@ def _check_declared(draft: Draft, fix: KeyFix) -> None:
 def _related(own: Sequence[Drop], drops: Sequence[Drop]) -> list[Drop]:
     """Adds the drops that are spelled in one of the same places, such as the type of a variable."""
     sites = {site for drop in own for site in drop.sites}
-    shared = (drop for drop in drops if drop.key.nearest == own[0].key.nearest and not sites.isdisjoint(drop.sites))
+    shared = (drop for drop in drops if not sites.isdisjoint(drop.sites) and drop.key.nearest == own[0].key.nearest)
     return [*own, *shared]
 
 

@@ -1,7 +1,7 @@
 """Sets values, each at the place that it comes from."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from nubes.advisor.fixes import Fix
@@ -12,6 +12,7 @@ from nubes.common.messages import tr
 from nubes.hcl.assigning import Assignment, Candidate, Steps, candidates, decoded, is_made, part
 from nubes.hcl.configuration import Address
 from nubes.hcl.editing import NotEditableError
+from nubes.hcl.values import Site
 from nubes.tools.fix.draft import Change, Draft, undeclared
 from nubes.values.codec import parse
 from nubes.values.equality import same
@@ -42,6 +43,7 @@ def set_values(draft: Draft, fixes: Iterable[Fix], refused: dict[Any, NotEditabl
 class _Setter:
     def __init__(self, tasks: Sequence[_Task], refused: dict[Any, NotEditableError]) -> None:
         self._refused = refused
+        self._unsafe: dict[Hashable, NotEditableError] = {}  # the instances of one block often ask for one edit
         self._wanted: dict[tuple[Address, Steps], Any] = {
             (task.address, one.attribute): one.new for task in tasks for one in task.assignments
         }
@@ -67,6 +69,8 @@ class _Setter:
         steps = [(task.address, assignment) for task in tasks for assignment in task.assignments]
         try:
             chosen = [next(_candidates(draft, *step)) for step in steps if not _is_made(draft, *step)]
+            if not chosen:
+                return draft
             if len({one.site for one in chosen}) < len(chosen):
                 return None
             edited = draft.edited(chosen)
@@ -84,7 +88,7 @@ class _Setter:
         for candidate in _candidates(draft, address, assignment):
             try:
                 edited = draft.edited([candidate])
-                edited.check(draft, self._is_wanted, candidate.site)
+                self._check(draft, edited, candidate.site)
             except NotEditableError as error:
                 errors.append(error)
                 continue
@@ -92,6 +96,16 @@ class _Setter:
                 return edited
             errors.append(NotEditableError(tr("An edit at {place} would not take effect.", place=candidate.site.place)))
         raise errors[0]
+
+    def _check(self, draft: Draft, edited: Draft, site: Site) -> None:
+        key = (site.file, hash(edited.contents[site.file]))
+        if key in self._unsafe:
+            raise self._unsafe[key]
+        try:
+            edited.check(draft, self._is_wanted, site)
+        except NotEditableError as error:
+            self._unsafe[key] = error
+            raise
 
     def _is_wanted(self, change: Change) -> bool:
         for length in (1, 2):
