@@ -116,6 +116,8 @@ def test_a_rule_that_raises_is_the_only_one_not_checked():
         ("lower(coalesce(null, local.account))", "nubes_s3.b"),
         ("[nubes_s3.a.id, local.account][(1 + 2) % 2]", "nubes_s3.b"),
         ('merge({ x = local.account }, { "x" : nubes_s3.a.id }).x', "nubes_s3.a"),
+        ('{ s-07 = local.account, s-7 = nubes_s3.a.id }[format("%s-%02d", "s", 7)]', "nubes_s3.b"),
+        ('{ a_b = local.account, b_a = nubes_s3.a.id }[join("_", sort(["b", "a"]))]', "nubes_s3.b"),
         ("!(1 < 2 && true) ? nubes_s3.a.id : /* the other */ local.account", "nubes_s3.b"),
         ('{ "a b" = nubes_s3.a.id, ab = local.account }["a ${"b"}"]', None),
         ('fileexists("x") ? nubes_s3.a.id : local.account', None),
@@ -139,3 +141,22 @@ def test_an_id_has_a_source_only_where_the_files_make_it_certain(tmp_path, writt
     plan = plan_of(bucket, *accounts, sources=Sources(tmp_path), configuration={"root_module": {"resources": [block]}})
 
     assert [one.address for one in plan.resources[0].id_sources.values()] == ([source] if source else [])
+
+
+@pytest.mark.parametrize(
+    ("has_files", "adopts", "written"),
+    [(True, True, {"cpu"}), (True, False, {"cpu"}), (False, False, {"cpu"}), (False, True, set())],
+)
+def test_an_unknown_field_of_an_object_is_not_taken_for_its_default(tmp_path, has_files, adopts, written):
+    (tmp_path / "main.tf").write_text(
+        'resource "nubes_redis" "a" {\n  cluster_configuration = { cpu = terraform_data.size.output }\n}\n'
+    )
+    redis = change(["create"], None, {"adopt_existing_on_create": adopts, "cluster_configuration": {}})
+    redis["change"]["after_unknown"]["cluster_configuration"] = {"cpu": True, "memory": adopts}
+    block = {key: redis[key] for key in ("address", "mode", "type")}
+    block["expressions"] = {"cluster_configuration": {"references": ["terraform_data.size.output"]}}
+
+    sources = Sources(tmp_path) if has_files else None
+    (resource,) = plan_of(redis, sources=sources, configuration={"root_module": {"resources": [block]}}).resources
+
+    assert resource.written == {f"clusterConfiguration.{name}" for name in written}

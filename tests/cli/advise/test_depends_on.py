@@ -165,6 +165,14 @@ KEYED = (
     "locals {\n  edges = { for key, edge in nubes_vc_nsxt.keyed : key => edge.id }\n}\n"
     + network("keyed", 'for_each = toset(["on", "off"])', "[each.key]", 'each.key == "on"')
     + "".join(cluster(name, vdc='nubes_vc_vdc.keyed["on"].id', edge=edge) for name, edge in PICKS.items())
+    + 'variable "keys" {\n  type = set(string)\n  default = ["on", "off"]\n}\n'
+    + cluster(
+        "from_set",
+        "for_each = var.keys",
+        vdc="nubes_vc_vdc.keyed[each.key].id",
+        edge="local.edges[each.value]",
+        title='"from-set-${each.key}"',
+    )
     + cluster(
         "crossed",
         'for_each = { on = { edge = "off" }, off = { edge = "on" } }',
@@ -231,7 +239,7 @@ def test_the_graph_with_its_files(nubes, bring, recorded):
         ("nubes_s3bucket.by-name", "nubes_s3.new"),
         *(
             (f"{STAND}.{name}", "nubes_vc_org_ip_allocation.main")
-            for name in (*PICKS, 'crossed["on"]', 'crossed["off"]')
+            for name in (*PICKS, 'crossed["on"]', 'crossed["off"]', 'from_set["on"]', 'from_set["off"]')
         ),
     }
     assert "Turn that dependency around" in result
@@ -241,7 +249,7 @@ def test_the_graph_with_its_files(nubes, bring, recorded):
         (f"{STAND}.swapped", "nubes_vc_nsxt.swapped"),
         (f"module.through.{STAND}.this", f"{SNAT}.through"),
     }
-    behind_off = (*(name for name in PICKS if name.startswith("off")), 'crossed["on"]')
+    behind_off = (*(name for name in PICKS if name.startswith("off")), 'crossed["on"]', 'from_set["off"]')
     assert chains(result, "cluster-needs-balancer") == {
         (f"{STAND}.{name}", 'nubes_vc_nsxt.keyed["off"]') for name in behind_off
     }

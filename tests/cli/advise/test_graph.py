@@ -114,7 +114,7 @@ def folder(bring, recorded):
 
 def test_each_cluster_is_joined_to_its_own_edge(nubes, folder):
     result = nubes("advise", "plan.json", "--format", "json", *OTHER_RULES)
-    assert result.json()["counts"] == {"error": 6, "warning": 0, "info": 0, "not_checked": 0}, result
+    assert {kind: count for kind, count in result.json()["counts"].items() if count} == {"error": 6}, result
     cluster = "nubes_k8s_sthutrval_cluster"
     assert {(*one["chain"], one["location"]["file"]) for one in findings(result, "cluster-needs-balancer")} == {
         (f'{cluster}.keyed["b.a]d"]', 'nubes_vc_nsxt.keyed["b.a]d"]', "keyed.tf"),

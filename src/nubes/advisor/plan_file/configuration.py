@@ -76,7 +76,9 @@ class Configuration:
     def _each(self, module: ModulePath, block: str, key: Key, name: str) -> Value:
         if name == "key":
             return Computed() if key is None else key
-        return member(self._once((module, block), partial(self._argument, module, block, None, "for_each")), key)
+        collection = self._once((module, block), partial(self._argument, module, block, None, "for_each"))
+        # for_each takes no list, so this is a variable that its type has made a set.
+        return key if isinstance(collection, list) and key is not None else member(collection, key)
 
     def _variable(self, module: ModulePath, name: str) -> Value:
         if not module:

@@ -163,8 +163,11 @@ def _is_written(spec: AttributeSpec, after: Mapping[str, Any], block: Configured
         return False
     if expression.constant_value is not UNKNOWN:
         return get_attribute({spec.attribute[0]: expression.constant_value}, spec) is not None
-    # The plan does not say which fields a computed object sets. One that is unknown and no reference was left out.
-    return len(spec.attribute) == 1 or planned is not UNKNOWN or spec.param.ref is not None
+    if len(spec.attribute) == 1 or planned is not UNKNOWN or spec.param.ref is not None:
+        return True
+    # Only the files say which fields a computed object sets. But one that is left out is planned as its default,
+    # unless the resource may adopt an instance.
+    return bool(spec.param.default) and after.get("adopt_existing_on_create") is not True
 
 
 def _notes(document: PlanDocument, plan: Plan, sources: Sources | None) -> Iterator[Text]:

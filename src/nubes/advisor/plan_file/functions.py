@@ -1,8 +1,10 @@
 """The functions and operators of Terraform that choose among resources. The result of any other is `Computed`."""
 
 import operator
+import re
 from collections import ChainMap
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import Any, cast
 
 from nubes.advisor.plan_file.symbols import MISSING, Computed, Read, Value, id_source, is_scalar, member, plain, text
@@ -23,6 +25,12 @@ def call(name: str, arguments: list[Value]) -> Value:
             return _CLEANING[name](value)
         case "toset", list(items) if all(isinstance(item, str) for item in items):
             return {item: item for item in items}  # each is its own key, in for_each and in a for expression
+        case "sort", list(items) if all(isinstance(item, str) for item in items):
+            return sorted(items)
+        case "join", str(glue), list(items) if all(isinstance(item, str | int) for item in items):
+            return glue.join(map(text, items))
+        case "format", str(template), *values:
+            return _formatted(template, values)
         case "try", *options:
             return _first(options, lambda value: value is MISSING)
         case "coalesce", *options:
@@ -68,6 +76,16 @@ def joined(pieces: list[Value]) -> Value:
     if len(pieces) == 1:
         return pieces[0]
     return "".join(map(text, pieces)) if all(map(is_scalar, pieces)) else Computed(tuple(pieces))
+
+
+def _formatted(template: str, values: list[Value]) -> Value:
+    """Evaluates `format`, where it has only the verbs %s, %d and %0Nd."""
+    verbs = re.findall(r"%(?:s|(?:0[0-9]{1,2})?d)", template)
+    if len(verbs) == template.count("%") == len(values) and all(isinstance(value, str | int) for value in values):
+        with suppress(ValueError):
+            pairs = zip(verbs, values, strict=True)
+            return template % tuple(text(value) if verb == "%s" else int(value) for verb, value in pairs)
+    return Computed(tuple(values))
 
 
 def _first(options: list[Value], is_passed_over: Callable[[Value], bool]) -> Value:

@@ -9,7 +9,7 @@ from nubes.advisor.plan_file.configuration import Configuration
 from nubes.advisor.plan_file.document import PlanDocument
 from nubes.advisor.plan_file.expressions import UnreadableError
 from nubes.advisor.plan_file.graph import Graph
-from nubes.advisor.plan_file.symbols import Value, addresses_in, id_source, member
+from nubes.advisor.plan_file.symbols import Value, addresses_in, id_source, member, plain
 from nubes.advisor.resources import Resource
 from nubes.catalog.resource_types import ChildType
 from nubes.catalog.write_only import write_only_specs
@@ -32,7 +32,7 @@ class Linker:
         self._is_current: dict[tuple[object, ...], bool] = {}
 
     def link(self, resource: Resource) -> None:
-        """Fills `links` and `id_sources`."""
+        """Fills `links` and `id_sources`, and corrects `written`."""
         assert resource.address
         if isinstance(resource, Invocation) and resource.is_action:
             # The plan's JSON has no expression of an action.
@@ -66,6 +66,7 @@ class Linker:
         except (UnreadableError, RecursionError):
             return False
         self._record(resource, name, addresses, sources)
+        _correct_written(resource, name, plain(value))
         return True
 
     def _link_by_plan(self, resource: Resource, name: str, references: list[str]) -> None:
@@ -88,6 +89,18 @@ class Linker:
             # An id that the plan knows cannot be what makes this value unknown.
             if (source := self._by_address.get(address or "")) and source.attributes.get("id") is UNKNOWN:
                 resource.id_sources[path] = source
+
+
+def _correct_written(resource: Resource, name: str, value: Value) -> None:
+    """Tells which unknown fields of an object the configuration sets, and which it leaves to the platform."""
+    if resource.written is None or not isinstance(value, dict):
+        return
+    is_set = {
+        path: plain(value.get(spec.attribute[1])) is not None
+        for path, spec in resource.resource_type.attributes.items()
+        if spec.attribute[:-1] == (name,) and get_attribute(resource.attributes, spec) is UNKNOWN
+    }
+    resource.written = resource.written.difference(is_set).union(path for path in is_set if is_set[path])
 
 
 def _unknown_references(resource: Resource, name: str) -> list[tuple[str, ...]]:
