@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
+from nubes.catalog.catalog import load_catalog
 from nubes.emulator.sample import seed_sample
 from nubes.emulator.server import serve_in_thread
-from nubes.catalog.catalog import load_catalog
 from nubes.tools.advise.review import Options, review_plan_file
 from tests.support import Workspace, private_environment
 

@@ -7,7 +7,10 @@ import pytest
 from nubes.api.errors import NubesError
 from nubes.emulator.server import serve_in_thread
 
-RULES = "format: 1\nrules: [{id: small, resources: [nubes_redis], require: [{attribute: cluster_configuration.memory, max: 256}]}]\n"
+RULES = """
+format: 1
+rules: [{id: small, resources: [nubes_redis], require: [{attribute: cluster_configuration.memory, max: 256}]}]
+"""
 
 
 def redis(label, provider="nubes", *, name=None, space="no-needed"):
