@@ -4,7 +4,7 @@ import re
 import shlex
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -14,9 +14,9 @@ from typer.core import TyperCommand
 
 from nubes.cli import reviewing
 from nubes.cli.cloud import catalog_in_force
-from nubes.cli.console import err, exit_on_error, fail, out, progress, render, say
+from nubes.cli.console import err, exit_on_error, fail, mask_with, out, progress, render, say
 from nubes.cli.reviewing import Format, Threshold
-from nubes.common.messages import tr
+from nubes.common.messages import MessageError, tr
 
 if TYPE_CHECKING:
     from nubes.tools.advise.review import Options, Review, Reviewer
@@ -57,6 +57,7 @@ def plan(
     """Run `terraform plan`, save the plan as tfplan, and review it."""
     from nubes.tools.advise.review import Options, is_at_least
     from nubes.tools.plan.arguments import Arguments
+    from nubes.tools.plan.diagnostics import beyond_review
     from nubes.tools.plan.terraform import find_program
 
     with exit_on_error():
@@ -69,22 +70,27 @@ def plan(
         offline=offline,
         reads_token_files=True,
     )
+    console = out if form is Format.TEXT else err
     with _failing_as_terraform(arguments), reviewing.exit_on_crash("nubes plan"), exit_on_error():
         with _no_plan_unless_reviewed(arguments.plan_file):
             reviewing.check_yes(fix=fix, yes=yes)
             program = find_program(arguments.folder)
-            reviewer, review, warnings = _plan_and_review(program, arguments, options)
+            outcome = _run_terraform(program, arguments, options)
+            reviewer, review = _review(program, arguments, options, outcome)
+            warnings = beyond_review(outcome.diagnostics, reviewer, review)
             _show(warnings)
             reviewing.print_report(review.report, reviewer, form)
-            if fix and reviewing.fix_prompt(reviewer, form, assume_yes=yes).offer_rule_fixes(review.fixes):
+            is_edited = fix and reviewing.fix_prompt(reviewer, form, assume_yes=yes).offer_rule_fixes(review.fixes)
+            if review.fixes and not fix:
+                say(tr("Add --fix to see the edits as a diff."), to=console)
+            if not outcome.succeeded:
+                raise _failure(program, outcome)
+            if is_edited:
                 raise typer.Exit(1)
         severities = filter(None, (warning.finding_severity for warning in warnings))
         is_stopped = review.reaches(fail_on) or any(is_at_least(severity, fail_on) for severity in severities)
 
     has_changes = bool(review.report.summary and review.report.summary.changes_anything)
-    console = out if form is Format.TEXT else err
-    if review.fixes and not fix:
-        say(tr("Add --fix to see the edits as a diff."), to=console)
     if is_stopped:
         say(tr("Do not apply {file}: see the findings above.", file=arguments.plan_file), style="bold red", to=console)
         raise typer.Exit(1)
@@ -119,40 +125,51 @@ def _no_plan_unless_reviewed(file: Path) -> Iterator[None]:
         raise
 
 
-def _plan_and_review(
-    program: Path, arguments: "Arguments", options: "Options"
-) -> "tuple[Reviewer, Review, list[Diagnostic]]":
-    """Returns the review, and those warnings of Terraform that it does not repeat."""
-    from nubes.advisor.plan_file.files import show_plan
-    from nubes.tools.advise.prices import read_prices
-    from nubes.tools.advise.review import Reviewer
-    from nubes.tools.plan.diagnostics import beyond_review
+def _review(program: Path, arguments: "Arguments", options: "Options", outcome: "Outcome") -> "tuple[Reviewer, Review]":
+    """Reviews the saved plan. If there is no report to print, it shows what Terraform has said and ends the command."""
+    import asyncio
 
-    catalog = catalog_in_force()
-    if options.prices:
-        # A plan may take minutes, so a mistake in the file is reported first.
-        read_prices(options.prices, catalog)
-    outcome = _run_terraform(program, arguments)
-    try:
-        if outcome.interrupted:
-            raise typer.Exit(_INTERRUPTED)
-        if not outcome.succeeded:
-            raise typer.Exit(1)
+    from nubes.advisor.plan_file.files import show_plan
+    from nubes.tools.advise.review import Reviewer
+
+    def prepare() -> Reviewer:
         document = show_plan(program, arguments.plan_file, arguments.folder)
-        reviewer = Reviewer.prepare(catalog, arguments.plan_file, replace(options, folder=arguments.folder), document)
-        review = reviewing.run_review(reviewer)
+        chosen = replace(options, folder=arguments.folder)
+        return Reviewer.prepare(catalog_in_force(), arguments.plan_file, chosen, document)
+
+    try:
+        if outcome.succeeded:
+            reviewer = prepare()
+            return reviewer, reviewing.run_review(reviewer)
+        if arguments.plan_file.is_file() and not outcome.interrupted:
+            # Terraform has saved the part that it got through. A finding may have the remedy, as for a rename.
+            with suppress(MessageError):
+                reviewer = prepare()
+                mask_with(reviewer.redactor)
+                review = asyncio.run(reviewer.review())
+                if review.reaches("warning"):
+                    return reviewer, review
     except BaseException:
         _show(outcome.diagnostics)
-        if not outcome.succeeded:
-            say(tr("`{program} plan` did not succeed, so there is no plan to apply.", program=program.name), to=err)
         raise
-    return reviewer, review, beyond_review(outcome.diagnostics, reviewer, review)
+    _show(outcome.diagnostics)
+    raise _failure(program, outcome)
 
 
-def _run_terraform(program: Path, arguments: "Arguments") -> "Outcome":
+def _failure(program: Path, outcome: "Outcome") -> typer.Exit:
+    """Says that there is no plan, and returns the exit to raise."""
+    say(tr("`{program} plan` did not succeed, so there is no plan to apply.", program=program.name), to=err)
+    return typer.Exit(_INTERRUPTED if outcome.interrupted else 1)
+
+
+def _run_terraform(program: Path, arguments: "Arguments", options: "Options") -> "Outcome":
     """Plans. Terraform asks nothing while it logs in JSON, so we ask for missing variables, and plan again."""
+    from nubes.tools.advise.prices import read_prices
     from nubes.tools.plan.terraform import run_plan
 
+    if options.prices:
+        # A plan may take minutes, so a mistake in the file is reported first.
+        read_prices(options.prices, catalog_in_force())
     variables: dict[str, str] = {}
     while True:
         with progress(tr("Planning")) as report:

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import accumulate
+from itertools import accumulate, groupby
+from textwrap import dedent
 
 from nubes.advisor.reports import summary_wording, wording
 from nubes.advisor.reports.document import Location, ModelAdvice, Report, ReportedFinding
@@ -108,7 +109,20 @@ def _model_sections(ai: ModelAdvice) -> Iterator[str]:
 
 
 def _facts(facts: Iterable[tuple[str, str]]) -> list[str]:
-    return [f"- **{wording.FACT_LABELS[key]}:** {_prose(text)}" for key, text in facts]
+    return [f"- **{wording.FACT_LABELS[key]}:** {_item(text)}" for key, text in facts]
+
+
+def _item(text: str) -> str:
+    """Formats a text inside a list item. Its indented lines, such as a `moved` block, become a block of code."""
+    parts = []
+    for is_code, group in groupby(text.splitlines(), lambda line: line.startswith("  ")):
+        lines = "\n".join(group)
+        if is_code:
+            fence = "`" * max(3, _longest_ticks(lines) + 1)
+            parts.append(f"\n{fence}\n{dedent(lines)}\n{fence}\n")
+        else:
+            parts.append(_prose(lines))
+    return "".join(parts).rstrip().replace("\n", "\n  ")
 
 
 def _where(resource: str, location: Location | None) -> str:
@@ -127,5 +141,9 @@ def _prose(text: str) -> str:
 def _code(text: str) -> str:
     """Puts a text in a code span that it cannot close."""
     text = " ".join(text.split())
-    fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
+    fence = "`" * (_longest_ticks(text) + 1)
     return f"{fence} {text} {fence}" if "`" in text else f"`{text}`"
+
+
+def _longest_ticks(text: str) -> int:
+    return max(map(len, re.findall("`+", text)), default=0)

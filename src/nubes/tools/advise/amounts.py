@@ -23,7 +23,7 @@ from nubes.api.pool import for_each
 from nubes.catalog.model import ValuePath
 from nubes.catalog.resource_types import ModifierType
 from nubes.common.messages import Text, tr
-from nubes.tools.advise.changes import is_being_suspended, removal_of
+from nubes.tools.advise.changes import continues_create, is_being_suspended, removal_of
 
 Amounts: TypeAlias = dict[Unit, Decimal]
 _Measure: TypeAlias = Callable[[Snapshot, Resource], Awaitable[Amounts]]
@@ -158,9 +158,10 @@ def _kept_allocation(modifier: Resource) -> list[Holding]:
 
 async def _holding(snapshot: Snapshot, now: Snapshot, instance: Resource) -> Holding:
     holding = Holding(instance)
-    is_removed = instance.change_type in ("destroy", "replace")
+    is_continued = continues_create(snapshot, instance)
+    is_removed = instance.change_type in ("destroy", "replace") and not is_continued
     try:
-        old = await _as_it_is(snapshot, instance)
+        old = None if is_continued else await _as_it_is(snapshot, instance)
     except NotChecked as reason:
         holding.unknown = {unit: reason.message.headline for units, _ in _measures(instance) for unit in units}
         return holding

@@ -6,12 +6,13 @@ from nubes.advisor.findings import NotChecked
 from nubes.advisor.plan_file.contents import Plan
 from nubes.advisor.reports.summary import Action, Change
 from nubes.advisor.resources import Resource
+from nubes.advisor.rules.renames import moves_of
 from nubes.advisor.snapshot import Snapshot
 from nubes.api.models import Status
 from nubes.catalog.resource_types import ModifierType, OperationType
 from nubes.common.messages import Text, catalogue_text, tr
 from nubes.common.terminal import one_line
-from nubes.engine.plan.deletion_policy import deletion_policy_of
+from nubes.engine.plan.deletion_policy import UNFINISHED_MARK, deletion_policy_of
 
 _OLD_ONE: dict[Action, Text] = {
     "deleted": tr("the old one is deleted"),
@@ -37,6 +38,12 @@ def removal_of(resource: Resource) -> Action:
     return "frozen" if action == "suspend" else "left"
 
 
+def continues_create(snapshot: Snapshot, resource: Resource) -> bool:
+    """Whether Terraform shows a replacement where the provider only finishes its own create."""
+    is_unfinished = (resource.prior or {}).get(UNFINISHED_MARK) is not None
+    return resource.change_type == "replace" and is_unfinished and moves_of(snapshot).stays(resource)
+
+
 def is_being_suspended(resource: Resource) -> bool:
     """Whether an update suspends an instance that stays in the state."""
     is_suspended = (resource.prior or {}).get("status") == Status.SUSPENDED
@@ -59,6 +66,8 @@ async def changes_of(snapshot: Snapshot, resource: Resource) -> list[Change]:
         found.append(change("run"))
     elif resource.change_type == "create":
         found.append(change(*await _creation(snapshot, resource)))
+    elif continues_create(snapshot, resource):
+        found.append(change("created", tr("its unfinished create is continued")))
     elif resource.change_type == "replace":
         causes = [".".join(map(str, path)) for path in resource.replace_paths]
         found.append(change("replaced", _OLD_ONE[removal_of(resource)], causes))

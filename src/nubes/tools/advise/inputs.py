@@ -7,6 +7,7 @@ from nubes.advisor.key_search import mark_dropped_keys
 from nubes.advisor.plan_file.contents import Plan, read_plan
 from nubes.advisor.plan_file.document import PlanDocument, PlanError
 from nubes.advisor.plan_file.graph import modules_of
+from nubes.advisor.plan_file.unplanned import add_unplanned
 from nubes.catalog.catalog import Catalog
 from nubes.common.files import LimitError
 from nubes.common.messages import MessageError, tr
@@ -44,6 +45,7 @@ def open_plan(document: PlanDocument, catalog: Catalog, sources: Sources) -> Pla
     except LimitError as error:
         raise PlanError(error.message) from None
     plan = read_plan(document, catalog, sources)
+    add_unplanned(plan, catalog, sources)
     variables = {name: variable.value for name, variable in document.variables.items()}
     for block in plan.provider_blocks.values():
         for name, value in sources.provider_arguments(block.name, variables, block.calls, block.alias).items():

@@ -126,11 +126,13 @@ class Reviewer:
             notes: list[Text] = [*plan.notes, *self.rules.notes, *finder.notes(accounts), *self.skips.notes(found)]
             rows = [row for row in accounts[0].listing if row.service_id in self.catalog.instances]
             report_of = partial(build_report, findings, self.plan, len(plan.resources if self.plan else rows))
+            # A plan with an error cannot be applied, and its totals would be those of a part.
+            has_summary = self.plan is not None and not plan.document.errored
             report = report_of(
                 self.fixer.locate,
                 skipped=[(finding, skip) for finding, skip in skips if skip],
                 notes=notes,
-                summary=await summarize(plan, snapshots, self.prices) if self.plan else None,
+                summary=await summarize(plan, snapshots, self.prices) if has_summary else None,
             )
             prompt = None
             if for_model:

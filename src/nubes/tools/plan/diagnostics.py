@@ -100,6 +100,8 @@ def beyond_review(diagnostics: Iterable[Diagnostic], reviewer: "Reviewer", revie
 
     def is_news(diagnostic: Diagnostic) -> bool:
         facts, address = diagnostic.facts, diagnostic.address
+        if diagnostic.severity == "error":
+            return True
         if diagnostic.finding_severity is None:
             # What a destroy does to a resource, and what data a change loses, is in the summary and the findings.
             return facts.keys() not in ({"reason"}, {"loses"})
