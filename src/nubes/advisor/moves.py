@@ -82,7 +82,8 @@ class Moves:
         """Returns the moves that take a block from `count` to `for_each`, each with the resource that names its key."""
         kept: dict[int, Resource] = {}
         depth = len(block) - 1
-        for resource in sorted(self._before, key=lambda one: (not one.is_instance, one.address)):
+        # Of the names in a module, the shortest is the most likely to be the element of the list.
+        for resource in sorted(self._before, key=lambda one: (not one.is_instance, len(name_of(one)), one.address)):
             steps = _steps(resource)
             if len(steps) <= depth or (*steps[:depth], Step(steps[depth].name)) != block:
                 continue

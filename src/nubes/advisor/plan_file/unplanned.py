@@ -10,13 +10,13 @@ from typing import Any, NamedTuple
 import msgspec
 from msgspec import Struct
 
-from nubes.advisor.plan_file.address_text import address_of
-from nubes.advisor.plan_file.addresses import ModulePath, Step, calls_of, split_address, steps_of
+from nubes.advisor.plan_file.addresses import Step, calls_of, split_address, steps_of
 from nubes.advisor.plan_file.contents import Block, Plan
-from nubes.advisor.plan_file.declared import Configuration, Declared, Scope
+from nubes.advisor.plan_file.declared import DeclaredConfiguration
 from nubes.advisor.plan_file.document import Change
 from nubes.advisor.plan_file.graph import modules_of
 from nubes.advisor.plan_file.secrets import marked_values, secrets_of
+from nubes.advisor.plan_file.symbols import id_source, plain, text
 from nubes.advisor.resources import Resource
 from nubes.catalog.catalog import Catalog
 from nubes.catalog.resource_types import ChildType, InstanceType, OperationType, ResourceType, SubresourceType
@@ -43,6 +43,7 @@ class _SavedModule(Struct, frozen=True):
 class _Written(NamedTuple):
     """A resource instance of the configuration, with the arguments that tell which object it stands for."""
 
+    address: str
     resource_type: ResourceType
     attributes: dict[str, Any]
     parent: _Steps | None
@@ -53,13 +54,14 @@ def add_unplanned(plan: Plan, catalog: Catalog, sources: Sources) -> None:
     if not plan.document.errored:
         return
     saved = {steps_of(one.address): one for one in _saved(plan) if one.type in catalog.resource_types}
-    written, unread = _written(plan, catalog, Configuration(sources, plan.variables))
+    written, unread = _written(plan, catalog, DeclaredConfiguration(plan.document, sources))
     known = {steps_of(one.address or ""): one for one in (*plan.resources, *plan.forgotten) if not one.deposed}
     unplanned = []
     for steps in dict.fromkeys([*saved, *written]):
         if steps in known:
             continue
-        before, after, address = saved.get(steps), written.get(steps), address_of(steps)
+        before, after = saved.get(steps), written.get(steps)
+        address = (before or written[steps]).address
         module, name, _ = split_address(address)
         block = Block(calls_of(module), *name.split(".", 1))
         prior = before.values if before else None
@@ -91,41 +93,33 @@ def _saved(plan: Plan) -> Iterator[_Saved]:
         yield from (one for one in module.resources if one.mode == "managed" and not one.deposed_key)
 
 
-def _written(plan: Plan, catalog: Catalog, configuration: Configuration) -> tuple[dict[_Steps, _Written], set[Block]]:
+def _written(
+    plan: Plan, catalog: Catalog, configuration: DeclaredConfiguration
+) -> tuple[dict[_Steps, _Written], set[Block]]:
     """Returns the resource instances of the configuration, and the blocks whose instances cannot be told."""
     found, unread = {}, set()
     for calls, module in modules_of(plan.document.configuration.root_module):
-        scopes = configuration.modules(calls)
         for block in module.resources:
             if block.mode != "managed" or (resource_type := catalog.resource_types.get(block.type)) is None:
                 continue
-            name = block.address.partition(".")[2]
-            header = ("resource", block.type, name)
-            expanded = [configuration.instances(scope, header) for scope in scopes or ()]
-            if scopes is None or None in expanded:
-                unread.add(Block(calls, block.type, name))
-            for key, scope in (instance for instances in expanded for instance in (instances or {}).items()):
-                steps = _address(scope.module, block.type, Step(name, key))
-                found[steps] = _naming_arguments(resource_type, configuration, scope, header)
+            if (addresses := configuration.addresses(calls, block.address)) is None:
+                unread.add(Block(calls, block.type, block.address.partition(".")[2]))
+            for address in addresses or ():
+                found[steps_of(address)] = _naming_arguments(resource_type, configuration, address)
     return found, unread
 
 
-def _naming_arguments(
-    resource_type: ResourceType, configuration: Configuration, scope: Scope, header: tuple[str, ...]
-) -> _Written:
+def _naming_arguments(resource_type: ResourceType, configuration: DeclaredConfiguration, address: str) -> _Written:
     names = ["resource_name"] if isinstance(resource_type, InstanceType) else [resource_type.parent_attribute]
     if isinstance(resource_type, SubresourceType):
         names += [resource_type.attributes[path].name for path in resource_type.key]
     elif isinstance(resource_type, OperationType):
         names += ["run_id", *(spec.name for spec in resource_type.attributes.values())]
-    values = {name: configuration.argument(scope, header, name) for name in names}
-    parent = values[names[0]] if isinstance(resource_type, ChildType) else None
+    values = {name: configuration.argument(address, name) for name in names}
+    parent = id_source(values[names[0]]) if isinstance(resource_type, ChildType) else None
     return _Written(
+        address,
         resource_type,
-        {name: value if isinstance(value, str | None) else UNKNOWN for name, value in values.items()},
-        _address(parent.module, parent.type, parent.step) if isinstance(parent, Declared) else None,
+        {name: text(plain(one)) if isinstance(plain(one), str | int) else UNKNOWN for name, one in values.items()},
+        steps_of(parent) if parent else None,
     )
-
-
-def _address(module: ModulePath, type_name: str, step: Step) -> _Steps:
-    return (*(part for call in module for part in (Step("module"), call)), Step(type_name), step)

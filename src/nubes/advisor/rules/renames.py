@@ -65,8 +65,8 @@ def advice_on(snapshot: Snapshot, resource: Resource, move: Move) -> MoveAdvice:
         return MoveAdvice(evidence, remedy, move)
     keyed = planned.moves.by_key(block)
     remedy = tr(
-        "Change {block} from count to for_each, with the keys below, and add these blocks. Terraform refuses a moved "
-        "block between two indexes that are in use.\n{blocks}",
+        "Change {block} from count to for_each, and add these blocks, with your own keys where they differ. Terraform "
+        "refuses a moved block between two indexes that are in use.\n{blocks}",
         block=address_of(block),
         blocks=_moved_blocks((source, target) for source, target, _ in keyed),
     )
