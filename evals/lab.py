@@ -11,7 +11,7 @@ from nubes.emulator.control import Control
 from nubes.emulator.server import serve_in_thread
 from nubes.tools.install import mirror
 from nubes.tools.install.terraform import find_terraform
-from tests.support import NUBES, Result, Workspace, private_environment, run
+from tests.support import NUBES, Result, Running, Workspace, private_environment
 from tests.support.fork_server import forking_plugin
 
 ORGANIZATION = "acme"
@@ -54,7 +54,8 @@ class Site:
 
     def advise(self, *args: str, env: dict[str, str] | None = None) -> Result:
         command = [NUBES, "advise", self.plan_file.name, "--format", "json", *args]
-        result: Result = run(command, self.terraform.path, self.terraform.env | (env or {}), ok=None)
+        # NUBES_AI_TIMEOUT may be longer than a test's patience.
+        result: Result = Running(command, self.terraform.path, self.terraform.env | (env or {})).wait(timeout=None)
         return result
 
     @property

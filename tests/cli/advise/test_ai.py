@@ -161,6 +161,9 @@ def test_the_prompt_is_as_shown_and_holds_no_secret(nubes, folder, cloud, model)
     entries = {entry["resource"]: entry for entry in document["resources"]}
     assert entries[DB]["params"]["cluster_configuration"]["replicas"] == 1
     assert entries[DB]["params"]["backup_configuration"]["retain"] == "*******"
+    # What is left at its default is told once for the type.
+    assert "memory" not in entries[DB]["params"]["cluster_configuration"]
+    assert document["default_params"]["nubes_postgres"]["cluster_configuration"] == {"cpu": 500, "memory": 512}
     assert entries[DB]["meanings"]["cluster_configuration.disk"] == "GB"
     assert entries[APP]["params"]["app_configuration"]["health_path"] == ""
     assert entries["nubes_postgres_user.app"]["parent"] == DB

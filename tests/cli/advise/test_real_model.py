@@ -15,14 +15,13 @@ pytestmark = [
     pytest.mark.skipif(not os.environ.get("NUBES_TEST_MODEL"), reason="NUBES_TEST_MODEL names no .gguf file"),
 ]
 
-# The rules find the open database. They say nothing of its single replica, one-day backups and TLS being off.
+# The rules find the open database. They say nothing of its single replica and one-day backups.
 SHOP = """
 resource "nubes_postgres" "orders" {
-  resource_name          = "prod-orders"
-  cluster_configuration  = { replicas = 1, memory = 512 }
-  access_configuration   = { master_ip_space = "internet", slave_ip_space = "no-needed" }
-  postgres_configuration = { ssl_required = false }
-  backup_configuration   = { s3_uid = "my-s3", retain = 1 }
+  resource_name         = "prod-orders"
+  cluster_configuration = { replicas = 1, memory = 512 }
+  access_configuration  = { master_ip_space = "internet", slave_ip_space = "no-needed" }
+  backup_configuration  = { s3_uid = "my-s3", retain = 1 }
 }
 """
 

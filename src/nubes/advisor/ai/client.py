@@ -39,7 +39,7 @@ def _steering(prompt: Prompt) -> dict[str, Any]:
     is_plain = prompt.reviewed and not any('"' in name or "\\" in name for name in prompt.reviewed)
     piece = _record(
         resource={"type": "string"} | ({"enum": list(prompt.reviewed)} if is_plain else {}),
-        text={"type": "string", "maxLength": 400},
+        text={"type": "string", "maxLength": 240},
         confidence={"type": "integer", "minimum": 0, "maximum": 100},
         edit={"anyOf": [{"type": "null"}, edit]},
     )

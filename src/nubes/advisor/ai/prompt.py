@@ -12,13 +12,16 @@ from nubes.advisor.plan_file.contents import Plan
 from nubes.advisor.reports.document import Report
 from nubes.advisor.resources import Resource
 from nubes.api.models import Instance
-from nubes.catalog.resource_types import ChildType
+from nubes.catalog.model import ValuePath
+from nubes.catalog.resource_types import ChildType, ResourceType
 from nubes.common.json_values import is_empty
 from nubes.common.secrets import Redactor, passwords_in
-from nubes.common.sentinels import MASK, UNKNOWN
+from nubes.common.sentinels import MASK, UNKNOWN, is_known
 from nubes.common.translation import in_language, language
 from nubes.values.attributes import from_params
 from nubes.values.basics import Values
+from nubes.values.codec import parse
+from nubes.values.equality import satisfies
 from nubes.values.public_params import public_params
 from nubes.values.secret_params import secrets_in
 
@@ -72,6 +75,7 @@ def build_prompt(
     # What is to be reviewed comes last, since a small model answers about what it read last.
     data = {
         "account": [entry for entry in entries if entry not in reviewed],
+        "default_params": _default_params(shown),
         "findings": [cleaner.clean(finding) for finding in found],
         "left_out": left_out if any(left_out.values()) else None,
         "resources": reviewed,
@@ -108,6 +112,7 @@ def _entry(resource: Resource, instances: Mapping[str, Instance], hidden: Collec
     values = from_params(resource.resource_type, instance.params) if instance else resource.values
     # An unknown value that is not written is only a default to come.
     telling = {path: value for path, value in values.items() if value is not UNKNOWN or resource.sets(path)}
+    telling = {path: value for path, value in telling.items() if not _is_left_at_default(resource, path)}
     telling |= {path: MASK for path, value in telling.items() if path in hidden and not is_empty(value)}
     return {
         "resource": resource.label,
@@ -120,6 +125,23 @@ def _entry(resource: Resource, instances: Mapping[str, Instance], hidden: Collec
         "params": public_params(resource.resource_type, _spelled(telling)),
         "uses": list(dict.fromkeys(link.label for links in resource.links.values() for link in links)) or None,
     }
+
+
+def _is_left_at_default(resource: Resource, path: ValuePath) -> bool:
+    param, value = resource.resource_type.attributes[path].param, resource.values.get(path)
+    if resource.change_type == "remote" or resource.sets(path) or param.default is None:
+        return False
+    return is_known(value) and satisfies(param, parse(param, param.default), value)
+
+
+def _default_params(resources: Iterable[Resource]) -> dict[str, Any]:
+    """The defaults that the plan uses, once for each type. Among a resource's own values they would drown those."""
+    by_type: dict[str, tuple[ResourceType, Values]] = {}
+    for resource in resources:
+        used = {path: value for path, value in resource.values.items() if _is_left_at_default(resource, path)}
+        if used:
+            by_type.setdefault(resource.resource_type.type_name, (resource.resource_type, {}))[1].update(used)
+    return {name: public_params(resource_type, values) for name, (resource_type, values) in by_type.items()}
 
 
 def _parent(resource: Resource) -> Any:
