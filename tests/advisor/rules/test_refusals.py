@@ -8,7 +8,7 @@ import pytest
 from nubes.emulator.rules import RULES as JOB_RULES
 from tests.advisor.rules import services as make
 from tests.advisor.rules.cases import all_cases
-from tests.advisor.rules.world import ALLOCATION, CLUSTER, EDGE, access, findings, workers
+from tests.advisor.rules.world import ALLOCATION, CLUSTER, EDGE, access, findings, unchecked, workers
 from tests.support.standin import Ref
 
 REFUSALS = {}
@@ -305,3 +305,79 @@ def test_a_mistyped_operation_is_refused_with_the_nearest(world, is_applied):
 
     assert 'there is no operation "restrat"' in error.summary
     assert "The nearest is restart." in error.detail
+
+
+def warned(*says):
+    return lambda build: pytest.param(build, says, id=build.__name__)
+
+
+@warned("snat_create cannot be false", 'The nearest is "internet-antiddos-v1"', 'to "80 443"')
+def external_ip(world):
+    written = {"service_uid": world.postgres(), "internal_addr_access": "10.0.0.1", "from_service_namespace": "a"}
+    wrong = {"dnat_create": False, "ip_space_name": "internet-antidos-v1", "internal_port_access": "80,443"}
+    make.instance(world, "vcexternalip", "ip", written, wrong)
+
+
+@warned("take write_files out", "own external address", "access_port_list[0].port is not valid")
+def machine(world):
+    world.network()
+    files = "#cloud-config\nwrite_files:\n- path: /a\n"
+    world.machine(cloud_init=files, same_snat=True, access_port_list='[{"port": "70000"}]')
+
+
+@warned("need Keeper", "it never acts")
+def clickhouse(world):
+    sizes = {"replicas": 3, "disk": 200}
+    make.clickhouse(world, cluster_configuration=sizes, autoscale_configuration={"enabled": True})
+
+
+@warned("cluster_configuration.replicas is 3 now")
+def smaller_mongodb(world):
+    make.mongodb(world, cluster_configuration={"replicas": 3})
+    world.applied()
+    make.mongodb(world, cluster_configuration={"replicas": 1})
+
+
+@warned("add the record there", 'to "192.0.2.1 192.0.2.2"')
+def slave_zone(world):
+    zone = make.zone(world, zone_kind="SLAVE", zone_masters_for_slave="192.0.2.1, 192.0.2.2")
+    make.record(world, zone, "A", "192.0.2.1")
+
+
+@warned('policy_settings[0].capabilities[1] cannot be "write"')
+def policy(world):
+    rules = '[{"path": "app/*", "capabilities": ["read", "write"]}]'
+    make.item(world, "k8s_openbao_policy", "app", make.openbao(world), {"policy_settings": rules}, {})
+
+
+@warned("admins[0].email is not valid", "storage_config[1].name repeats")
+def organization(world):
+    make.item(world, "vc_org_user", "admin", "my-org", {"admins": '[{"email": "ivanov"}]'}, {})
+    make.vdc(world, "vdc", storage_config='[{"name": "SSD"}, {"name": "SSD"}]')
+
+
+@pytest.mark.parametrize(
+    ("build", "says"), [external_ip, machine, clickhouse, smaller_mongodb, slave_zone, policy, organization]
+)
+def test_what_the_platform_only_documents_is_a_warning_even_under_strict(world, build, says):
+    build(world)
+    world.provider["preflight"] = "strict"
+
+    warnings = "\n".join(one.text for one in world.findings() if one.severity == "warning")
+
+    assert [words for words in says if words not in warnings] == [], warnings
+
+
+def test_two_sound_stands_in_one_plan_get_no_finding_and_no_doubt(world):
+    for stand in ("test", "prod"):
+        server, kafka, zone = world.postgres(stand), make.kafka(world, 3, stand), make.zone(world, stand)
+        world.add(zone.address, zone_name=f"{stand}.example.com")
+        make.database(world, make.user(world, stand, server, username="app"), stand, server, db_name="shop")
+        make.topic(world, kafka, stand, name_topic="orders", replicas=3, partitions=12)
+        make.dns_record(world, zone, stand, record_name=f"www-{stand}")
+
+    run = world.plan()
+
+    assert [one.text for one in findings(run.diagnostics)] == []
+    assert [str(one) for one in unchecked(run.diagnostics)] == []
+    assert (world.advice(), world.skipped) == ([], [])

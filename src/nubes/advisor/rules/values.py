@@ -49,6 +49,9 @@ def _fixes(resource: Resource, operands: Operands, found: Violation) -> tuple[Fi
     owner = operands.owners.get(found.check.param or "", resource)
     if found.repair is None or owner.change_type not in PLANNED or (found.spec.create_only and not owner.is_new):
         return ()
+    # To undo a change that the platform only advises against is the user's choice.
+    if found.check.severity == "warning" and (found.check.other or "").startswith("before:"):
+        return ()
     return (Fix(owner, found.spec.attribute, found.repair, found.cell.inside),)
 
 

@@ -145,8 +145,11 @@ def own_readings(resource_type: BaseType, check: Check, desired: Values, current
             value = with_live_fields(spec, desired[spec.path], current)
         elif isinstance(resource_type, ModifierType) or spec.sensitive or spec.param.random_default is not None:
             value = before
+        elif current is None:
+            value = default_of(spec.param)
         else:
-            value = default_of(spec.param) if current is None else current.get(spec.path)
+            # A switch that the cloud does not show may be on. Any other such value is not set.
+            value = before if spec.param.type == "boolean" else current.get(spec.path)
         readings[operand] = Reading(spec, field, value)
     return readings
 
@@ -245,7 +248,9 @@ def _faults(check: Check, cell: Cell, other: Cell | None) -> Iterator[_Fault]:
         for member in cell.members():
             # A blank means "not set", but a record and an element of a list are sent even so.
             is_sent = member.text or member is not cell or (check.record_type and member.value is not None)
-            if (is_sent or (check.one_of and cell.param.type == "boolean")) and not isinstance(member.value, dict):
+            if member.value is None and cell.param.type == "boolean":
+                yield from _member_faults(check, member._replace(value=False), other)
+            elif is_sent and not isinstance(member.value, dict):
                 yield from _member_faults(check, member, other)
 
 
@@ -274,10 +279,10 @@ def _member_faults(check: Check, cell: Cell, other: Cell | None) -> Iterator[_Fa
         yield _Fault(
             cell, tr("{attribute} {value} is reserved", attribute=name, value=cell.shown), (evidence,), another
         )
-    elif text in check.none_of:
-        yield _Fault(cell, _not_allowed(cell), (), another)
-    elif check.one_of and (text or "false") not in check.one_of:
-        yield _wrong_choice(cell._replace(value=False) if not text else cell, check.one_of)
+    elif _has(cell, check.none_of):
+        yield _Fault(cell, _not_allowed(cell), (), tr("Change {attribute}.", attribute=name))
+    elif check.one_of and not _has(cell, check.one_of):
+        yield _wrong_choice(cell, check.one_of)
     elif check.among and other and not is_empty(other.value) and not _has(other, [text]):
         fault = _wrong_choice(cell, [member.text for member in other.members()], repairs_only_case=True)
         yield fault._replace(evidence=(other.describe(),))

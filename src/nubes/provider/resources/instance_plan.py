@@ -183,7 +183,10 @@ def _renamed(resource_type: InstanceType, before: object, after: object) -> Mess
         tr("resource_name cannot change"),
         tr("The platform cannot rename an instance."),
         tr("resource_name: {new} in the configuration, {old} in the cloud.", new=quoted(after), old=quoted(before)),
-        remedies=_ways_out(resource_type),
+        remedies=[
+            *_ways_out(resource_type),
+            tr("If an index under count has shifted, change to for_each, and add a moved block for each instance."),
+        ],
     )
 
 

@@ -13,6 +13,7 @@ from nubes.common.secrets import passwords_in
 from nubes.common.sentinels import UNKNOWN, is_known
 from nubes.common.terminal import quoted
 from nubes.engine.apply.operations import parsed_values, run_once, unlisted
+from nubes.engine.plan.deletion_policy import operation_loses_data
 from nubes.engine.plan.diff import classify, is_restore
 from nubes.engine.plan.operation_checks import nearest_operation, no_such_operation
 from nubes.engine.plan.payload import nested
@@ -234,8 +235,8 @@ class _FromConfiguration:
         if resource["operation"] is UNKNOWN:
             return UNKNOWN
         name = str(resource["operation"]).strip().lower()
-        operations = (service.operation(name) for service in self._session.catalog.services.values())
-        return name if any(each and (each.loses_data or each.action == "delete") for each in operations) else None
+        found = ((service, service.operation(name)) for service in self._session.catalog.services.values())
+        return name if any(each and operation_loses_data(service, each) for service, each in found) else None
 
     async def prepare(self, request: ResourceRequest, planned: Object) -> Prepared:
         session = self._session

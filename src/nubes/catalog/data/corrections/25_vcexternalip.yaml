@@ -21,9 +21,14 @@ checks:
 - name: needs-nat
   param: snatCreate
   when: {dnatCreate: ['false']}
-  one_of: ['true']
+  none_of: ['false']
   severity: warning
   explanation: The private address is used only by DNAT or SNAT, so one of the two must be on.
+- name: documented-ip-space
+  param: ipSpaceName
+  one_of: [internet-ipv4-v1, internet-antiddos-v1, internet-no-antiddos-v1]
+  severity: warning
+  explanation: The platform documents only these IP spaces for a public address.
 - name: ports
   param: internalPortAccess
   format: ports

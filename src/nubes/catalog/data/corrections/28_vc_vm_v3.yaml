@@ -70,6 +70,11 @@ checks:
   one_of: [RockyLinux_9-16G-cloudinit, Ubuntu_22-20G, Debian_13-20G]
   severity: warning
   explanation: The platform documents only these images, and a redeploy takes no other.
+- name: no-files-in-cloud-init
+  param: cloudInit
+  regex: '(?ms)\A(?!.*^write_files:)'
+  severity: warning
+  explanation: The platform documents that cloud-init cannot write files, so take write_files out.
 - name: public-key
   param: userPublicKey
   format: ssh_public_key
