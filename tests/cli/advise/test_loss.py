@@ -211,3 +211,19 @@ def test_an_action_that_restores_is_a_loss(cloud, terraform, nubes):
 
     assert (found["resource"], found["title"]) == ("action.nubes_operation.recovery", 'data is lost in "pg"')
     assert (found["severity"], "action_trigger on nubes_s3bucket.files" in found["remedy"]) == ("error", True)
+
+
+def test_risky_settings_are_put_back_by_fix(terraform, nubes):
+    safe = 'postgres_configuration = { version = "17", ssl_required = true }\n  cluster_configuration = { disk = 50 }'
+    risky = safe.replace("17", "16").replace("true", "false").replace("50", "20")
+    terraform.write(postgres("main", more=safe))
+    terraform.apply(converges=False)
+    file = terraform.write(postgres("main", more=risky) + bucket("files", '"files"', "list_all = true"))
+    terraform.plan("-out=tfplan")
+
+    nubes("advise", "tfplan", "--fix", "--yes")
+
+    assert (
+        file.read_text().split()
+        == (postgres("main", more=safe) + bucket("files", '"files"', "list_all = false")).split()
+    )
