@@ -40,9 +40,7 @@ class PlanCommand(TyperCommand):
 def plan(
     terraform_args: Annotated[
         list[str] | None,
-        typer.Argument(
-            metavar="[-- TERRAFORM ARGS]", help="Options of `terraform plan`, such as -var-file or -destroy."
-        ),
+        typer.Argument(metavar="-- TERRAFORM ARGS", help="Options of `terraform plan`, such as -var-file or -destroy."),
     ] = None,
     accept_loss: reviewing.AcceptLossOption = None,
     prices: reviewing.PricesOption = None,

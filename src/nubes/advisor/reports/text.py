@@ -19,11 +19,14 @@ def as_text(report: Report) -> str:
 def _paragraphs(report: Report) -> Iterator[Text | str]:
     if report.summary:
         yield "\n".join(map(str, _changes(report.summary)))
+    adoptions = [finding for finding in report.findings if wording.is_adoption(finding, report)]
     for finding in report.findings:
-        if finding.checked:
+        if finding.checked and not wording.is_adoption(finding, report):
             heading = f"{wording.SEVERITY_LABELS[finding.severity]}: {finding.resource}: {finding.title}"
             facts = [*wording.facts(finding), ("rule", f"{finding.rule} {wording.tags(finding)}")]
             yield _paragraph(heading, finding.location, finding.evidence, facts)
+    if adoptions:
+        yield "\n".join(f"{wording.SEVERITY_LABELS[one.severity]}: {one.resource}: {one.title}" for one in adoptions)
     for finding in report.skipped:
         assert finding.skip
         heading = f"{wording.skip_label(finding.skip)}: {finding.resource}: {finding.title}"

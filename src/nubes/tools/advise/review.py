@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Self
 
@@ -18,6 +18,7 @@ from nubes.advisor.plan_file.contents import Plan
 from nubes.advisor.plan_file.document import PlanDocument
 from nubes.advisor.plan_file.files import load_plan
 from nubes.advisor.reports.document import Location, ModelAdvice, Report, build_report
+from nubes.advisor.resources import Resource
 from nubes.advisor.snapshot import Snapshot
 from nubes.api.account import Account, read_account
 from nubes.catalog.catalog import Catalog
@@ -155,8 +156,11 @@ class Reviewer:
 
     def fallback(self, label: str) -> Location | None:
         """Returns the nearest place in the configuration for a resource that has no block, or for the account."""
-        resources = self.plan.blocks if self.plan else {}
-        return self.fixer.fallback(next((one for one in resources if one.label == label), None))
+        return self.fixer.fallback(self._by_label.get(label))
+
+    @cached_property
+    def _by_label(self) -> dict[str, Resource]:
+        return {resource.label: resource for resource in (self.plan.blocks if self.plan else ())}
 
     def _snapshot(self, account: PlannedAccount) -> Snapshot:
         plan = self.plan or Plan()
