@@ -214,10 +214,12 @@ def test_a_destroy_and_a_replacement_are_reviewed(terraform, nubes, cloud):
     def review(option):
         result = nubes("advise", "-", "--format", "json", stdin=json.dumps(terraform.plan_json(option)))
         assert (result.json()["reviewed"], result.json()["notes"]) == (2, [])
-        return findings(result)
+        found = findings(result)
+        return [one["resource"] for one in found if one["loss"]], [one for one in found if not one["loss"]]
 
-    assert review("-replace=nubes_s3bucket.ours") == []
-    (finding,) = review("-destroy")
+    assert review("-replace=nubes_s3bucket.ours") == (["nubes_s3bucket.ours"], [])
+    lost, (finding,) = review("-destroy")
+    assert sorted(lost) == ["nubes_s3.main", "nubes_s3bucket.ours"]
     assert (finding["rule"], finding["location"]["line"]) == ("destroy-under-dependants", 2)
     assert finding["chain"] == ["nubes_s3.main", 'nubes_s3bucket "theirs"']
 

@@ -85,6 +85,7 @@ SECOND_DAY = [
         "silent", "# nubes:ignore database-open-to-world\n# nubes:ignore database-open-to-wrld a typo", space="internet"
     ),
     redis("late", cpu="terraform_data.size.output"),
+    redis("later", "adopt_existing_on_create = true", cpu="terraform_data.size.output"),
     machine(6),
     buckets("c"),
     """
@@ -141,7 +142,7 @@ def check_the_changes(summary):
     for change in summary.changes:
         done.setdefault(change.action, set()).add(change.resource.partition(".")[2])
     assert done == {
-        "created": {"open", "silent", "late", "more"},
+        "created": {"open", "silent", "late", "later", "more"},
         "adopted": {"found"},
         "imported": {"imported"},
         "moved": {"better"},
@@ -158,22 +159,22 @@ def check_the_changes(summary):
 
 
 def check_the_amounts_and_the_cost(summary):
-    # Three are new, one is resumed and two are suspended. The vCPU of one new one is unknown.
+    # Four are new, one is resumed and two are suspended. The vCPU of two new ones is unknown.
     assert summary.amounts == {
         "vm_cpu": 4,
         "service_cpu": 1,
-        "service_memory_gb": 2,
-        "service_disk_gb": 45,
+        "service_memory_gb": 3,
+        "service_disk_gb": 55,
         "org_address": 2,
         "service_address": 2,
     }
-    assert [one.resource for one in summary.unknown_amounts] == ["nubes_redis.late"]
+    assert [one.resource for one in summary.unknown_amounts] == ["nubes_redis.late", "nubes_redis.later"]
     (vdc,) = summary.headroom
     assert (vdc.vdc, vdc.at_most) == ('nubes_vc_vdc "stand-vdc"', False)
     assert [room.total - room.free for room in (vdc.cpu, vdc.memory_gb, vdc.disk_gb)] == [6, 4, 50]
 
     cost = summary.cost
-    assert (cost.change, cost.frozen, cost.left) == (Decimal("64.0"), Decimal(14), Decimal("14.6"))
+    assert (cost.change, cost.frozen, cost.left) == (Decimal("71.2"), Decimal(14), Decimal("14.6"))
     unpriced = {one.resource: one.reason for one in cost.unpriced}
     assert "service_address" in unpriced["nubes_redis.open"]
     assert "instance" in unpriced['nubes_s3bucket.logs["a"]']
@@ -210,7 +211,7 @@ def check_the_formats(nubes, report):
     options = ("advise", "plan.json", "--prices", "prices.yaml", "--accept-loss", "*", "--fail-on", "error", "--format")
     document = nubes(*options, "json").json()
     jsonschema.validate(document, json.loads(SCHEMA.read_text()))
-    assert Decimal(document["summary"]["cost"]["change"]) == 64
+    assert Decimal(document["summary"]["cost"]["change"]) == Decimal("71.2")
 
     sarif = nubes(*options, "sarif").json()
     jsonschema.validate(sarif, SARIF)
@@ -222,7 +223,7 @@ def check_the_formats(nubes, report):
     pieces = [piece for block in MarkdownIt().parse(as_markdown(report)) for piece in block.children or ()]
     assert {piece.type for piece in pieces} <= {"text", "code_inline", "strong_open", "strong_close", "hardbreak"}
     for shown in ("".join(piece.content for piece in pieces), as_text(report)):
-        for words in ("Deleted (3)", "terraform_data.old", "+45 GB of disk", "+64.00 RUB", "public <demo> for @all"):
+        for words in ("Deleted (3)", "terraform_data.old", "+55 GB of disk", "+71.20 RUB", "public <demo> for @all"):
             assert words in shown
     assert "Info: nubes_redis.found: the suspended instance is resumed and adopted\n\n" in as_text(report)
 

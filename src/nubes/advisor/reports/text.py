@@ -19,9 +19,18 @@ def as_text(report: Report) -> str:
 def _paragraphs(report: Report) -> Iterator[Text | str]:
     if report.summary:
         yield "\n".join(map(str, _changes(report.summary)))
-    adoptions = [finding for finding in report.findings if wording.is_adoption(finding, report)]
+    changes = report.summary.changes if report.summary else []
+    adopted = {change.resource for change in changes if change.action == "adopted"}
+    adoptions = []
     for finding in report.findings:
-        if finding.checked and not wording.is_adoption(finding, report):
+        if (
+            finding.checked
+            and (finding.rule, finding.severity) == ("name-decision", "info")
+            and finding.resource in adopted
+        ):
+            # It only confirms the summary, so one line is enough.
+            adoptions.append(finding)
+        elif finding.checked:
             heading = f"{wording.SEVERITY_LABELS[finding.severity]}: {finding.resource}: {finding.title}"
             facts = [*wording.facts(finding), ("rule", f"{finding.rule} {wording.tags(finding)}")]
             yield _paragraph(heading, finding.location, finding.evidence, facts)

@@ -52,11 +52,6 @@ def tags(finding: ReportedFinding) -> str:
     return confidence_tags(finding.confidence, uncertain=finding.uncertain)
 
 
-def is_adoption(finding: ReportedFinding, report: Report) -> bool:
-    """Whether a finding only confirms an adoption that the summary lists. One line is enough for it."""
-    return bool(report.summary) and finding.checked and (finding.rule, finding.severity) == ("name-decision", "info")
-
-
 def skip_label(skip: Skip) -> Text:
     return tr("Skipped") if skip.kind == "comment" else tr("Accepted loss")
 

@@ -13,8 +13,11 @@ from nubes.common.files import LimitError
 from nubes.common.messages import MessageError, tr
 from nubes.common.paths import may_be_secret
 from nubes.common.sentinels import UNKNOWN
+from nubes.hcl import syntax
 from nubes.hcl.sources import Sources
 
+# Such a value is more often null than unknown.
+_NAMED_VALUES = ("var.", "local.", "each.", "count.", "path.")
 _GIVE_FOLDER = tr("Give the folder that has the configuration's .tf files.")
 
 
@@ -52,7 +55,28 @@ def open_plan(document: PlanDocument, catalog: Catalog, sources: Sources) -> Pla
             if block.arguments.get(name) is UNKNOWN:
                 block.arguments[name] = value
     mark_dropped_keys(plan, document, sources)
+    _mark_computed_fields(plan, sources)
     return plan
+
+
+def _mark_computed_fields(plan: Plan, sources: Sources) -> None:
+    """Marks as written the unknown fields that come from other resources, where only the files tell that.
+
+    In a resource that may adopt, a field that is left out is unknown too, and stands for its default.
+    """
+    for resource in plan.resources:
+        if not resource.adopts or resource.written is None:
+            continue
+        calls, type_name, name = plan.blocks[resource]
+        for path, spec in resource.resource_type.attributes.items():
+            if resource.values.get(path) is not UNKNOWN or path in resource.written:
+                continue
+            block = sources.find(calls, ("resource", type_name, name), spec.attribute[0])
+            field = block.deepest(spec.attribute) if block else None
+            if not block or not field or field == block.deepest(spec.attribute[:-1]):
+                continue
+            if any(not reference.startswith(_NAMED_VALUES) for reference in syntax.references(field.value)):
+                resource.written |= {path}
 
 
 def _holds_configuration(folder: Path) -> bool:
