@@ -17,6 +17,7 @@ from nubes.cli.help import translate_help
 from nubes.cli.install import install
 from nubes.cli.inventory import inventory
 from nubes.cli.jobs import jobs
+from nubes.cli.mcp import mcp
 from nubes.cli.plan import PlanCommand, plan
 from nubes.common.messages import language_warning
 
@@ -36,6 +37,7 @@ app.command()(jobs)
 app.command()(export)
 app.command(cls=PlanCommand)(plan)
 app.command()(advise)
+app.command()(mcp)
 app.command()(emulator)
 app.add_typer(catalog.app, name="catalog")
 
