@@ -25,7 +25,6 @@ _CONSUMERS = ("resource", "data", "ephemeral", "action", "provider", "import")
 _META = frozenset({"count", "for_each", "depends_on", "provider", "providers", "lifecycle", "//"})
 _ANY_KEY = "*"  # stands for all instances, where they cannot be listed
 _MOST_INSTANCES = 10_000
-_DEEPEST_MODULE = 32
 
 
 class Address(NamedTuple):
@@ -105,7 +104,7 @@ class _Module:
         self.path = path
         self._call = call
         self._calls = tuple(name for name, _ in path)
-        self.blocks = configuration.sources.blocks(self._calls) if len(path) <= _DEEPEST_MODULE else {}
+        self.blocks = configuration.sources.blocks(self._calls)
         self._values: dict[Hashable, Value] = {}
         self._instances: dict[Header, dict[Key, _Block]] = {}
         self._repeats: dict[Header, Value] = {}  # the count or for_each that could not be evaluated

@@ -8,8 +8,6 @@ from tree_sitter import Node
 from nubes.hcl import syntax
 from nubes.hcl.sources import Calls, Sources, Written
 
-_DEEPEST_MODULE = 32
-
 
 class Vertex(NamedTuple):
     """A block or a named value. ("module", name) is all of a module, and ("start",) is what all of it waits for."""
@@ -26,10 +24,9 @@ def waits_for(sources: Sources, start: Vertex, goal: Vertex) -> bool:
         vertex = waiting.pop()
         if vertex == goal or (inside and vertex.calls[: len(inside)] == inside):
             return True
-        if len(vertex.calls) <= _DEEPEST_MODULE:
-            new = set(_needs(sources, vertex)) - seen
-            seen |= new
-            waiting += new
+        new = set(_needs(sources, vertex)) - seen
+        seen |= new
+        waiting += new
     return False
 
 

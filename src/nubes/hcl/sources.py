@@ -104,7 +104,7 @@ class Sources:
         self.root = root
         self._folders: dict[Path, dict[tuple[str, ...], list[Written]]] = {}
         self._files: dict[Path, _File] = {}
-        self._added: set[Path] = set()
+        self._edits: dict[str, _File] = {}  # by real path
         self._modules: dict[Calls, Path | None] = {(): root}
 
     def check_sizes(self, modules: Iterable[Calls]) -> None:
@@ -155,7 +155,10 @@ class Sources:
     def folder(self, calls: Calls) -> Path | None:
         """Finds the folder of a module."""
         if calls not in self._modules:
-            self._modules[calls] = self._find_folder(calls)
+            found = self._find_folder(calls)
+            callers = (self.folder(calls[:depth]) for depth in range(len(calls)))
+            calls_itself = found and os.path.realpath(found) in map(os.path.realpath, filter(None, callers))
+            self._modules[calls] = None if calls_itself else found
         return self._modules[calls]
 
     def _find_folder(self, calls: Calls) -> Path | None:
@@ -197,6 +200,13 @@ class Sources:
     def is_downloaded(self, file: Path) -> bool:
         return _is_under(file, self._data_folder)
 
+    def twin(self, file: Path) -> Path | None:
+        """Finds the `.tofu` file that OpenTofu reads instead of this `.tf` file, or the other way round."""
+        for one, other in ((".tf", ".tofu"), (".tofu", ".tf"), (".tf.json", ".tofu.json"), (".tofu.json", ".tf.json")):
+            if file.name.endswith(one) and (found := file.with_name(file.name.removesuffix(one) + other)).is_file():
+                return found
+        return None
+
     def is_outside(self, file: Path) -> bool:
         """Whether a file belongs to a module above or beside the configuration's folder."""
         return not _is_under(file, self.root)
@@ -227,11 +237,14 @@ class Sources:
     def edited(self, contents: Mapping[Path, bytes]) -> "Sources":
         """Returns the configuration as it would be with these files. Nothing is written."""
         changed = Sources(self.root)
-        changed._files = self._files | {file: _File(file, content) for file, content in contents.items()}
-        changed._added = self._added | contents.keys()
+        changed._files = self._files
+        changed._edits = self._edits | {os.path.realpath(file): _File(file, text) for file, text in contents.items()}
         return changed
 
     def _file(self, file: Path) -> "_File":
+        # An edit also shows through each link to the file.
+        if self._edits and (edit := self._edits.get(os.path.realpath(file))):
+            return edit if edit.path == file else _File(file, edit.source)
         if file not in self._files:
             self._files[file] = _File(file, _content(file))
         return self._files[file]
@@ -239,7 +252,7 @@ class Sources:
     def _blocks(self, folder: Path) -> dict[tuple[str, ...], list[Written]]:
         if folder not in self._folders:
             found = self._folders[folder] = defaultdict(list)
-            for file in _configuration_files(folder, self._added):
+            for file in _configuration_files(folder, (edit.path for edit in self._edits.values())):
                 for header, written in self._file(file).blocks:
                     found[header].append(written)
         return self._folders[folder]

@@ -159,7 +159,8 @@ def steps(address: str) -> list[tuple[str, int | str | None]] | None:
             found.append((text_of(node).lstrip(". "), None))
         elif node.type == "index" and found:
             keys = parts(node.children[0], "expression")
-            key = constant(keys[0]) if keys else int(text_of(node).lstrip(". "))
+            legacy = re.fullmatch(r"\.([0-9]{1,9})", text_of(node))  # as in `a.b.0`
+            key = constant(keys[0]) if keys else legacy and int(legacy[1])
             if not isinstance(key, int | str):
                 return None
             found[-1] = (found[-1][0], key)

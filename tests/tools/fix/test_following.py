@@ -1,10 +1,15 @@
 """A value is edited where it is set, and only if nothing else depends on that place. «old→new» marks each edit."""
 
 import json
+from pathlib import Path
 
 import pytest
 
 from nubes.advisor.fixes import Fix
+from nubes.advisor.plan_file.contents import Plan
+from nubes.hcl.sources import Sources
+from nubes.tools.fix.files import Rewrite
+from nubes.tools.fix.secrets import redactor_for
 from tests.tools.fix.support import DB, db, planned, run, write
 
 
@@ -180,6 +185,28 @@ def test_one_refusal_does_not_stop_the_other_edits():
     assert grow(text, addresses=[f"nubes_postgres.d{n}" for n in range(4)]).count("computed by") == 1
 
 
+def test_a_file_that_is_linked_into_another_module_is_shared():
+    Path("n").mkdir()
+    Path("n/n.tf").symlink_to("../m/m.tf")
+    files = {"main.tf": module("a") + module("b", "", "./n"), "m/m.tf": disk(10)}
+    assert f"of module.b.{DB}" in grow(files, addresses=[f"module.a.{DB}"])
+
+
+def test_the_diff_masks_the_secrets_next_to_an_edit():
+    text = """
+        variable "key" {
+          sensitive = true
+          default   = "first-secret"
+        }
+        locals { db_password = "second-secret" }
+    """
+    write({"main.tf": text})
+    plan = Plan(variables={"key": "third-secret", "api_token": "fourth-secret", "name": "plain-name"})
+    redactor = redactor_for(plan, Sources(Path()), [Rewrite(Path("main.tf"), text.encode(), b"")])
+    shown = redactor.redact("first-secret second-secret third-secret fourth-secret plain-name")
+    assert ("secret" in shown, "plain-name" in shown) == (False, True)
+
+
 SHARED = "locals { a = 10 }\n" + disk("local.a")
 
 
@@ -226,6 +253,8 @@ SHARED = "locals { a = 10 }\n" + disk("local.a")
         ({"main.tf": disk(10), "ci_override.tf": disk("5 + 5")}, {}, DB, "at ci_override.tf:3"),
         ("locals {\n  a = local.b\n  b = local.a\n}\n" + disk("local.a"), {}, DB, "computed by"),
         (disk("(" * 2000 + "10" + ")" * 2000), {}, DB, "nested too deeply"),
+        ({"main.tf": disk(10), "main.tofu": disk(10)}, {}, DB, "each read another one of main.tofu and main.tf"),
+        (module("a", "", "./") + module("b", "", "./") + disk("5 * 2"), {}, DB, "computed by"),
         ("", {}, DB, "No .tf file here declares it"),
     ],
     ids=lambda value: "" if not isinstance(value, str) or "\n" in value else value,

@@ -56,7 +56,7 @@ class Draft:
         )
 
     def check_ownership(self, site: Site) -> None:
-        """Refuses a file that is not this configuration's own."""
+        """Refuses a file that is not this configuration's own, or that may not be in use."""
         if self.sources.is_downloaded(site.file):
             raise NotEditableError(
                 tr("{place} is only a downloaded copy of a module. Edit the module at its source.", place=site.place)
@@ -66,6 +66,14 @@ class Draft:
                 tr(
                     "{place} is in a module outside this configuration's folder, which other configurations may use.",
                     place=site.place,
+                )
+            )
+        if twin := self.sources.twin(site.file):
+            raise NotEditableError(
+                tr(
+                    "Terraform and OpenTofu each read another one of {file} and {twin}. Edit the one that yours reads.",
+                    file=site.file,
+                    twin=twin,
                 )
             )
 
