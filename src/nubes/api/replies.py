@@ -4,7 +4,6 @@ import html
 import re
 import time
 from contextlib import suppress
-from email.utils import parsedate_to_datetime
 from typing import Any
 
 from nubes.api.errors import Cause
@@ -118,6 +117,9 @@ def retry_after(header: str | None) -> float:
         return 0.0
     if header.isascii() and header.strip().isdigit():
         return float(header)
+    # Imported late, since `validate` loads this module and makes no request.
+    from email.utils import parsedate_to_datetime
+
     with suppress(ValueError, OverflowError):
         return max(0.0, parsedate_to_datetime(header).timestamp() - time.time())
     return 0.0

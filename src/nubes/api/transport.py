@@ -5,7 +5,7 @@ import logging
 import ssl
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Literal
 from urllib.parse import urlencode, urlsplit
 
@@ -13,7 +13,9 @@ import httpx
 
 from nubes import __version__
 from nubes.api.backoff import ATTEMPTS, Backoff, Clock
+from nubes.api.channel import Channel
 from nubes.api.connection import Connection
+from nubes.api.direct_transport import DirectTransport
 from nubes.api.errors import (
     BadReplyError,
     ReplyLostError,
@@ -44,7 +46,6 @@ log = logging.getLogger(__name__)
 MAX_REPLY_MIB = 32
 # [UNCERTAINTY] The filter in front of the API may refuse any agent that does not look like a browser.
 USER_AGENT = f"Mozilla/5.0 (compatible; terraform-provider-nubes/{__version__})"
-_CONNECT_TIMEOUT = 10.0
 _LONGEST_RETRY_AFTER = 300.0
 
 Query = Mapping[str, str | int]
@@ -72,7 +73,7 @@ class Transport:
         self.clock = clock
         self.pace = Backoff(connection.poll_interval)
         self._network = network
-        self._clients: dict[bool, httpx.AsyncClient] = {}
+        self._channels: dict[bool, Channel] = {}
         self._token = self._read_token()
 
     async def get(self, path: str, query: Query | None = None, *, expect: Expected = "json") -> Reply:
@@ -120,14 +121,14 @@ class Transport:
         return platform_text(text, self.redactor)
 
     async def close(self) -> None:
-        for client in self._clients.values():
-            await client.aclose()
+        for channel in self._channels.values():
+            await channel.close()
 
     async def _exchange(
         self, method: str, url: str, body: Mapping[str, Any] | None, what: str
     ) -> tuple[httpx.Response, bytes]:
         headers = {"Authorization": f"Bearer {self._token}"}
-        async with self._client(method == "GET").stream(method, url, json=body, headers=headers) as response:
+        async with self._channel(method == "GET").stream(method, url, body, headers) as response:
             content = bytearray()
             async for chunk in response.aiter_bytes():
                 content += chunk
@@ -183,29 +184,32 @@ class Transport:
             return f"{base}?endpoint={path}&{encoded}" if query else f"{base}?endpoint={path}"
         return f"{base}{path}?{encoded}" if query else f"{base}{path}"
 
-    def _client(self, reading: bool) -> httpx.AsyncClient:
-        """The connection pool for reads or for writes.
+    def _channel(self, reading: bool) -> Channel:
+        """The connections for reads or for writes.
 
-        [CONFIDENCE: 55%] The filter blocks a write on a reused connection, so the pool for writes keeps none.
+        [CONFIDENCE: 55%] The filter blocks a write on a reused connection, so none is kept for writes.
         """
-        if reading not in self._clients:
+        if reading not in self._channels:
             url = urlsplit(self.connection.endpoint)
             # [UNCERTAINTY] The filter may want a Referer too, and the value that it expects is not known.
             referer = self.connection.referer or f"{url.scheme}://{url.netloc}/"
             headers = {"User-Agent": USER_AGENT, "Accept": "application/json", "Referer": referer}
-            try:
-                self._clients[reading] = httpx.AsyncClient(
-                    headers=headers if reading else headers | {"Connection": "close"},
-                    verify=self._route.tls,
-                    proxy=None if self._network else self._route.proxy,
-                    trust_env=False,
-                    limits=httpx.Limits(max_connections=None, max_keepalive_connections=32 if reading else 0),
-                    timeout=httpx.Timeout(None, connect=_CONNECT_TIMEOUT),
-                    transport=self._network,
-                )
-            except ImportError as error:
-                raise unusable_proxy(error) from None
-        return self._clients[reading]
+            self._channels[reading] = Channel(
+                partial(self._new_transport, self._route, reading),
+                headers if reading else headers | {"Connection": "close"},
+            )
+        return self._channels[reading]
+
+    def _new_transport(self, route: Route, reading: bool) -> httpx.AsyncBaseTransport:
+        if self._network:
+            return self._network
+        if route.proxy is None:
+            return DirectTransport(route.tls)
+        limits = httpx.Limits(max_connections=None, max_keepalive_connections=1 if reading else 0)
+        try:
+            return httpx.AsyncHTTPTransport(verify=route.tls, proxy=route.proxy, trust_env=False, limits=limits)
+        except ImportError as error:
+            raise unusable_proxy(error) from None
 
     @cached_property
     def _route(self) -> Route:
