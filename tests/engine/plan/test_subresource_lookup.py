@@ -5,6 +5,7 @@ import json
 import pytest
 
 from nubes.api.models import Instance
+from nubes.engine.plan import subresource_lookup
 from nubes.engine.plan.subresource_lookup import as_listed, import_key, items_of, matches, values_of_key
 from tests.e2e.conformance.rules import KINDS
 
@@ -141,3 +142,24 @@ def test_an_import_key_needs_every_part(resource_type, key):
 @pytest.mark.parametrize(("listed", "spelled"), [(["app"], "app"), (["app", "APP"], "APP"), ([], "APP"), (None, "APP")])
 def test_an_imported_key_takes_the_parents_case(listed, spelled):
     assert as_listed(USER, parent({"users": listed}), {"username": "APP"}) == {"username": spelled}
+
+
+def test_a_parent_that_is_read_again_is_parsed_only_where_it_has_changed(monkeypatch):
+    users = {f"reread{number}": {"role": "ddl_user"} for number in range(200)}
+    assert matches(USER, parent({"users": users}), {"username": "reread7"})[0]["role"] == "ddl_user"
+    parsed, parse = [], subresource_lookup.from_params
+    monkeypatch.setattr(subresource_lookup, "from_params", lambda *given: parsed.append(given) or parse(*given))
+
+    users["reread7"]["role"] = "app_user"
+    del users["reread8"]
+    assert matches(USER, parent({"users": users}), {"username": "reread7"})[0]["role"] == "app_user"
+    assert matches(USER, parent({"users": users}), {"username": "reread8"}) == []
+    assert len(parsed) == 1
+
+
+def test_the_same_record_is_read_anew_in_another_zone_and_no_caller_can_spoil_it():
+    here, there = zone(("www.example.com", "A", "10.0.0.1")), zone(("www.example.com", "A", "10.0.0.1"))
+    there.params["zoneName"] = "com"
+    items_of(RECORD, here)[0]["recordInput"].clear()
+    found = [(item["recordName"], item["recordInput"]) for each in (here, there) for item in items_of(RECORD, each)]
+    assert found == [("www", entries("10.0.0.1")), ("www.example", entries("10.0.0.1"))]

@@ -1,7 +1,8 @@
 """Finds subresources in their parent. The shapes of most collections are not known, so any doubt is "cannot tell"."""
 
 from contextlib import suppress
-from typing import Any
+from copy import deepcopy
+from typing import Any, NamedTuple
 
 from nubes.api.models import Instance, Status
 from nubes.catalog.model import Param, ValuePath
@@ -15,39 +16,45 @@ from nubes.values.codec import parse
 from nubes.values.entries import entries_of, paired
 from nubes.values.equality import differing
 
+# Far more than the items of one parent. Beyond it the memory is emptied, which only costs time.
+_MOST_REMEMBERED = 50_000
+
+
+class _Listed(NamedTuple):
+    """One entry of a parent's collection, parsed."""
+
+    resource_type: SubresourceType
+    values: Values
+    has_key: bool
+    key: list[str]  # comparable
+    group: str  # shared by the entries that make one item
+
+
+# By all that the parsing depends on, so none can be stale. Each create reads its parent anew, with every earlier item.
+_parsed: dict[tuple[str, str, str | None, str], _Listed] = {}
+
 
 def items_of(resource_type: SubresourceType, parent: Instance) -> list[Values] | None:
     """All the items that the parent lists. None where it does not tell."""
-    collection = lookup(parent.out, resource_type.collection, lookup(parent.params, resource_type.collection))
-    if isinstance(collection, str):
-        with suppress(ValueError):
-            collection = decode_json(collection)
-    if parent.at_rest().status is Status.SUSPENDED or not isinstance(collection, dict | list):
-        return None
-    if isinstance(collection, dict):
-        items = [_item(resource_type, parent, name, entry) for name, entry in collection.items()]
-    else:
-        items = [_item(resource_type, parent, None, entry) for entry in collection if entry]
-    if any(is_empty(item.get(path)) for item in items for path in resource_type.key):
-        return None
-    if all(_is_list_key(resource_type, path) for path in resource_type.key):
-        return items
-    return _merged(resource_type, items)
+    entries = _entries(resource_type, parent)
+    return None if entries is None else _items(resource_type, entries)
 
 
 def matches(resource_type: SubresourceType, parent: Instance, values: Values) -> list[Values] | None:
     """The items with the key of `values`, the most similar first. None where the parent does not tell."""
-    items = items_of(resource_type, parent)
-    if items is None or not resource_type.key:
+    entries = _entries(resource_type, parent)
+    if entries is None or not resource_type.key:
         return None
     first = resource_type.key[0]
     if _is_list_key(resource_type, first):
         # One resource stands for several items.
-        listed = {name_key(import_key(resource_type, item)) for item in items}
+        listed = {name_key(import_key(resource_type, item)) for item in _items(resource_type, entries)}
         param = resource_type.attributes[first].param
-        entries = [entry for entry in values.get(first) or () if name_key(_entry_name(param, entry)) in listed]
-        return [{first: entries}] if entries else []
+        own = [entry for entry in values.get(first) or () if name_key(_entry_name(param, entry)) in listed]
+        return [{first: own}] if own else []
     key = comparable_key(resource_type, parent, values)
+    groups = {entry.group for entry in entries if entry.key == key}
+    items = _items(resource_type, [entry for entry in entries if entry.group in groups])
     found = [item for item in items if comparable_key(resource_type, parent, item) == key]
     # The key is the same by definition, and keeps the spelling that it has.
     written_key = {path: values[path] for path in resource_type.key} if found else {}
@@ -81,6 +88,36 @@ def values_of_key(resource_type: SubresourceType, key: str) -> Values | None:
     }
 
 
+def _entries(resource_type: SubresourceType, parent: Instance) -> list[_Listed] | None:
+    """The entries of the parent's collection. None where it does not tell."""
+    collection = lookup(parent.out, resource_type.collection, lookup(parent.params, resource_type.collection))
+    if isinstance(collection, str):
+        with suppress(ValueError):
+            collection = decode_json(collection)
+    if parent.at_rest().status is Status.SUSPENDED or not isinstance(collection, dict | list):
+        return None
+    if len(_parsed) > _MOST_REMEMBERED:
+        _parsed.clear()
+    named = collection.items() if isinstance(collection, dict) else [(None, entry) for entry in collection if entry]
+    zone, entries = _zone(resource_type, parent), []
+    for name, entry in named:
+        inputs = (resource_type.type_name, zone, name, repr(entry))
+        listed = _parsed.get(inputs)
+        if listed is None or listed.resource_type is not resource_type:
+            listed = _parsed[inputs] = _listed(resource_type, parent, name, entry)
+        if not listed.has_key:
+            return None
+        entries.append(listed)
+    return entries
+
+
+def _listed(resource_type: SubresourceType, parent: Instance, name: str | None, entry: Any) -> _Listed:
+    item = _item(resource_type, parent, name, entry)
+    has_key = not any(is_empty(item.get(path)) for path in resource_type.key)
+    key = comparable_key(resource_type, parent, item)
+    return _Listed(resource_type, item, has_key, key, _group(resource_type, item))
+
+
 def _item(resource_type: SubresourceType, parent: Instance, name: str | None, entry: Any) -> Values:
     """One entry of the parent's collection as values. `name` is its key, where the collection is a map."""
     fields = entry if isinstance(entry, dict) else {}
@@ -101,18 +138,22 @@ def _item(resource_type: SubresourceType, parent: Instance, name: str | None, en
     }
 
 
-def _merged(resource_type: SubresourceType, items: list[Values]) -> list[Values]:
-    """Joins the items that differ only in their lists, as a zone lists a record once for each of its values."""
+def _group(resource_type: SubresourceType, item: Values) -> str:
+    """What is left of an item without its lists."""
+    params = {path: resource_type.attributes[path].param for path in item}
+    shared = {path: value for path, value in item.items() if not params[path].is_list}
+    return as_text(shared | {path: dns.canonical_name(as_text(item[path])) for path in shared if params[path].dns_name})
+
+
+def _items(resource_type: SubresourceType, entries: list[_Listed]) -> list[Values]:
+    """Joins the entries that differ only in their lists, as a zone lists a record once for each of its values."""
+    items = [deepcopy(entry.values) for entry in entries]
+    if all(_is_list_key(resource_type, path) for path in resource_type.key):
+        return items
     lists = [path for path, spec in resource_type.attributes.items() if spec.param.is_list]
     merged: dict[str, Values] = {}
-    for item in items:
-        shared = {path: value for path, value in item.items() if path not in lists}
-        shared |= {
-            path: dns.canonical_name(as_text(item[path]))
-            for path in shared
-            if resource_type.attributes[path].param.dns_name
-        }
-        first = merged.setdefault(as_text(shared), item)
+    for entry, item in zip(entries, items, strict=True):
+        first = merged.setdefault(entry.group, item)
         for path in lists:
             if first is not item and isinstance(first.get(path), list) and isinstance(item.get(path), list):
                 first[path] = first[path] + item[path]
@@ -167,8 +208,12 @@ def _from_text(param: Param, text: str) -> Any:
 
 def _relative(resource_type: SubresourceType, parent: Instance, key: str) -> str:
     """The key without the suffix that the platform may append to it."""
+    return dns.without_zone(key, _zone(resource_type, parent)) if resource_type.info.key_suffix else key
+
+
+def _zone(resource_type: SubresourceType, parent: Instance) -> str:
     suffix = resource_type.info.key_suffix
-    return dns.without_zone(key, as_text(lookup(parent.params, suffix))) if suffix else key
+    return as_text(lookup(parent.params, suffix)) if suffix else ""
 
 
 def comparable_key(resource_type: SubresourceType, parent: Instance, values: Values) -> list[str]:
