@@ -13,13 +13,8 @@ from nubes.common.settings import Settings
 from nubes.plugin.contract import Action, DataSource, EphemeralResource, Identity, ListResource, ProviderError, Resource
 from nubes.plugin.diagnostics import Diagnostics
 from nubes.plugin.schema import Object, Schema
-from nubes.provider.actions import actions
 from nubes.provider.arguments import PROVIDER_SCHEMA, check_written
-from nubes.provider.credentials import Credentials
-from nubes.provider.data_sources import data_sources
-from nubes.provider.generated_config import generated_config
 from nubes.provider.identity import identities
-from nubes.provider.list_resources import list_resources
 from nubes.provider.preflight import Preflight
 from nubes.provider.resources import Resources
 from nubes.provider.resources.base import BaseResource
@@ -33,6 +28,8 @@ _MAY_HOLD_SECRETS = ("api_token", "api_token_file", "ca_file", "rules_path")
 
 
 class NubesProvider:
+    """Imports each kind of thing that it serves on first use, since most launches need only resources."""
+
     def __init__(
         self,
         catalog: Catalog,
@@ -53,18 +50,26 @@ class NubesProvider:
 
     @cached_property
     def data_sources(self) -> Mapping[str, DataSource]:
+        from nubes.provider.data_sources import data_sources
+
         return data_sources(self._session)
 
     @cached_property
     def ephemeral_resources(self) -> Mapping[str, EphemeralResource]:
+        from nubes.provider.credentials import Credentials
+
         return {Credentials.type_name: Credentials(self._session)}
 
     @cached_property
     def actions(self) -> Mapping[str, Action]:
+        from nubes.provider.actions import actions
+
         return actions(self._session)
 
     @cached_property
     def list_resources(self) -> Mapping[str, ListResource]:
+        from nubes.provider.list_resources import list_resources
+
         return list_resources(self._session, self.resources)
 
     @cached_property
@@ -72,6 +77,8 @@ class NubesProvider:
         return identities(self._session.catalog)
 
     def generate_config(self, type_name: str, state: Object) -> Object:
+        from nubes.provider.generated_config import generated_config
+
         resource = self.resources[type_name]
         assert isinstance(resource, BaseResource)
         return generated_config(resource, state)
