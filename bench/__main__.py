@@ -48,7 +48,8 @@ def _conditions(lab: Lab) -> str:
     return (
         f"Release {__version__}, {terraform} and Python {platform.python_version()} on {platform.system()}, "
         f"on {os.cpu_count()} cores of {_processor()}.\nThe emulator has {LATENCY * 1000:g} ms of latency. "
-        f"A time with a range is the median (least-most) of {lab.runs} runs. The Go provider's figures are a model.\n"
+        f"A time with a range is the median (least-most) of at least {lab.runs} runs.\n"
+        "The Go provider's figures are a model.\n"
     )
 
 

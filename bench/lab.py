@@ -102,10 +102,10 @@ class Lab:
         workspace.apply()
         return workspace
 
-    def timed(self, *works: Callable[[], object]) -> list[Sample]:
+    def timed(self, *works: Callable[[], object], factor: int = 1) -> list[Sample]:
         """The works take turns, so that a passing load on the machine touches them alike. The first round warms up."""
-        rounds = [[seconds(work) for work in works] for _ in range(self.runs + 1)]
-        return [Sample(list(times)) for times in zip(*rounds[1:], strict=True)]
+        rounds = [[seconds(work) for work in works] for _ in range(self.runs * factor + 1)]
+        return [Sample(list(taken)) for taken in zip(*rounds[1:], strict=True)]
 
 
 def run(workspace: Workspace, *args: str) -> None:

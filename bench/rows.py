@@ -92,7 +92,8 @@ def validate(lab: Lab) -> Iterator[Row]:
     null.write("".join(f'resource "null_resource" "r{number}" {{}}\n' for number in range(len(resources))))
     with lab.stand() as stand:
         stand.terraform.write(document(part for resource in resources for part in resource.parts()))
-        ours, bare = lab.timed(partial(stand.run, "validate"), partial(run, null, "validate"))
+        # So short a command varies more.
+        ours, bare = lab.timed(partial(stand.run, "validate"), partial(run, null, "validate"), factor=3)
     ratio = ours.median / bare.median
     work = "`terraform validate`, a resource of every type"
     yield Row(work, f"Null provider: {bare:s}", "at most 2.2×", f"{ours:s}, {ratio:.2f}×", ratio <= 2.2)

@@ -80,7 +80,7 @@ def topics(control: Control, count: int, parent: str) -> str:
           count      = {count}
           kafka_id   = "{uid}"
           name_topic = "topic-${{count.index}}"
-          partitions = 3
+          partitions = 1
           replicas   = 1
         }}
     """
