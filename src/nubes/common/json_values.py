@@ -22,7 +22,9 @@ def is_uuid(value: object) -> bool:
 
 def is_empty(value: object) -> bool:
     """Whether the value is null, blank or an empty container. The platform swaps these for one another."""
-    return value is None or value in ([], {}, [{}]) or (isinstance(value, str) and not value.strip())
+    if isinstance(value, str):
+        return not value.strip()
+    return value is None or value in ([], {}, [{}])
 
 
 def as_text(value: object) -> str:
@@ -44,6 +46,10 @@ def decode_json(text: str | bytes) -> Any:
         raise TooDeepError from None
     except msgspec.DecodeError as error:
         raise ValueError(str(error)) from None
+    # Each level opens with a bracket, so most texts need no walk.
+    brackets = text.count("[") + text.count("{") if isinstance(text, str) else text.count(b"[") + text.count(b"{")
+    if brackets <= MAX_DEPTH:
+        return value
     level = [value]
     for _ in range(MAX_DEPTH + 1):
         containers = [item.values() if isinstance(item, dict) else item for item in level if type(item) in (dict, list)]

@@ -15,6 +15,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 from urllib.parse import quote, quote_plus, unquote
 
@@ -26,6 +27,9 @@ from nubes.common.sentinels import MASK
 _ORDINARY_LENGTHS = range(4, 16)
 # Six characters between separators that are neither a word nor a number: "hunter22", but not "k8s" or "eu-west-1a".
 _RUN = re.compile(r"[^\s_.,:/=-]{6,}")
+
+# The same few keys come back with every resource.
+_NAMES_REMEMBERED = 4096
 
 _SECRET_NAME = re.compile(
     r"pass(?:word|wd|phrase)?$|password|secret(?!s$|_?path|_?name|_?version)|token$|credential|p12$|kubeconfig"
@@ -113,6 +117,7 @@ class Redactor:
         return (place for place in _places(secret, text) if not visible.issuperset(range(*place)))
 
 
+@lru_cache(maxsize=_NAMES_REMEMBERED)
 def looks_secret(name: str) -> bool:
     """Whether a key or a parameter with this name holds a secret."""
     return _SECRET_NAME.search(name) is not None
@@ -125,6 +130,8 @@ def is_distinctive(text: str) -> bool:
 
 def masked_text(text: str) -> str:
     """The text with the credentials in its URLs masked: any user part, and query values whose key looks secret."""
+    if "://" not in text:
+        return text
     text = _URL_USER.sub(MASK, text)
     return _URL.sub(lambda url: _QUERY_PAIR.sub(_masked_pair, url[0]), text)
 
@@ -243,6 +250,8 @@ def _assigned_secrets(text: str) -> Iterator[str]:
 
 
 def _url_credentials(text: str) -> Iterator[tuple[str, bool]]:
+    if "://" not in text:
+        return
     found: list[tuple[str, bool]] = []
     for user_part in _URL_USER.findall(text):
         user, _, password = user_part.partition(":")
@@ -255,6 +264,7 @@ def _url_credentials(text: str) -> Iterator[tuple[str, bool]]:
         yield unquote(credential), is_certain
 
 
+@lru_cache(maxsize=_NAMES_REMEMBERED)
 def _names_secret(key: str) -> bool:
     return looks_secret(key) or _SECRET_KEY.search(key) is not None
 

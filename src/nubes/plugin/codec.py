@@ -64,8 +64,7 @@ def _parse_number(text: str) -> int | float:
 
 def _restore_object(value: Object, attributes: Mapping[str, Attribute]) -> None:
     for name, item in value.items():
-        type_ = attributes[name].type
-        if item is not None and type_ != "string":
+        if item is not None and (type_ := attributes[name].type) != "string":
             value[name] = _restore_numbers(item, type_)
 
 
@@ -115,7 +114,7 @@ class _Shaper:
         return shaped
 
     def _object(self, value: Any, attributes: Mapping[str, Attribute], path: AttributePath) -> Object | None:
-        if not isinstance(value, Mapping):
+        if not isinstance(value, (dict, Mapping)):
             return None
         shaped = {}
         for name, attribute in attributes.items():
@@ -126,11 +125,18 @@ class _Shaper:
         return shaped
 
     def _collection(self, value: Any, collection: str, element: Type | Nested, path: AttributePath) -> Any:
-        if collection == "map" and isinstance(value, Mapping):
+        if collection == "map" and isinstance(value, (dict, Mapping)):
+            # The outputs of every instance are such maps, and need no conversion.
+            if element == "string" and type(value) is dict and _is_all_text((*value, *value.values())):
+                return value
             return {str(key): self.shape(item, element, path) for key, item in value.items()}
         if collection != "map" and isinstance(value, list | tuple | set | frozenset):
             return [self.shape(item, element, (*path, index)) for index, item in enumerate(value)]
         return None
+
+
+def _is_all_text(values: tuple[object, ...]) -> bool:
+    return {str}.issuperset(map(type, values))
 
 
 # Primitives convert as they do in Terraform, so a state outlives a change of type. None means that it does not fit.

@@ -39,8 +39,11 @@ def set_attribute(resource_type: BaseType, resource: dict[str, Any], spec: Attri
 
 def from_attributes(resource_type: BaseType, resource: Mapping[str, Any]) -> Values:
     """The values that a configuration, a plan or a state sets."""
-    found = ((spec, get_attribute(resource, spec)) for spec in resource_type.attributes.values())
-    return {spec.path: parse(spec.param, value) for spec, value in found if value is not None}
+    return {
+        spec.path: parse(spec.param, value)
+        for spec in resource_type.attributes.values()
+        if (value := get_attribute(resource, spec)) is not None
+    }
 
 
 def from_params(resource_type: BaseType, params: Params) -> Values:

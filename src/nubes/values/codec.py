@@ -19,7 +19,7 @@ _BOOLEANS = {"true": True, "false": False}
 
 def parse(param: Param, raw: Any) -> Any:
     """Reads a value from Terraform, the platform or the catalogue. What does not fit its type stays as it is."""
-    if raw is None or raw is UNKNOWN or raw == MASK:
+    if raw is None or raw is UNKNOWN or param.is_text or raw == MASK:
         return raw
     if param.is_json:
         return _parse_structure(param, raw)

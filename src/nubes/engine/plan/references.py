@@ -48,6 +48,8 @@ def uid_by_name(listing: Listing, service_id: int | None, name: str, attribute: 
 
 def in_use(resource_type: BaseType, values: Values, pins: Pins) -> dict[str, str]:
     """The pins of the names that `values` still has."""
+    if not pins:
+        return {}
     return {name.key: pins[name.key] for name in named_references(resource_type, values) if name.key in pins}
 
 
