@@ -12,7 +12,8 @@ ACCESS = 'access_configuration = { master_ip_space = "no-needed", slave_ip_space
 
 def fix(terraform, nubes, *args, plan_passes=True):
     terraform.plan("-out=tfplan", *args, ok=plan_passes)
-    return nubes("advise", "tfplan", "--fix", "--yes", "--format", "json")
+    (terraform.path / "plan.json").write_text(terraform.run("show", "-json", "tfplan").stdout, "utf-8")
+    return nubes("advise", "plan.json", "--fix", "--yes", "--format", "json")
 
 
 def texts(folder):
@@ -79,7 +80,7 @@ module "stand" {
     assert {name: after[name] for name in edits} == {name: before[name].replace(*edits[name]) for name in edits}
     assert json.loads(after["stand/ci_override.tf.json"])["locals"]["quota"]["cpu"] > 4
     assert "depends_on = [nubes_vc_nsxt_snat.main]" in after["stand/main.tf"]
-    nubes("advise", "tfplan", "--fix", "--yes")
+    nubes("advise", "plan.json", "--fix", "--yes")
     assert texts(terraform.path) == after
     terraform.apply("-var-file=env/prod.tfvars", env={"NUBES_PREFLIGHT": "strict"}, converges=False)
 
