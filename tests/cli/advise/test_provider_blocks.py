@@ -111,3 +111,22 @@ def test_a_plan_chooses_neither_the_server_nor_a_file_to_send(terraform, review,
         assert {one.resource for one in report.findings} == {"nubes_redis.far"}
         assert token_file.read_text() not in repr(report)
         assert not elsewhere.control.requests()
+
+
+def test_a_removed_resource_is_found_in_its_account_by_its_id(terraform, review, cloud):
+    other = cloud.control.add_token("other", same_account=False)
+    blocks = f'provider "nubes" {{ api_token = "{cloud.token}" }}' + provider("other", f'api_token = "{other}"')
+    terraform.write(blocks + redis("here") + redis("there", "nubes.other"))
+    terraform.apply(converges=False)
+    terraform.write(blocks)
+    file = save(terraform)
+    # The blocks have all the tokens.
+    report = review(env={"NUBES_API_TOKEN": ""})
+    assert (report.findings, report.notes) == ([], [])
+    assert [change.action for change in report.summary.changes] == ["frozen", "frozen"]
+
+    file.write_text(file.read_text().replace(other, "expired"))
+    report = review()
+    assert {one.resource for one in report.findings} <= {"nubes_redis.there"}
+    assert "nubes.other cannot be read" in report.notes[0]
+    assert len(report.summary.changes) == 2
