@@ -50,12 +50,16 @@ def decode_json(text: str | bytes) -> Any:
     brackets = text.count("[") + text.count("{") if isinstance(text, str) else text.count(b"[") + text.count(b"{")
     if brackets <= MAX_DEPTH:
         return value
-    level = [value]
+    containers = [[value]]
     for _ in range(MAX_DEPTH + 1):
-        containers = [item.values() if isinstance(item, dict) else item for item in level if type(item) in (dict, list)]
+        containers = [
+            item.values() if kind is dict else item
+            for container in containers
+            for item in container
+            if (kind := type(item)) is dict or kind is list
+        ]
         if not containers:
             return value
-        level = [member for container in containers for member in container]
     raise TooDeepError
 
 

@@ -4,6 +4,8 @@ from contextlib import suppress
 from copy import deepcopy
 from typing import Any, NamedTuple
 
+import msgspec
+
 from nubes.api.models import Instance, Status
 from nubes.catalog.model import Param, ValuePath
 from nubes.catalog.resource_types import SubresourceType
@@ -31,7 +33,9 @@ class _Listed(NamedTuple):
 
 
 # By all that the parsing depends on, so none can be stale. Each create reads its parent anew, with every earlier item.
-_parsed: dict[tuple[str, str, str | None, str], _Listed] = {}
+_parsed: dict[tuple[str, str, str | None, bytes], _Listed] = {}
+# By type name.
+_latest: dict[str, tuple[SubresourceType, Instance, list[_Listed] | None]] = {}
 
 
 def items_of(resource_type: SubresourceType, parent: Instance) -> list[Values] | None:
@@ -90,6 +94,15 @@ def values_of_key(resource_type: SubresourceType, key: str) -> Values | None:
 
 def _entries(resource_type: SubresourceType, parent: Instance) -> list[_Listed] | None:
     """The entries of the parent's collection. None where it does not tell."""
+    # One step asks several times about the same read, and a read never changes.
+    latest_type, latest_parent, entries = _latest.get(resource_type.type_name, (None, None, None))
+    if latest_type is not resource_type or latest_parent is not parent:
+        entries = _read_entries(resource_type, parent)
+        _latest[resource_type.type_name] = (resource_type, parent, entries)
+    return entries
+
+
+def _read_entries(resource_type: SubresourceType, parent: Instance) -> list[_Listed] | None:
     collection = lookup(parent.out, resource_type.collection, lookup(parent.params, resource_type.collection))
     if isinstance(collection, str):
         with suppress(ValueError):
@@ -101,7 +114,7 @@ def _entries(resource_type: SubresourceType, parent: Instance) -> list[_Listed] 
     named = collection.items() if isinstance(collection, dict) else [(None, entry) for entry in collection if entry]
     zone, entries = _zone(resource_type, parent), []
     for name, entry in named:
-        inputs = (resource_type.type_name, zone, name, repr(entry))
+        inputs = (resource_type.type_name, zone, name, msgspec.json.encode(entry))
         listed = _parsed.get(inputs)
         if listed is None or listed.resource_type is not resource_type:
             listed = _parsed[inputs] = _listed(resource_type, parent, name, entry)
