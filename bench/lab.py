@@ -1,5 +1,7 @@
 """Emulators and workspaces for one run of the benchmark."""
 
+import asyncio
+import compileall
 import shlex
 import shutil
 import statistics
@@ -12,8 +14,11 @@ from pathlib import Path
 from tempfile import mkdtemp
 
 from nubes import __version__
+from nubes.catalog.catalog import load_catalog
+from nubes.catalog.loading.fingerprint import PACKAGE
 from nubes.emulator.control import Control
 from nubes.emulator.server import serve_in_thread
+from nubes.provider.compiled_schemas import stored_replies
 from nubes.tools.install import mirror
 from nubes.tools.install.terraform import fetch, find_terraform
 from tests.support import NUBES, Running, Workspace, private_environment
@@ -74,6 +79,7 @@ class Lab:
         self.binary = find_terraform()
         self.plugin = mirror.find_plugin()
         self._folder = folder
+        _compile()
 
     @contextmanager
     def stand(self, *, metered: Path | None = None) -> Iterator[Stand]:
@@ -106,6 +112,13 @@ class Lab:
         """The works take turns, so that a passing load on the machine touches them alike. The first round warms up."""
         rounds = [[seconds(work) for work in works] for _ in range(self.runs * factor + 1)]
         return [Sample(list(taken)) for taken in zip(*rounds[1:], strict=True)]
+
+
+def _compile() -> None:
+    """Does what installing a wheel has done, or the first launch after an edit would count it."""
+    compileall.compile_dir(PACKAGE, quiet=1)
+    load_catalog([])
+    asyncio.run(stored_replies())
 
 
 def run(workspace: Workspace, *args: str) -> None:
