@@ -29,8 +29,10 @@ bench: .venv/.dev ## Measure requests, time and memory against the targets
 
 fuzz: .venv/.dev ## Run 500 generated applies and the property tests, on new random inputs
 	NUBES_FUZZ_SEED=$${NUBES_FUZZ_SEED:-$$(date +%s)} NUBES_FUZZ_APPLIES=$${NUBES_FUZZ_APPLIES:-500} \
+		NUBES_FUZZ_RULE_SEEDS=$${NUBES_FUZZ_RULE_SEEDS:-600} \
 		$(BIN)/pytest -n auto --dist worksteal --timeout 0 --hypothesis-profile fuzz \
-		tests/e2e/generated tests/values/test_properties.py tests/faults/test_random_input.py $(ARGS)
+		tests/e2e/generated tests/values/test_properties.py tests/faults/test_random_input.py \
+		tests/advisor/rules/test_generated_services.py $(ARGS)
 
 lint: .venv/.dev ## Check style, types and the direction of imports
 	$(BIN)/ruff check .

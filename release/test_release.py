@@ -170,13 +170,13 @@ def test_the_command_that_init_has_unpacked_plans_and_advises_with_no_python(run
     assert "advise" in nubes("--help")
     runner.write('resource "nubes_vc_nsxt" "main" {\n  need_enable_avi = false\n}\n', "override.tf")
     assert "need_enable_avi" in nubes("plan", ok=False)
-    report = nubes("advise", "tfplan", "--format", "json", ok=False).json()
+    report = nubes("advise", "tfplan", "--format", "json").json()
     assert report["findings"]
-    assert report == run([NUBES, "advise", "tfplan", "--format", "json"], runner.path, runner.env, ok=False).json()
+    assert report == run([NUBES, "advise", "tfplan", "--format", "json"], runner.path, runner.env).json()
 
     # An unknown id is refused, so this fails if the zip does not find a module of rules.
     every_rule = [f"--ignore={rule.id}" for rule in RULES]
-    assert nubes("advise", "tfplan", *every_rule, ok=None).code != 2
+    assert not nubes("advise", "tfplan", "--format", "json", *every_rule).json()["findings"]
     assert nubes("advise", "tfplan", "--ignore=no-such-rule", ok=False).code == 2
     # Terraform checks the folder's hash again, so nothing may have been written there.
     runner.validate()
