@@ -23,7 +23,7 @@ from nubes.common.translation import DOMAIN, LANGUAGES, LOCALE_FOLDER
 
 SOURCE = Path(nubes.__file__).parent
 # The keys of the catalogue whose text can stand in a message.
-CATALOGUE_PROSE = {"regex_hint", "keep_warning", "billed_when_frozen"}
+CATALOGUE_PROSE = {"regex_hint", "keep_warning", "billed_when_frozen", "explanation"}
 
 
 def po_file(language: str) -> Path:
