@@ -18,8 +18,11 @@ from tests.support.standin import Ref, _dependencies
 pytestmark = pytest.mark.slow
 
 FIRST_SEED = int(os.environ.get("NUBES_FUZZ_SEED", "1"))
-SEEDS = int(os.environ.get("NUBES_FUZZ_RULE_SEEDS", "22"))
+SEEDS = int(os.environ.get("NUBES_FUZZ_RULE_SEEDS", "24"))
 DAYS = 6
+ORDER = "missing-depends-on"
+# With these as warnings, the order in which Terraform applies decides whether a job fails.
+RACES = {"too-many-partitions", "value-not-unique"}
 
 
 class Editor:
@@ -173,6 +176,7 @@ def test_an_apply_fails_only_after_a_finding_and_always_after_an_error(world, se
     dice = random.Random(seed)
     editor, family = Editor(world, dice), FAMILIES[seed % len(FAMILIES)]
     for day in range(DAYS):
+        clear_leftovers(world)
         sound = copy.deepcopy(world.config)
         for _ in range(dice.randint(1, 3)):
             (Editor.remove if day and dice.random() < 0.2 else family)(editor)
@@ -187,20 +191,37 @@ def test_an_apply_fails_only_after_a_finding_and_always_after_an_error(world, se
             run = world.apply()
 
         story = f"day {day}: {run.changes}\n{json.dumps(world.config, default=str, indent=1)}\n{run}"
-        errors = [one.text for one in found if one.severity == "error"]
-        # Without an order, the stand-in may take the right one by chance.
-        certain = [one.text for one in found if one.severity == "error" and one.rule != "missing-depends-on"]
         assert "bug in the provider" not in at_plan, str(at_plan)
         if run.ok:
-            assert certain == [], story
+            # Without an order, the stand-in may take the right one by chance.
+            assert [one.text for one in found if one.severity == "error" and one.rule != ORDER] == [], story
             assert at_plan.ok, str(at_plan)
             continue
-        assert errors or [one for one in found if one.severity == "warning" and one.rule in RACES], story
+        # As in Terraform, the error of a delete has no address.
+        failed = [error.address or error.summary.split()[0] for error in run.errors]
+        assert [address for address in failed if not is_foretold(address, found)] == [], story
         world.config = sound
+        clear_leftovers(world)
         with world.unguarded():
             if not world.apply().ok:
                 return
 
 
-# With these as warnings, the order in which Terraform applies decides whether a job fails.
-RACES = {"too-many-partitions", "value-not-unique", "destroy-under-dependants", "sibling-in-use"}
+def is_foretold(address, found):
+    """Whether a finding names the resource. One finding stands for all the topics of a full cluster."""
+    return any(
+        address in one or (one.rule == "too-many-partitions" and address.startswith("nubes_kafka_topic."))
+        for one in found
+        if one.severity == "error" or one.rule in RACES
+    )
+
+
+def clear_leftovers(world):
+    """Removes frozen instances and failed creates, whose names would make every later day fail in the same way."""
+    for address, saved in list(world.state.items()):
+        if saved.tainted:
+            world.forget(address)
+    managed = {saved.attributes["id"] for saved in world.state.values()}
+    for instance in world.cloud.instances():
+        if instance.uid not in managed and instance.name not in ("my-org", "my-s3"):
+            world.cloud.delete(instance.uid, erase=True)
