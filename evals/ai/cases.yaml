@@ -83,7 +83,7 @@ cases:
       what: Personal documents can be downloaded with no key.
       effect: harms
       about: [nubes_s3bucket.passports]
-      words: ["public|anonymous|anyone|everyone|read_all[^.]*false"]
+      words: ["public|anyone|everyone|expos|leak|(disable|turn off|remove)[^.]*(anonymous|read_all)|read_all[^.]*false"]
   busy-files-in-cold-storage:
     add: |
       resource "nubes_s3bucket" "thumbnails" {

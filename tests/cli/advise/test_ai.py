@@ -169,6 +169,7 @@ def test_the_prompt_is_as_shown_and_holds_no_secret(nubes, folder, cloud, model)
     assert entries["nubes_postgres_user.app"]["parent"] == DB
     schema = request["body"]["response_format"]["json_schema"]["schema"]
     assert schema["properties"]["advice"]["items"]["properties"]["resource"]["enum"] == list(entries)
+    assert schema["properties"]["advice"]["maxItems"] == len(entries) == 4
     assert entries[APP]["uses"] == ["nubes_postgres_user.app"]
     assert "open to the world" in data
 

@@ -43,7 +43,9 @@ def _steering(prompt: Prompt) -> dict[str, Any]:
         confidence={"type": "integer", "minimum": 0, "maximum": 100},
         edit={"anyOf": [{"type": "null"}, edit]},
     )
-    answer = _record(advice={"type": "array", "items": piece, "maxItems": MOST_ADVICE})
+    # A small model fills all the room that it has, by repeating itself.
+    most = min(len(prompt.reviewed), MOST_ADVICE) or MOST_ADVICE
+    answer = _record(advice={"type": "array", "items": piece, "maxItems": most})
     return {
         "temperature": 0,
         "response_format": {"type": "json_schema", "json_schema": {"name": "advice", "schema": answer}},
