@@ -1,3 +1,3 @@
 """Terraform and OpenTofu provider for the Nubes cloud."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
