@@ -13,12 +13,17 @@ from nubes import __version__
 from nubes.catalog.catalog import load_catalog
 from nubes.emulator.sample import seed_sample
 from nubes.emulator.server import serve_in_thread
-from nubes.tools.install.terraform import find_terraform
+from nubes.tools.install.terraform import fetch_terraform
 from tests.e2e.compatibility import surface
 from tests.support import NUBES, Workspace, private_environment, run
 
 HERE = Path(__file__).parent
 RELEASES = HERE / "releases"
+JSON_COMMANDS = {
+    "inventory": ["inventory", "--json"],
+    "advise-schema": ["advise", "--schema"],
+    "jobs": ["jobs", "--json"],
+}
 
 
 @contextmanager
@@ -33,17 +38,24 @@ def opened(source, binary, folder):
         yield Workspace(binary, folder / "work", env), cloud.control
 
 
+def printed_json(workspace, name):
+    return run([NUBES, *JSON_COMMANDS[name]], workspace.path, workspace.env).json()
+
+
 def record(target, folder):
-    with opened(HERE / "sample", find_terraform(), folder) as (workspace, control):
+    with opened(HERE / "sample", fetch_terraform(surface.TERRAFORM), folder) as (workspace, control):
         seed_sample(control)
         control.seed("postgres", "orders", {"backupConfiguration": {"s3Uid": "my-s3"}})
         control.next_job("hold", service="s3bucket")
-        assert "unfinished create" in workspace.apply(ok=False).error
+        failed = workspace.apply(ok=False)
+        assert "timed out" in failed.error, failed
+        assert workspace.resource("nubes_s3bucket.unfinished")["unfinished_create"]
         control.finish_jobs()
         shutil.copytree(HERE / "sample", target, dirs_exist_ok=True)
         shutil.copy(workspace.path / "terraform.tfstate", target / "state.json")
         _write(target / "scenario.yaml", {"format": 1, "instances": [_seed(each) for each in control.instances()]})
-        _write(target / "inventory.json", run([NUBES, "inventory", "--json"], folder, workspace.env).json())
+        for name in JSON_COMMANDS:
+            _write(target / f"{name}.json", printed_json(workspace, name))
         _write(target / "surface.json", {"commands": surface.commands(), "schemas": surface.schemas(workspace)})
 
 

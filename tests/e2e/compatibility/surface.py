@@ -4,7 +4,15 @@ import typer
 
 from nubes.cli.app import app
 
-_SECTIONS = {"resource_schemas": "resource ", "data_source_schemas": "data "}
+_SECTIONS = {
+    "resource_schemas": "resource ",
+    "data_source_schemas": "data ",
+    "ephemeral_resource_schemas": "ephemeral ",
+    "action_schemas": "action ",
+    "list_resource_schemas": "list ",
+}
+# An older one leaves out some of the sections.
+TERRAFORM = "1.15"
 
 
 def schemas(workspace):

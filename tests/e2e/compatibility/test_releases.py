@@ -5,10 +5,11 @@ import json
 import pytest
 
 from nubes import __version__
+from nubes.catalog.catalog import load_catalog
 from nubes.emulator.scenario import apply_scenario
+from nubes.tools.advise.prices import read_prices
 from tests.e2e.compatibility import surface
-from tests.e2e.compatibility.record import RELEASES, opened
-from tests.support import NUBES, run
+from tests.e2e.compatibility.record import JSON_COMMANDS, RELEASES, opened, printed_json
 
 each_release = pytest.mark.parametrize("release", sorted(RELEASES.iterdir()), ids=lambda path: path.name)
 
@@ -44,11 +45,15 @@ def test_commands_and_flags_are_still_there(release):
 
 
 @each_release
+@pytest.mark.on(f"terraform-{surface.TERRAFORM}")
 def test_schemas_and_json_output_have_only_grown(release, stored):
-    workspace, _ = stored
+    workspace, control = stored
     assert list(surface.schema_breaks(recorded(release, "surface.json")["schemas"], surface.schemas(workspace))) == []
-    inventory = run([NUBES, "inventory", "--json"], workspace.path, workspace.env).json()
-    assert key_paths(recorded(release, "inventory.json")) <= key_paths(inventory)
+    control.start_job("orders", "restart")
+    names = [name for name in JSON_COMMANDS if (release / f"{name}.json").exists()]
+    assert "inventory" in names
+    for name in names:
+        assert key_paths(recorded(release, f"{name}.json")) <= key_paths(printed_json(workspace, name)), name
 
 
 @each_release
@@ -61,6 +66,11 @@ def test_stored_state_catalogue_and_rules_open_whole(release, stored):
 
     workspace.write('resource "nubes_widget" "large" {\n  resource_name = "large"\n  size = 6\n}\n', "large.tf")
     assert "small-widgets" in workspace.plan()
+
+
+@pytest.mark.parametrize("file", sorted(RELEASES.glob("*/prices.yaml")), ids=lambda path: path.parent.name)
+def test_a_stored_price_file_opens(file):
+    assert read_prices(file, load_catalog([])).currency == "RUB"
 
 
 @pytest.mark.parametrize(

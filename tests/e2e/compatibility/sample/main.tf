@@ -61,6 +61,13 @@ resource "nubes_widget" "own_service" {
   size          = 3
 }
 
+resource "nubes_flask" "write_only" {
+  resource_name       = "site"
+  app_configuration   = { git_path = "https://git.example.com/site.git" }
+  json_env_wo         = jsonencode({ MODE = "production" })
+  json_env_wo_version = 1
+}
+
 # Its create outlasts the timeout, so the state holds it as unfinished.
 resource "nubes_s3bucket" "unfinished" {
   resource_name     = "unfinished"

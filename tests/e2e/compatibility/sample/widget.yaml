@@ -8,3 +8,5 @@ operations:
     params:
       - {id: 900111, code: size, type: integer > 0, required: true}
   - {id: 90012, name: delete, kind: instance, action: delete}
+checks:
+  - {name: largest-size, param: size, at_most: 100, explanation: No widget is larger.}
