@@ -125,6 +125,10 @@ async def test_each_write_goes_whole_on_a_connection_of_its_own(get, server):
     assert server.connections == 2
 
 
+async def test_a_host_is_reached_by_its_name(get, server):
+    assert await get(reply(), url=server.url.replace("127.0.0.1", "localhost")) == b"ok"
+
+
 async def test_a_closed_port_is_a_failure_to_connect(get):
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))

@@ -6,6 +6,7 @@ for cookies in replies that have none.
 
 from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager
+from functools import lru_cache
 from typing import Any
 
 import httpx
@@ -32,7 +33,7 @@ class Channel:
     ) -> AsyncIterator[httpx.Response]:
         """Sends the request once, follows no redirect, and yields the response with its body unread."""
         request = httpx.Request(
-            method, url, headers={**self._headers, **headers}, json=body, extensions={"timeout": _TIMEOUTS}
+            method, _parsed(url), headers={**self._headers, **headers}, json=body, extensions={"timeout": _TIMEOUTS}
         )
         if self._cookies:
             self._cookies.set_cookie_header(request)
@@ -55,3 +56,9 @@ class Channel:
     async def close(self) -> None:
         for transport in self._all:
             await transport.aclose()
+
+
+@lru_cache(maxsize=64)
+def _parsed(url: str) -> httpx.URL:
+    """Polls, parameters and the reads of a parent go to the same few URLs, and httpx parses one slowly."""
+    return httpx.URL(url)

@@ -29,7 +29,8 @@ class DirectTransport(httpx.AsyncBaseTransport):
 
     async def handle_async_request(self, request: httpx.Request) -> httpx.Response:
         if self._connection is None or not self._connection.is_reusable():
-            await self.aclose()
+            if self._connection:
+                self._connection.abort()
             self._connection = await self._connect(request.url, request.extensions["timeout"]["connect"])
         connection = self._connection
         try:
@@ -51,10 +52,12 @@ class DirectTransport(httpx.AsyncBaseTransport):
         if tls:
             tls.set_alpn_protocols(["http/1.1"])
         host, port = url.raw_host.decode(), url.port or (443 if tls else 80)
+        # Only a name can have several addresses to race.
+        delay = None if ":" in host or host.replace(".", "").isdigit() else _NEXT_ADDRESS_AFTER
         try:
             async with asyncio.timeout(seconds):
                 _, connection = await asyncio.get_running_loop().create_connection(
-                    _Connection, host, port, ssl=tls, happy_eyeballs_delay=_NEXT_ADDRESS_AFTER
+                    _Connection, host, port, ssl=tls, happy_eyeballs_delay=delay
                 )
         except TimeoutError as error:
             raise httpx.ConnectTimeout("") from error
