@@ -24,13 +24,12 @@ from nubes.provider.provider import NubesProvider
 LAUNCH = """
 import asyncio, json, sys
 before = set(sys.modules)
-from nubes.plugin import listener
 from nubes.plugin.servicer import Servicer
 from nubes.provider import main
-replies = []
+replies = asyncio.Queue()
 servicer = Servicer(main._make_provider, print, main._stored_replies)
-asyncio.run(servicer.handler("/tfplugin6.Provider/GetProviderSchema")(b"", replies.append))
-print(json.dumps([replies[0].hex(), sorted(set(sys.modules) - before)]))
+asyncio.run(servicer.handler("/tfplugin6.Provider/GetProviderSchema")(b"", replies.put))
+print(json.dumps([replies.get_nowait().hex(), sorted(set(sys.modules) - before)]))
 """
 
 
@@ -59,12 +58,12 @@ def edit(file, old, new):
 @pytest.mark.parametrize("method", SCHEMA_METHODS)
 async def test_the_stored_reply_equals_the_live_one(method):
     await compiled_schemas.stored_replies()
-    replies = []
+    replies = asyncio.Queue()
     live = Servicer(lambda: NubesProvider(load_catalog([])), print)
     stored = Servicer(lambda: pytest.fail("the provider was loaded"), print, compiled_schemas.stored_replies)
     for servicer in (live, stored):
-        await servicer.handler(f"{PROVIDER_SERVICE}/{method}")(b"", replies.append)
-    expected, found = map(getattr(wire, method).Response.FromString, replies)
+        await servicer.handler(f"{PROVIDER_SERVICE}/{method}")(b"", replies.put)
+    expected, found = (getattr(wire, method).Response.FromString(replies.get_nowait()) for _ in range(2))
     assert found == expected
     assert "nubes_postgres" in str(found)
 
@@ -98,8 +97,8 @@ def test_the_fingerprint_and_the_build_cover_all_that_makes_the_schemas(package)
     assert ours <= set(compiled_schemas.SOURCES)
 
     libraries = {name.partition(".")[0] for name in launch.modules} - sys.stdlib_module_names
-    # The listener alone needs hpack, and msgspec only tries typing_extensions.
-    libraries = {name for name in libraries if "cython" not in name} - {"nubes", "hpack", "typing_extensions"}
+    # msgspec only tries typing_extensions.
+    libraries = {name for name in libraries if "cython" not in name} - {"nubes", "typing_extensions"}
     project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text())
     required = {re.match(r"\w+", line)[0] for line in project["build-system"]["requires"]}
     assert {{"google": "protobuf", "yaml": "pyyaml"}.get(name, name) for name in libraries} <= required

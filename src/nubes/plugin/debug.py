@@ -70,7 +70,7 @@ async def _listen(make_provider: Callable[[], Provider], address: str, socket: P
         asyncio.get_running_loop().add_signal_handler(signal_number, done.set)
 
     server = GrpcServer(servicers.connect, servicers.disconnect)
-    await server.start(str(socket))
+    await server.start(path=str(socket))
     print(tr("The provider is running. Press Ctrl-C to stop it. Set this variable where you run Terraform:"))
     print(f"\nexport TF_REATTACH_PROVIDERS={shlex.quote(_reattach_json(address, socket))}\n", flush=True)
     await done.wait()

@@ -1,114 +1,92 @@
-"""gRPC on a Unix socket, for methods that take one message. It carries bytes, and knows no message's type."""
+"""A grpclib server that is adapted to Terraform's client. It uses private parts of grpclib, so that is pinned."""
 
 import asyncio
 import logging
-import ssl
-import struct
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
-from nubes.plugin.http2 import Connection, Stream, header_block
-from nubes.plugin.methods import Handler
+from grpclib import const
+from grpclib.encoding.base import CodecBase
+from grpclib.exceptions import GRPCError
+from grpclib.protocol import H2Protocol
+from grpclib.server import Handler, Server, Stream
+from h2.settings import SettingCodes
+
 from nubes.plugin.servicer import Servicer
 
 log = logging.getLogger(__name__)
 
-# Whether the message is compressed, and its length.
-_PREFIX = struct.Struct("!?I")
-
-_HEADERS = ((":status", "200"), ("content-type", "application/grpc"))
-_START = header_block(_HEADERS)
-_OK = header_block([("grpc-status", "0")])
-_FAILURE = (("grpc-status", "13"), ("grpc-message", "The provider could not answer. TF_LOG=error shows why."))
-_FAILED = header_block(_FAILURE)
-# Terraform takes this quietly, and uses its fallback.
-_UNIMPLEMENTED = header_block(
-    [*_HEADERS, ("grpc-status", "12"), ("grpc-message", "The provider does not serve this method.")]
-)
-
-# The event loop keeps only weak references, and a cancelled call has no stream to hold it while it cleans up.
-_running: set[asyncio.Task[None]] = set()
+_MAX_STREAMS = 2**31 - 1
 
 
-class GrpcServer:
+class GrpcServer(Server):
     """Asks `on_connect` for the servicer of each new connection, and gives it to `on_disconnect` afterwards."""
 
     def __init__(
         self, on_connect: Callable[[], Servicer], on_disconnect: Callable[[Servicer], None] = lambda _servicer: None
     ) -> None:
+        super().__init__([], codec=_Bytes())
         self._on_connect = on_connect
         self._on_disconnect = on_disconnect
-        self._connections: set[Connection] = set()
 
-    async def start(self, path: str, tls: ssl.SSLContext | None = None) -> None:
-        self._server = await asyncio.get_running_loop().create_unix_server(self._connect, path, ssl=tls)
-
-    def close(self) -> None:
-        """Stops listening, and cancels the calls in flight."""
-        self._server.close()
-        for connection in list(self._connections):
-            connection.close()
-
-    def _connect(self) -> Connection:
+    def _protocol_factory(self) -> H2Protocol:
         servicer = self._on_connect()
-
-        def on_lost() -> None:
-            self._connections.discard(connection)
-            self._on_disconnect(servicer)
-
-        connection = Connection(partial(_accept, servicer), on_lost)
-        self._connections.add(connection)
-        return connection
+        plain = super()._protocol_factory()
+        assert isinstance(plain.handler, Handler)
+        plain.handler.mapping = _Routes(servicer)
+        return _Connection(plain, on_lost=lambda: self._on_disconnect(servicer))
 
 
-class _Call:
-    """Runs the handler once the request has come, and stops it if Terraform gives the call up."""
+class _Connection(H2Protocol):
+    def __init__(self, plain: H2Protocol, on_lost: Callable[[], None]) -> None:
+        super().__init__(plain.handler, plain.config, plain.h2_config)
+        self._on_lost = on_lost
 
-    def __init__(self, handler: Handler, stream: Stream) -> None:
-        self._handler = handler
-        self._stream = stream
-        self._task: asyncio.Task[None] | None = None
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        super().connection_made(transport)
+        # With the default of 100 streams, StopProvider would queue behind the very calls that it is to stop.
+        self.connection._connection.update_settings({SettingCodes.MAX_CONCURRENT_STREAMS: _MAX_STREAMS})
+        self.connection.flush()
 
-    def ended(self, body: bytes) -> None:
-        self._task = asyncio.create_task(self._answer(body))
-        _running.add(self._task)
-        self._task.add_done_callback(_running.discard)
+    def connection_lost(self, exc: BaseException | None) -> None:
+        super().connection_lost(exc)
+        self._on_lost()
 
-    def cancelled(self) -> None:
-        if self._task:
-            self._task.cancel()
 
-    async def _answer(self, body: bytes) -> None:
-        self._stream.send_headers(_START)
-        trailers = _FAILED
+class _Bytes(CodecBase):
+    """Leaves messages encoded, so that a stored reply needs no protobuf."""
+
+    __content_subtype__ = "proto"
+
+    def encode(self, message: bytes, message_type: Any) -> bytes:
+        return message
+
+    def decode(self, data: bytes, message_type: Any) -> bytes:
+        return data
+
+
+class _Routes(dict[str, const.Handler]):
+    """Has a handler for every method, which asks the servicer for the real one.
+
+    grpclib's own Unimplemented lacks a content type, so Terraform logs it as an error and does not use its fallback.
+    """
+
+    def __init__(self, servicer: Servicer) -> None:
+        self._servicer = servicer
+
+    def get(self, method: str, default: object = None, /) -> const.Handler:
+        # On the wire, a single reply is a stream of one message.
+        return const.Handler(partial(self._answer, method), const.Cardinality.UNARY_STREAM, bytes, bytes)
+
+    async def _answer(self, method: str, stream: Stream[bytes, bytes]) -> None:
         try:
-            await self._handler(_message_in(body), self._send)
-            trailers = _OK
+            handler = self._servicer.handler(method)
+            if handler is not None:
+                await handler(await stream.recv_message() or b"", stream.send_message)
+                return
         except Exception:
+            # As in a damaged installation. grpclib's own log is silenced, since nobody masks it.
             log.exception("A call could not be answered")
-        finally:
-            self._stream.end(trailers)
-
-    def _send(self, message: bytes) -> None:
-        self._stream.send_data(_PREFIX.pack(False, len(message)) + message)
-
-
-def _accept(servicer: Servicer, stream: Stream, method: str) -> _Call | None:
-    try:
-        handler = servicer.handler(method)
-    except Exception:
-        # The first call imports the routes, which fails in a damaged installation.
-        log.exception("A call could not be routed")
-        stream.end(header_block([*_HEADERS, *_FAILURE]))
-        return None
-    if handler is None:
-        stream.end(_UNIMPLEMENTED)
-        return None
-    return _Call(handler, stream)
-
-
-def _message_in(body: bytes) -> bytes:
-    is_compressed, length = _PREFIX.unpack_from(body)
-    if is_compressed or length != len(body) - _PREFIX.size:
-        raise ValueError("The request is not one uncompressed message.")
-    return body[_PREFIX.size :]
+            raise GRPCError(const.Status.INTERNAL, "The provider could not answer. TF_LOG=error shows why.") from None
+        raise GRPCError(const.Status.UNIMPLEMENTED, "The provider does not serve this method.")

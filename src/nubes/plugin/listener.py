@@ -75,7 +75,7 @@ async def _listen(
     context, certificate = tls.server_context(folder) if tls else (None, b"")
     socket = folder / "socket"
     server = GrpcServer(lambda: servicer, on_disconnect)
-    await server.start(str(socket), context)
+    await server.start(path=str(socket), ssl=context)
     encoded_certificate = base64.b64encode(certificate).decode().rstrip("=")
     print(f"1|{PROTOCOL_VERSION}|unix|{socket}|grpc|{encoded_certificate}", flush=True)
     # If this pipe ended only at our exit, Terraform could close it while it still reads, and log a false error.

@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 from typing import TypeAlias
 
 # Sends one encoded message of the reply.
-Send: TypeAlias = Callable[[bytes], None]
+Send: TypeAlias = Callable[[bytes], Awaitable[None]]
 # Answers one encoded request.
 Handler: TypeAlias = Callable[[bytes, Send], Awaitable[None]]
 # Gives the encoded reply to each of SCHEMA_METHODS, or nothing if the provider must be asked.

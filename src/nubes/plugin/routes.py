@@ -66,17 +66,17 @@ class Routes:
             await call(self._provider(), request, response, diagnostics)
         if diagnostics:
             response.diagnostics.extend(self._rendered(diagnostics))
-        send(response.SerializeToString())
+        await send(response.SerializeToString())
 
     async def _invoke_action(self, message: bytes, send: Send) -> None:
         request, diagnostics = wire.InvokeAction.Request.FromString(message), Diagnostics()
         with _reported(diagnostics, request.action_type):
             async for line in actions.invoke_action(self._provider(), request, diagnostics):
                 progress = wire.InvokeAction.Event.Progress(message=valid_utf8(self._redact(line)))
-                send(wire.InvokeAction.Event(progress=progress).SerializeToString())
+                await send(wire.InvokeAction.Event(progress=progress).SerializeToString())
         # Terraform takes a stream that ends without this for a success.
         completed = wire.InvokeAction.Event.Completed(diagnostics=self._rendered(diagnostics))
-        send(wire.InvokeAction.Event(completed=completed).SerializeToString())
+        await send(wire.InvokeAction.Event(completed=completed).SerializeToString())
 
     async def _list_resource(self, message: bytes, send: Send) -> None:
         request, diagnostics, events = wire.ListResource.Request.FromString(message), Diagnostics(), []
@@ -84,9 +84,9 @@ class Routes:
             events = await list_resources.list_resource(self._provider(), request, diagnostics)
         # These go first, since Terraform stops reading at its limit of results.
         if diagnostics:
-            send(wire.ListResource.Event(diagnostic=self._rendered(diagnostics)).SerializeToString())
+            await send(wire.ListResource.Event(diagnostic=self._rendered(diagnostics)).SerializeToString())
         for event in events:
-            send(event.SerializeToString())
+            await send(event.SerializeToString())
 
     def _rendered(self, diagnostics: list[Diagnostic]) -> list[wire.Diagnostic]:
         return [diagnostic_message(diagnostic, self._redact) for diagnostic in diagnostics]

@@ -75,18 +75,18 @@ class Servicer:
     async def _describe(self, name: str, request: bytes, send: Send) -> None:
         replies = await self._stored() if self._stored else {}
         if name in replies:
-            send(replies[name])
+            await send(replies[name])
         else:
             await self._routes[name](request, send)
 
     async def _stop_provider(self, _request: bytes, send: Send) -> None:
         self.stop()
-        send(b"")
+        await send(b"")
 
     async def _shutdown(self, _request: bytes, send: Send) -> None:
-        send(b"")
+        await send(b"")
         self._on_shutdown()
 
 
 async def _answer_empty(_request: bytes, send: Send) -> None:
-    send(b"")
+    await send(b"")
