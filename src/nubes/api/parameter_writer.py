@@ -18,7 +18,7 @@ from nubes.api.waiting import Job
 from nubes.api.wire_values import decoded, is_json_array, other_array_form, reads_as
 from nubes.api.writes import Writes
 from nubes.common.json_values import as_text, is_empty, lookup
-from nubes.common.messages import Text, tr
+from nubes.common.messages import Text, in_english, tr
 from nubes.common.sentinels import MASK
 
 if TYPE_CHECKING:
@@ -100,7 +100,9 @@ class ParameterWriter:
             # Where values cannot be read back, nobody can take an operation over either.
             if self._is_taken_over or not has_status(error, 400, 404, 405, 500):
                 raise
-            log.info("The values of operation %s cannot be read back: %s", self._uid, error.summary)
+            log.info(
+                "The values of operation %s cannot be read back: %s", self._uid, in_english(error.message.headline)
+            )
             return []
         return sorted(code for code, text in current.items() if not self._is_ours(code, text))
 

@@ -91,16 +91,16 @@ class Runner:
                 takeovers += 1
                 if takeovers == ATTEMPTS:
                     raise
-                job.report("another client took over the operation; starting again")
+                job.report(tr("another client took over the operation; starting again"))
                 instance = await self._idle(job, deadline)
                 continue
             if not isinstance(outcome, Instance):
                 break
-            job.report("another job changed the instance; starting again from its new values")
+            job.report(tr("another job changed the instance; starting again from its new values"))
             instance = outcome
         if foreign := await writer.foreign_values():
             raise _disown(job, foreign)
-        job.report(f"started as operation {job.uid}")
+        job.report(tr("started as operation {uid}", uid=job.uid))
         await self._waiter.finish(job, deadline)
 
     async def _open(
@@ -175,7 +175,7 @@ class Runner:
                 remedies=[tr("Apply again when the personal cabinet shows the instance idle.")],
                 facts=job.facts,
             )
-        job.report("another job is active; waiting for it")
+        job.report(tr("another job is active; waiting for it"))
         await self._transport.clock.sleep(self._transport.pace.retry(1))
 
     async def _idle(self, job: Job, deadline: Deadline) -> Instance:

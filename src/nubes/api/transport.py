@@ -38,7 +38,7 @@ from nubes.api.replies import (
 from nubes.api.route import Route, route_to, unusable_proxy
 from nubes.api.trust import is_untrusted_certificate
 from nubes.common.json_values import MAX_DEPTH, TooDeepError, decode_json
-from nubes.common.messages import Message, Paragraph, tr
+from nubes.common.messages import Message, Paragraph, in_english, tr
 from nubes.common.secrets import Redactor
 
 log = logging.getLogger(__name__)
@@ -90,7 +90,7 @@ class Transport:
 
     async def back_off(self, error: RequestError, attempt: int) -> None:
         """Waits before the next attempt, for at least as long as the platform has asked."""
-        log.info("%s; trying again", error.summary)
+        log.info("%s; trying again", in_english(error.message.headline))
         await self.clock.sleep(max(self.pace.retry(attempt), min(error.retry_after, _LONGEST_RETRY_AFTER)))
 
     async def request(
@@ -236,7 +236,7 @@ class Transport:
             self._token = self._read_token()
         except SettingsError as error:
             # The file may be in the middle of being rewritten; the next 401 looks again.
-            log.warning("%s", error)
+            log.warning("%s", in_english(error))
 
 
 def _decoded(what: str, body: bytes, expect: Expected) -> Any:

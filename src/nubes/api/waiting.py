@@ -13,7 +13,7 @@ from nubes.api.operations import Operations
 from nubes.api.replies import cause_of
 from nubes.common.durations import format_duration
 from nubes.common.json_values import as_text
-from nubes.common.messages import Message, tr
+from nubes.common.messages import Message, Text, in_english, tr
 from nubes.common.terminal import quoted
 
 if TYPE_CHECKING:
@@ -57,23 +57,24 @@ class Job:
         """What a message says of the job, so that the user can find it in the personal cabinet."""
         return {"instance_uid": self.instance_uid, "operation": self.operation, "operation_uid": self.uid}
 
-    def report(self, text: str) -> None:
+    def report(self, text: Text) -> None:
         """Writes a line to TF_LOG and shows it, unless log_level is none."""
         self._tell(self.label, f"{quoted(self.instance_name or self.instance_uid)}: {self.operation}", text)
 
     def report_busy(self, instance: Instance) -> None:
         """Says that this job has to wait for another one."""
-        self._tell(f"instance {instance.uid}", quoted(instance.name or instance.uid), "waiting for another job to end")
+        text = tr("waiting for another job to end")
+        self._tell(f"instance {instance.uid}", quoted(instance.name or instance.uid), text)
 
     def report_not_needed(self, instance: Instance, operation: str) -> None:
         """Says that the instance is in the status that the operation would give it."""
         self.operation, self.instance_uid, self.instance_name = operation, instance.uid, instance.name
-        self.report(f"not needed, since it is {instance.status} already")
+        self.report(tr("not needed, since it is {status} already", status=instance.status))
 
-    def _tell(self, in_log: str, shown_as: str, text: str) -> None:
+    def _tell(self, in_log: str, shown_as: str, text: Text) -> None:
         if self.log_level == "none":
             return
-        log.info("%s: %s", in_log, text)
+        log.info("%s: %s", in_log, in_english(text))
         if self.show:
             self.show(f"{shown_as}: {text}")
 
@@ -105,7 +106,7 @@ class _Watch:
                 raise error
         elif not error.transient and not isinstance(error, StatusError):
             raise error
-        log.info("%s; still waiting", error.summary)
+        log.info("%s; still waiting", in_english(error.message.headline))
 
     async def pause(self, if_late: Message) -> None:
         """Sleeps until the next poll. Raises WaitTimeoutError with this message once the deadline has passed."""
@@ -129,7 +130,7 @@ class Waiter:
         """Returns when the job has succeeded. Only a finish time marks the end, and failure comes inside HTTP 200."""
         assert job.uid
         watch = _Watch(self._transport, deadline)
-        reported: set[tuple[str, str]] = set()
+        reported: set[tuple[Text, str]] = set()
         polls_without_verdict = 0
         while True:
             try:
@@ -140,7 +141,7 @@ class Waiter:
                 watch.succeeded()
                 await self._report_stages(job, record, reported)
                 if record.finished and record.is_successful:
-                    job.report(f"done after {format_duration(watch.waited)}")
+                    job.report(tr("done after {duration}", duration=format_duration(watch.waited)))
                     return
                 if record.submission_refused or (record.finished and record.is_successful is False):
                     raise await self._failure(job, record)
@@ -213,16 +214,16 @@ class Waiter:
         _, failures = await self._instances.readable_secrets(instance, fresh=True)
         return None if failures else self._transport.shown(text)
 
-    async def _report_stages(self, job: Job, record: OperationRecord, reported: set[tuple[str, str]]) -> None:
+    async def _report_stages(self, job: Job, record: OperationRecord, reported: set[tuple[Text, str]]) -> None:
         for number, stage in enumerate(record.stages or (), start=1):
-            line = f"stage {number}, {self._transport.shown(stage.stage or '')}: {_outcome(stage)}"
+            line = _stage_line(number, self._transport.shown(stage.stage or ""), stage)
             raw_log = as_text(stage.stage_msg) if job.log_level == "debug" and stage.stage_msg else ""
             if (line, raw_log) in reported:
                 continue
             reported.add((line, raw_log))
             if raw_log:
                 stage_log = await self._masked_log(job, raw_log)
-                line += f": {_LOG_WITHHELD if stage_log is None else stage_log}"
+                line = tr("{stage}: {log}", stage=line, log=_LOG_WITHHELD if stage_log is None else stage_log)
             job.report(line)
 
     async def _failure(self, job: Job, record: OperationRecord) -> JobFailedError:
@@ -251,10 +252,12 @@ class Waiter:
         return JobFailedError(message, error_log=error_log or "", cause=cause_of(raw_log))
 
 
-def _outcome(stage: Stage) -> str:
+def _stage_line(number: int, name: str, stage: Stage) -> Text:
     if not stage.finished:
-        return "running"
-    return "failed" if stage.is_successful is False else "done"
+        return tr("stage {number}, {name}: running", number=number, name=name)
+    if stage.is_successful is False:
+        return tr("stage {number}, {name}: failed", number=number, name=name)
+    return tr("stage {number}, {name}: done", number=number, name=name)
 
 
 def _job_timeout(job: Job, deadline: Deadline) -> Message:

@@ -19,7 +19,7 @@ from nubes.api.instances import Instances
 from nubes.api.models import Status
 from nubes.api.operations import Operations
 from nubes.common.json_values import UUID, as_text, lookup
-from nubes.common.messages import tr
+from nubes.common.messages import in_english, tr
 
 if TYPE_CHECKING:
     from nubes.api.transport import Reply, Transport
@@ -81,7 +81,7 @@ class Writes:
         try:
             await self._transport.request("DELETE", f"/instances/{uid}")
         except RequestError as error:
-            log.info("Draft %s: %s", uid, error)
+            log.info("Draft %s: %s", uid, in_english(error))
         return await self._instances.read_existing(uid, service_id, fresh=True) is None
 
     async def open_operation(self, uid: str, service_id: int | None, operation: str, catalog_id: int | None) -> Opened:

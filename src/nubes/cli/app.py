@@ -13,7 +13,7 @@ from nubes.cli.demo import demo
 from nubes.cli.doctor import doctor
 from nubes.cli.emulator import emulator
 from nubes.cli.export import export
-from nubes.cli.help import translate_help
+from nubes.cli.help import HELP_OPTIONS, translate_help
 from nubes.cli.install import install
 from nubes.cli.inventory import inventory
 from nubes.cli.jobs import jobs
@@ -26,7 +26,7 @@ app = typer.Typer(
     no_args_is_help=True,
     # A pretty traceback prints local variables, and with them the token.
     pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
+    context_settings={"help_option_names": HELP_OPTIONS},
 )
 
 app.command()(demo)
@@ -62,5 +62,5 @@ def main() -> None:
     # Names are often in Cyrillic, which the terminal's encoding may lack.
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     command = typer.main.get_command(app)
-    translate_help(command)
+    translate_help(command, sys.argv[1:])
     command(prog_name="nubes")

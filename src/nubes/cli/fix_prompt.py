@@ -77,7 +77,7 @@ class FixPrompt:
             self._say("")
             if not answer:
                 self._say(tr("No answer came. With --yes, nothing is asked."))
-        return answer.strip().lower() in ("y", "yes")
+        return answer.strip().lower() in ("y", "yes", "д", "да")
 
     def _save(self, rewrites: Sequence[Rewrite], *, agreed: bool) -> bool:
         if not agreed:

@@ -1,9 +1,12 @@
 """The texts of `--help`, which are translated when the command starts."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from nubes.common.translation import translated
+from nubes.common.messages import tr
+from nubes.common.translation import language, translated
+
+HELP_OPTIONS = ["-h", "--help"]
 
 # typer's command and parameter classes are private in its later versions.
 _Holder = Any
@@ -11,7 +14,8 @@ _Holder = Any
 
 def help_texts(command: _Holder) -> Iterator[tuple[_Holder, str]]:
     """Each command or parameter that has a text, with the name of the attribute that holds it."""
-    for holder in (command, *command.params):
+    # Unlike `params`, this has the help option too.
+    for holder in (command, *command.get_params(command.context_class(command, help_option_names=HELP_OPTIONS))):
         for name in ("help", "show_default"):
             if isinstance(text := getattr(holder, name, None), str) and text:
                 yield holder, name
@@ -19,6 +23,29 @@ def help_texts(command: _Holder) -> Iterator[tuple[_Holder, str]]:
         yield from help_texts(subcommand)
 
 
-def translate_help(command: _Holder) -> None:
+def translate_help(command: _Holder, arguments: Sequence[str]) -> None:
+    # typer's renderer is slow to import, so a command that shows no help leaves it alone.
+    if language() == "en" or not _shows_help(command, arguments):
+        return
     for holder, name in help_texts(command):
         setattr(holder, name, translated(getattr(holder, name)))
+    _translate_frame()
+
+
+def _shows_help(command: _Holder, arguments: Sequence[str]) -> bool:
+    """Whether help is asked for, or a group of commands is named with nothing after it."""
+    if not arguments:
+        return hasattr(command, "commands")
+    subcommand = getattr(command, "commands", {}).get(arguments[0])
+    return _shows_help(subcommand, arguments[1:]) if subcommand else any(one in HELP_OPTIONS for one in arguments)
+
+
+def _translate_frame() -> None:
+    """Sets the words that typer puts around our texts. It has no setting for "Usage:", or for its own errors."""
+    from typer import rich_utils
+
+    rich_utils.ARGUMENTS_PANEL_TITLE = str(tr("Arguments"))
+    rich_utils.OPTIONS_PANEL_TITLE = str(tr("Options"))
+    rich_utils.COMMANDS_PANEL_TITLE = str(tr("Commands"))
+    rich_utils.DEFAULT_STRING = str(tr("[default: {value}]", value="{}"))
+    rich_utils.REQUIRED_LONG_STRING = str(tr("[required]"))

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import IO
 
 from nubes.common.limits import MIB, FileLimit
-from nubes.common.messages import MessageError, tr
+from nubes.common.messages import MessageError, Text, tr
 from nubes.common.paths import NOT_A_PATH, may_be_secret
 
 
@@ -40,7 +40,7 @@ def read_text(path: Path, limit: FileLimit) -> str:
     return decode(read_bytes(path, limit), errors="replace")
 
 
-def read_stream(stream: IO[bytes], name: str, limit: FileLimit) -> bytes:
+def read_stream(stream: IO[bytes], name: Text | str, limit: FileLimit) -> bytes:
     """The content of standard input or of a program's output, however long it takes. Raises LimitError."""
     content = io.BytesIO()
     while chunk := stream.read(MIB):
@@ -54,7 +54,7 @@ def decode(content: bytes, errors: str = "strict") -> str:
     return content.decode(json.detect_encoding(content), errors)
 
 
-def check_size(size: int, name: str, limit: FileLimit) -> None:
+def check_size(size: int, name: Text | str, limit: FileLimit) -> None:
     """Raises LimitError if `size` bytes are over the limit."""
     if size > limit.size:
         raise LimitError(

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Self, TypeAlias, Union, cast
 
-from nubes.common.translation import LANGUAGES, translated, translated_plural, unknown_language
+from nubes.common.translation import LANGUAGES, in_language, translated, translated_plural, unknown_language
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,13 @@ def tr(template: str, /, **arguments: object) -> Text:
 def trn(singular: str, plural: str, count: int, /, **arguments: object) -> Text:
     """Marks a text whose form depends on a number, which it can name as "{count}"."""
     return Text(singular, {"count": count, **arguments}, plural)
+
+
+def number(value: int) -> Text:
+    """A number with its thousands set apart. In Russian, a comma would read as a decimal sign."""
+    if value < 1000:
+        return Text(str(value))
+    return tr("{thousands},{units}", thousands=number(value // 1000), units=f"{value % 1000:03}")
 
 
 def catalogue_text(text: str) -> Text:
@@ -157,6 +164,12 @@ class MessageError(Exception):
         twin = type(self).__new__(type(self), *self.args)
         vars(twin).update(vars(self))
         return twin
+
+
+def in_english(text: object) -> str:
+    """Renders a text, a message or an error for the log, which is the same in every language."""
+    with in_language("en"):
+        return str(text)
 
 
 def language_warning() -> Message | None:

@@ -11,7 +11,7 @@ import yaml
 
 from nubes.common.files import FileError, LimitError
 from nubes.common.limits import YAML_DEPTH, YAML_VALUES, FileLimit
-from nubes.common.messages import Text, tr
+from nubes.common.messages import Text, number, tr
 
 _NO_BREAK_SPACES = "\u00a0\u2007\u202f"
 _ZERO_WIDTH_SPACES = "\u200b\ufeff"
@@ -216,17 +216,17 @@ class _Checker:
             raise LimitError(self._too_much_text(event))
 
     def _too_many_values(self, event: yaml.Event) -> Text:
-        place, limit, kind = self._place(event), YAML_VALUES, self._limit.kind
+        place, limit, kind = self._place(event), number(YAML_VALUES), self._limit.kind
         if isinstance(event, yaml.AliasEvent):
             return tr(
-                "{place}: its aliases expand to more than {limit:,} values, the limit for {kind}. "
+                "{place}: its aliases expand to more than {limit} values, the limit for {kind}. "
                 "Use fewer nested aliases.",
                 place=place,
                 limit=limit,
                 kind=kind,
             )
         return tr(
-            "{place}: it holds more than {limit:,} values, the limit for {kind}. {remedy}",
+            "{place}: it holds more than {limit} values, the limit for {kind}. {remedy}",
             remedy=self._limit.remedy,
             place=place,
             limit=limit,

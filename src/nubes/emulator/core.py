@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Mapping
 
 from nubes.catalog.catalog import Catalog, load_catalog
+from nubes.common.translation import in_language
 from nubes.emulator import faults
 from nubes.emulator.control import Control
 from nubes.emulator.errors import ControlError
@@ -45,7 +46,8 @@ class Emulator(EmulatorState):
     def handle(self, request: Request) -> Outcome:
         """Answers one request at once. The transport then waits for the outcome's `delay`."""
         call = Call.of(request)
-        with self.lock:
+        # A reply stands for the platform's, so it does not follow the user's language.
+        with self.lock, in_language("en"):
             self.jobs.settle()
             fired = [armed for armed in self.faults if armed.fires_on(call)]
             replacing = next((armed.fault for armed in fired if armed.fault.kind in faults.REPLY_KINDS), None)

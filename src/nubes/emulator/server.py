@@ -16,6 +16,7 @@ import msgspec
 from aiohttp import web
 
 from nubes.common.messages import Message, Text, tr
+from nubes.common.translation import in_language
 from nubes.emulator.control import CONTROLS, READING, Control
 from nubes.emulator.core import Emulator
 from nubes.emulator.errors import ControlError
@@ -57,7 +58,9 @@ async def serve(emulator: Emulator, port: int = 0, tls: ssl.SSLContext | None = 
     async def handle(request: web.BaseRequest) -> web.StreamResponse:
         body = await request.content.read()
         if f"{request.path}/".startswith(f"{CONTROL_PREFIX}/"):
-            return await _send(request, _control(emulator.control, request, body))
+            with in_language("en"):
+                reply = _control(emulator.control, request, body)
+            return await _send(request, reply)
         outcome = emulator.handle(Request(request.method, request.raw_path, dict(request.headers), body))
         if math.isinf(outcome.delay):
             await asyncio.Event().wait()

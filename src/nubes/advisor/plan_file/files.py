@@ -22,7 +22,8 @@ def load_plan(file: Path, folder: Path) -> PlanDocument:
     """Reads a plan in any of its forms. `folder` holds the configuration. Raises PlanError."""
     try:
         if file == STDIN:
-            return decode_plan(read_stream(sys.stdin.buffer, "Standard input", PLAN), "Standard input")
+            name = tr("Standard input")
+            return decode_plan(read_stream(sys.stdin.buffer, name, PLAN), name)
         content = read_bytes(file, PLAN)
         if content.startswith(SAVED_PLAN_START) and file.is_file():
             _check_unpacked_size(content, file)
@@ -47,7 +48,8 @@ def show_plan(program: Path, file: Path, folder: Path) -> PlanDocument:
 def _check_unpacked_size(content: bytes, file: Path) -> None:
     # Terraform says what is wrong with a damaged archive.
     with suppress(zipfile.BadZipFile, NotImplementedError, ValueError), zipfile.ZipFile(io.BytesIO(content)) as archive:
-        check_size(sum(member.file_size for member in archive.infolist()), f"{file}, unpacked", PLAN)
+        size = sum(member.file_size for member in archive.infolist())
+        check_size(size, tr("{file}, unpacked", file=file), PLAN)
 
 
 def _show_as_json(file: Path, folder: Path, programs: list[Path]) -> bytes:
@@ -84,7 +86,7 @@ def _run_show(program: Path, file: Path, folder: Path) -> subprocess.CompletedPr
     ):
         assert process.stdout
         # On a LimitError the pipe closes, which ends the program.
-        output = read_stream(process.stdout, f"{file}, as JSON", PLAN)
+        output = read_stream(process.stdout, tr("{file}, as JSON", file=file), PLAN)
         code = process.wait()
         errors.seek(0)
         return subprocess.CompletedProcess(command, code, output, errors.read())

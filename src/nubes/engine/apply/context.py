@@ -137,7 +137,7 @@ class OperationContext:
         record = await self.client.operations.read_existing(uid, instance_uid, self.service_id)
         job.may_have_started = record is not None and record.submitted
         if job.may_have_started:
-            job.report(f"picking up operation {uid}")
+            job.report(tr("picking up operation {uid}", uid=uid))
             try:
                 await self.client.waiter.finish(job, self._deadline)
             except JobFailedError:

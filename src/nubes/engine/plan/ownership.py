@@ -101,7 +101,7 @@ def explain(conflict: Conflict, type_name: str) -> Message:
 
 
 def _instead_of_destroy(type_name: str) -> list[Text]:
-    moved = f"  moved {{\n    from = {type_name}.<old name>\n    to   = {type_name}.<new name>\n  }}"
+    moved = tr("  moved {{\n    from = {type}.<old name>\n    to   = {type}.<new name>\n  }}", type=type_name)
     return [
         tr(
             "If its address was renamed, or its index or key has changed, add this block. Then nothing needs to be "

@@ -4,6 +4,7 @@ import msgspec
 
 from nubes.api.account import read_account
 from nubes.common.messages import Message, tr
+from nubes.common.translation import in_language
 from nubes.plugin.diagnostics import Diagnostics
 from nubes.plugin.schema import Object, Schema
 from nubes.provider.data_sources.base import STATUSES, Source, output
@@ -27,13 +28,17 @@ class InventorySource(Source):
         from nubes.tools.inventory.document import build_inventory
 
         catalog = self.session.catalog
-        inventory = build_inventory(catalog, await read_account(self.session.client, fresh=self.fresh))
+        account = await read_account(self.session.client, fresh=self.fresh)
+        # The document goes into the state, which must not change with the language of whoever plans.
+        with in_language("en"):
+            inventory = build_inventory(catalog, account)
         if unread := [entry for entry in inventory.instances if entry.error]:
+            reason = account.failures[unread[0].id].message.headline
             diagnostics.add_warning(
                 Message(
                     tr("some instances were not checked"),
                     tr("{count} could not be read, so totals leave them out and complete is false.", count=len(unread)),
-                    tr("The first is {uid}: {reason}.", uid=unread[0].id, reason=unread[0].error),
+                    tr("The first is {uid}: {reason}.", uid=unread[0].id, reason=reason),
                 ),
                 subject=self.subject,
             )

@@ -77,7 +77,7 @@ class InstanceResource(BaseResource[InstanceType]):
 
     async def find(self, request: ResourceRequest, import_id: str) -> Object:
         client, service_id = self.session.client, self.resource_type.service.id
-        uid = await find_uid(client, service_id, import_id, "the import id")
+        uid = await find_uid(client, service_id, import_id, tr("the import id"))
         instance = await client.instances.read_existing(uid, service_id)
         if instance is None or instance.status is Status.NOT_CREATED:
             raise RefusedError(

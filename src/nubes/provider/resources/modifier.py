@@ -54,7 +54,7 @@ class ModifierResource(BaseResource[ModifierType]):
 
     async def find(self, request: ResourceRequest, import_id: str) -> Object:
         parent = await self.parent.find(
-            import_id.removesuffix(f":{self.resource_type.name}"), "the import id", fresh=False
+            import_id.removesuffix(f":{self.resource_type.name}"), tr("the import id"), fresh=False
         )
         request.private.unrecorded = set(hidden(self.resource_type, modifiers.view(self.resource_type, parent, {})))
         return {"id": self._id(parent.uid), self.resource_type.parent_attribute: parent.uid}

@@ -6,7 +6,7 @@ from nubes.api.errors import RefusedError, RequestError, SettingsError
 from nubes.api.models import Instance, Status
 from nubes.catalog.resource_types import ChildType, ServiceOperationType
 from nubes.common.json_values import UUID, is_uuid
-from nubes.common.messages import Message, bullets, tr
+from nubes.common.messages import Message, Text, bullets, tr
 from nubes.common.sentinels import UNKNOWN
 from nubes.common.terminal import quoted
 from nubes.engine.apply.references import find_uid
@@ -89,7 +89,7 @@ class Parent(AnyParent):
                 found |= {row.uid for row in rows}
         return found
 
-    async def find(self, target: str, what: str | None = None, *, fresh: bool = True) -> Instance:
+    async def find(self, target: str, what: Text | str | None = None, *, fresh: bool = True) -> Instance:
         client, service, what = self._session.client, self._resource_type.service, what or self.attribute
         uid = await find_uid(client, service.id, target, what)
         parent = await client.instances.read_existing(uid, service.id, fresh=fresh)

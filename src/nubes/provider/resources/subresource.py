@@ -84,7 +84,7 @@ class SubresourceResource(BaseResource[SubresourceType]):
                 tr("the import id is not valid"),
                 remedies=[tr("Write it as {form}. The parent is a UUID or a name.", form=form)],
             )
-        parent = await self.parent.find(target, "the parent in the import id", fresh=False)
+        parent = await self.parent.find(target, tr("the parent in the import id"), fresh=False)
         state = with_values(
             resource_type, {resource_type.parent_attribute: parent.uid}, as_listed(resource_type, parent, values)
         )

@@ -8,6 +8,16 @@ from nubes.common.messages import Text, tr
 from nubes.common.terminal import one_line, quoted
 from nubes.tools.jobs.document import JobEntry, Jobs, StageEntry, State
 
+_STATES = {
+    State.QUEUED: tr("queued"),
+    State.RUNNING: tr("running"),
+    State.SUCCEEDED: tr("succeeded"),
+    State.FAILED: tr("failed"),
+    State.NO_VERDICT: tr("no verdict"),
+    State.NOT_STARTED: tr("not started"),
+    State.UNREAD: tr("unread"),
+}
+
 
 def report(document: Jobs) -> Iterator[Text | str]:
     """Yields the lines of each job, and then the totals."""
@@ -51,6 +61,7 @@ def _details(job: JobEntry) -> Iterator[Text]:
 
 
 def _state_and_time(entry: JobEntry | StageEntry) -> str:
+    state = _STATES[entry.state]
     if entry.duration_seconds is None:
-        return entry.state.value
-    return f"{entry.state} ({format_duration(round(entry.duration_seconds))})"
+        return str(state)
+    return f"{state} ({format_duration(round(entry.duration_seconds))})"

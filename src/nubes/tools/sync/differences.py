@@ -197,7 +197,7 @@ def _snake_case(text: str) -> str:
     return re.sub(r"[^a-z0-9]+", "_", attribute_name(text)).strip("_")
 
 
-def _shown(value: object) -> str:
+def _shown(value: object) -> Text | str:
     if isinstance(value, str):
         return f'"{value}"'
-    return "none" if value is None else str(value).lower()
+    return tr("none") if value is None else str(value).lower()
