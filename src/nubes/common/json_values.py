@@ -5,6 +5,8 @@ from typing import Any, Final
 
 import msgspec
 
+from nubes.common.messages import tr
+
 MAX_DEPTH: Final = 64
 UUID: Final = re.compile(r"[0-9a-f]{8}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{12}", re.IGNORECASE)
 
@@ -13,7 +15,7 @@ class TooDeepError(ValueError):
     """JSON that is nested deeper than MAX_DEPTH."""
 
     def __init__(self) -> None:
-        super().__init__(f"it is nested more than {MAX_DEPTH} levels deep, which is the limit")
+        super().__init__(tr("it is nested more than {limit} levels deep, which is the limit", limit=MAX_DEPTH))
 
 
 def is_uuid(value: object) -> bool:

@@ -79,7 +79,7 @@ class Credentials:
     def _label(self, config: Object) -> str:
         target = self._session.instance_names.get(config["instance"].strip().lower(), config["instance"])
         user = f" {quoted(config['username'])}" if config["username"] else ""
-        return f"ephemeral.{self.type_name}{user} on {quoted(target)}"
+        return str(tr("{resource} on {parent}", resource=f"ephemeral.{self.type_name}{user}", parent=quoted(target)))
 
     async def _read(self, config: Object, subject: str, diagnostics: Diagnostics) -> Object:
         instance, username = await self._find(config["instance"]), config["username"]

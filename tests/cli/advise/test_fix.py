@@ -26,6 +26,11 @@ def test_it_shows_a_diff_and_edits_only_on_a_yes(nubes, stand):
     assert "have these edits already" in nubes("advise", "plan.json", "--fix", "--yes")
 
 
+def test_a_russian_yes_is_a_yes(nubes, stand):
+    assert "Изменён файл main.tf" in nubes("advise", "plan.json", "--fix", stdin="Да\n", env={"NUBES_LANGUAGE": "ru"})
+    assert (stand / "main.tf").read_bytes() == SOUND
+
+
 @pytest.mark.parametrize(
     "saved",
     [

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from tests.support import NUBES, Running, private_environment, run, wait_until
+from tests.support.language import RUSSIAN, our_english_in
 
 
 @pytest.fixture
@@ -70,6 +71,13 @@ def test_the_demo_tells_its_story_and_leaves_nothing(env, tmp_path, scratch, clo
     left = {path for folder in (scratch, tmp_path / "work", tmp_path / "home") for path in folder.rglob("*")}
     # OpenTofu makes this empty folder on any command, even `tofu version`.
     assert left - {tmp_path / "home/.terraform.d"} == {tmp_path / "home/.terraformrc"}
+
+
+def test_the_demo_speaks_russian(env, tmp_path):
+    result = run([NUBES, "demo"], tmp_path / "work", env | RUSSIAN)
+    assert "заморожен, а не удалён" in result
+    # Terraform says this too.
+    assert set(our_english_in(result.output)) <= {"No changes."}
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])

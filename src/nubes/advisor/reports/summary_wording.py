@@ -100,14 +100,22 @@ def _headroom(vdc: Headroom) -> Text:
 
     if not (vdc.cpu or vdc.memory_gb or vdc.disk_gb):
         return tr("The room left in {vdc} is unknown. {reason}", vdc=vdc.vdc, reason=vdc.reason)
-    shares = {"cpu": share(vdc.cpu), "memory": share(vdc.memory_gb), "disk": share(vdc.disk_gb)}
+    cpu, memory, disk = share(vdc.cpu), share(vdc.memory_gb), share(vdc.disk_gb)
     if vdc.at_most:
         return tr(
             "Room left in {vdc}, at most: {cpu} vCPU, {memory} GB of memory, {disk} GB of disk",
             vdc=vdc.vdc,
-            **shares,
+            cpu=cpu,
+            memory=memory,
+            disk=disk,
         )
-    return tr("Room left in {vdc}: {cpu} vCPU, {memory} GB of memory, {disk} GB of disk", vdc=vdc.vdc, **shares)
+    return tr(
+        "Room left in {vdc}: {cpu} vCPU, {memory} GB of memory, {disk} GB of disk",
+        vdc=vdc.vdc,
+        cpu=cpu,
+        memory=memory,
+        disk=disk,
+    )
 
 
 def _cost(cost: Cost) -> Iterator[Text]:

@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 
 from nubes.api.models import Instance, InstanceSummary, Status
 from nubes.catalog.resource_types import AttributeSpec, InstanceType
-from nubes.common.messages import Message, tr, trn
+from nubes.common.messages import Message, in_english, tr, trn
 from nubes.common.terminal import one_line
 from nubes.engine.plan.display import comparison
 from nubes.engine.plan.drift import readable
@@ -67,7 +67,8 @@ def decide(
     holders = existing or list(namesakes[-1:])
     facts: list[tuple[str, object]] = [
         ("decision", decision.verdict),
-        ("reason", decision.message.headline),
+        # Scripts read these fields. The summary says the same in the user's language.
+        ("reason", in_english(decision.message.headline)),
         ("adopt_existing_on_create", str(adopt).lower()),
         ("resource_name", one_line(name)),
         ("service_id", resource_type.service.id),

@@ -34,19 +34,19 @@ def report(document: Jobs) -> Iterator[Text | str]:
 
 def job_lines(job: JobEntry) -> Iterator[Text | str]:
     """Yields a job's headline, its stages, and what went wrong."""
-    facts: list[Text | str] = [_state_and_time(job)]
+    facts = [_with_state(job.operation, job)]
     if job.started_by:
         facts.append(tr("by {user}", user=one_line(job.started_by)))
     if job.started_at:
         facts.append(tr("started {time}", time=one_line(job.started_at)))
-    yield f"{job.service} {quoted(job.instance_name)}  {one_line(job.operation)} {', '.join(map(str, facts))}"
+    yield f"{job.service} {quoted(job.instance_name)}  {', '.join(map(str, facts))}"
     for detail in _details(job):
         yield textwrap.indent(str(detail), "    ")
 
 
 def _details(job: JobEntry) -> Iterator[Text]:
     if job.stages:
-        stages = (f"{one_line(stage.name)} {_state_and_time(stage)}" for stage in job.stages)
+        stages = (str(_with_state(stage.name, stage)) for stage in job.stages)
         yield tr("stages: {stages}", stages="; ".join(stages))
     if job.error:
         yield tr("error: {text}", text=job.error)
@@ -60,8 +60,9 @@ def _details(job: JobEntry) -> Iterator[Text]:
         yield tr("operation_uid: {uid}", uid=job.id)
 
 
-def _state_and_time(entry: JobEntry | StageEntry) -> str:
-    state = _STATES[entry.state]
+def _with_state(name: str, entry: JobEntry | StageEntry) -> Text:
+    name, state = one_line(name), _STATES[entry.state]
     if entry.duration_seconds is None:
-        return str(state)
-    return f"{state} ({format_duration(round(entry.duration_seconds))})"
+        return tr("{name} {state}", name=name, state=state)
+    duration = format_duration(round(entry.duration_seconds))
+    return tr("{name} {state} ({duration})", name=name, state=state, duration=duration)
