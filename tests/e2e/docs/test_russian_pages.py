@@ -63,10 +63,14 @@ def translations():
     return [tuple(re.sub(r"\{\w+\}", "…", template) for template in pair) for pair in pairs]
 
 
+@cache
+def pattern(template):
+    return re.compile(re.escape(template.strip("…")).replace("…", ".+"), re.IGNORECASE)
+
+
 def quotes(entry, message):
-    """Whether the entry is a part of the message, where an argument of the message may be filled in."""
-    part = re.escape(entry).replace("…", ".+")
-    return bool(re.search(part, message, re.IGNORECASE)) or ("…" in message and is_listed(entry, [message]))
+    """Whether the entry is a part of the message, or the message with its arguments filled in."""
+    return bool(pattern(entry).search(message) or ("…" in message and pattern(message).search(entry)))
 
 
 def test_the_pages_for_a_start_are_translated():
