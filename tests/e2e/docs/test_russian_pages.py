@@ -64,13 +64,14 @@ def translations():
 
 
 @cache
-def pattern(template):
-    return re.compile(re.escape(template.strip("…")).replace("…", ".+"), re.IGNORECASE)
+def pattern(entry):
+    """An argument that the entry fills in, such as `api_token` or `…_wo`, is `…` in the message."""
+    general = re.sub(r"\bapi_token\b|…_wo(?:_version)?", "…", entry)
+    return re.compile(re.escape(general).replace("…", ".+"), re.IGNORECASE)
 
 
 def quotes(entry, message):
-    """Whether the entry is a part of the message, or the message with its arguments filled in."""
-    return bool(pattern(entry).search(message) or ("…" in message and pattern(message).search(entry)))
+    return pattern(entry).search(message) is not None
 
 
 def test_the_pages_for_a_start_are_translated():
