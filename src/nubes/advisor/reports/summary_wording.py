@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from decimal import ROUND_HALF_UP, Context, Decimal
 from typing import Final
 
-from nubes.advisor.reports.summary import Action, Change, Cost, Headroom, Room, Summary, Unit, Unknown
+from nubes.advisor.reports.summary import Action, Change, Cost, Headroom, Summary, Unit, Unknown
 from nubes.common.messages import Text, tr, trn
 
 # In the order in which they are shown.
@@ -95,27 +95,21 @@ def _amounts(summary: Summary) -> Iterator[Text]:
 
 
 def _headroom(vdc: Headroom) -> Text:
-    def share(room: Room | None) -> Text:
-        return tr("{free} of {total}", free=room.free, total=room.total) if room else tr("an unknown number of")
-
     if not (vdc.cpu or vdc.memory_gb or vdc.disk_gb):
         return tr("The room left in {vdc} is unknown. {reason}", vdc=vdc.vdc, reason=vdc.reason)
-    cpu, memory, disk = share(vdc.cpu), share(vdc.memory_gb), share(vdc.disk_gb)
+    cpu = tr("an unknown number of vCPU")
+    memory, disk = tr("an unknown number of GB of memory"), tr("an unknown number of GB of disk")
+    if room := vdc.cpu:
+        cpu = tr("{free} of {total} vCPU", free=room.free, total=room.total)
+    if room := vdc.memory_gb:
+        memory = tr("{free} of {total} GB of memory", free=room.free, total=room.total)
+    if room := vdc.disk_gb:
+        disk = tr("{free} of {total} GB of disk", free=room.free, total=room.total)
     if vdc.at_most:
         return tr(
-            "Room left in {vdc}, at most: {cpu} vCPU, {memory} GB of memory, {disk} GB of disk",
-            vdc=vdc.vdc,
-            cpu=cpu,
-            memory=memory,
-            disk=disk,
+            "Room left in {vdc}, at most: {cpu}, {memory}, {disk}", vdc=vdc.vdc, cpu=cpu, memory=memory, disk=disk
         )
-    return tr(
-        "Room left in {vdc}: {cpu} vCPU, {memory} GB of memory, {disk} GB of disk",
-        vdc=vdc.vdc,
-        cpu=cpu,
-        memory=memory,
-        disk=disk,
-    )
+    return tr("Room left in {vdc}: {cpu}, {memory}, {disk}", vdc=vdc.vdc, cpu=cpu, memory=memory, disk=disk)
 
 
 def _cost(cost: Cost) -> Iterator[Text]:
