@@ -147,7 +147,7 @@ def test_any_yaml_is_read_or_refused_by_name(written):
 def test_a_very_deep_expression_counts_as_computed(opening, closing):
     def value(depth):
         source = f'a = {opening * depth}"x"{closing * depth}\n'.encode()
-        return syntax.evaluated(syntax.members(syntax.parse(source))["a"].value, {})
+        return syntax.constant(syntax.members(syntax.parse(source))["a"].value)
 
     assert "x" in str(value(60))
     assert value(1200) is syntax.NOT_CONSTANT

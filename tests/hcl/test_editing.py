@@ -4,8 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from nubes.hcl.addresses import Address
 from nubes.hcl.assigning import Assignment, candidates
-from nubes.hcl.configuration import Address, Configuration
+from nubes.hcl.configuration import Configuration
 from nubes.hcl.editing import NotEditableError
 from nubes.hcl.sources import Sources
 from nubes.hcl.variable_files import Inputs

@@ -6,7 +6,9 @@ import json
 import pytest
 
 from nubes.hcl import syntax
+from nubes.hcl.configuration import Configuration
 from nubes.hcl.ignores import ignores_of
+from nubes.hcl.variable_files import Inputs
 
 BLOCK = 'resource "t" "n" {\n}\n'
 OTHER = 'resource "t" "other" {\n}'
@@ -81,10 +83,10 @@ def test_provider_blocks_by_module_and_alias(configuration):
             "m/main.tf": 'variable "inner" {}\nprovider "nubes" {\n realm = var.inner\n rules = "${path.module}/r"\n}',
         }
     )
-    variables = {"realm": "two"}
-    assert sources.provider_arguments("nubes", variables) == {"realm": "one"}
-    assert sources.provider_arguments("nubes", variables, alias="second") == {"realm": "two"}
-    assert sources.provider_arguments("nubes", variables, ("m",)) == {"realm": "two-m", "rules": "m/r"}
+    values = Configuration(sources, Inputs(outside={"realm": "two"}))
+    assert values.provider_arguments("nubes") == {"realm": "one"}
+    assert values.provider_arguments("nubes", alias="second") == {"realm": "two"}
+    assert values.provider_arguments("nubes", ("m",)) == {"realm": "two-m", "rules": "m/r"}
 
 
 def test_the_place_for_what_has_no_block(configuration):

@@ -9,7 +9,7 @@ from nubes.advisor.dropped_key import DroppedKey
 from nubes.advisor.plan_file.contents import Plan
 from nubes.advisor.plan_file.document import PlanDocument
 from nubes.advisor.plan_file.graph import modules_of
-from nubes.advisor.plan_text import address_of, configuration_of
+from nubes.advisor.plan_text import address_of
 from nubes.advisor.resources import Resource
 from nubes.common.sentinels import is_known
 from nubes.hcl import spelling
@@ -31,7 +31,7 @@ class Drop(NamedTuple):
 def mark_dropped_keys(plan: Plan, document: PlanDocument, sources: Sources) -> None:
     """Sets `dropped_keys` of each resource. Where the files lack its block, the plan's copy of them is searched."""
     with suppress(RecursionError):  # what is nested too deeply to read has no finding
-        for drop in find_drops(plan, configuration_of(plan, sources), _arguments_in(document, plan)):
+        for drop in find_drops(plan, plan.configuration(sources), _arguments_in(document, plan)):
             drop.resource.dropped_keys = tuple(dict.fromkeys((*drop.resource.dropped_keys, drop.key)))
 
 

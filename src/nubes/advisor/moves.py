@@ -4,13 +4,12 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from nubes.advisor.plan_file.address_text import address_of
-from nubes.advisor.plan_file.addresses import Step, steps_of
 from nubes.advisor.resources import Attributes, Resource
 from nubes.catalog.resource_types import ChildType, OperationType, SubresourceType
 from nubes.common.json_values import as_text
 from nubes.common.sentinels import is_known
 from nubes.engine.plan.subresource_lookup import import_key
+from nubes.hcl.addresses import Step, address_text, steps_of
 from nubes.hcl.writing import quoted
 from nubes.values.attributes import from_attributes
 from nubes.values.basics import name_key
@@ -92,7 +91,7 @@ class Moves:
         names = {index: name_of(resource) for index, resource in kept.items()}
         if "" in names.values() or len(set(names.values())) < len(names):
             names = {index: f"{name or block[-1].name}-{index}" for index, name in names.items()}
-        prefix = address_of(block)
+        prefix = address_text(block)
         return [(f"{prefix}[{index}]", f"{prefix}[{quoted(names[index])}]", kept[index]) for index in sorted(kept)]
 
     def _match(self) -> Iterator[Move]:

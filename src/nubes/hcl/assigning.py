@@ -153,6 +153,8 @@ def _computed(value: Value, inputs: Inputs) -> NotEditableError:
     site = value.computed or value.site
     if site is None:
         return NotEditableError(tr("The value is the key of an instance, or is not written in these files."))
+    if syntax.is_garbled(site.node):
+        check_syntax(site)
     code = " ".join(syntax.text_of(site.node).split())
     code = code if len(code) <= _LONGEST_QUOTE else code[:_LONGEST_QUOTE] + "…"
     found = list(origins(value))

@@ -1,69 +1,99 @@
 """The values of a whole configuration: its variables, locals, modules, and the arguments of each resource instance."""
 
-from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
+import os
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any
 
 from tree_sitter import Node
 
 from nubes.common.json_values import as_text
 from nubes.hcl import syntax
+from nubes.hcl.addresses import Address, Header, Key, ModulePath, Step, calls_of
+from nubes.hcl.budget import TooComplexError
 from nubes.hcl.evaluation import Evaluator, Log
 from nubes.hcl.functions import to_bool, to_number
-from nubes.hcl.sources import Sources, Written
+from nubes.hcl.planned_keys import PlannedKeys
+from nubes.hcl.sources import Calls, Sources, Written
 from nubes.hcl.type_constraints import converted
-from nubes.hcl.values import Encoded, Instance, Site, Slot, Unknown, Value, from_data, plain, unknown
+from nubes.hcl.values import Encoded, Instance, Site, Slot, Value, from_data, gap, plain, unknown, without_error
 from nubes.hcl.variable_files import Inputs, written_value
-from nubes.hcl.writing import literal
-
-Key: TypeAlias = int | str | None
-Header: TypeAlias = tuple[str, ...]
-ModulePath: TypeAlias = tuple[tuple[str, Key], ...]  # the name and the key of each call
 
 _CONSUMERS = ("resource", "data", "ephemeral", "action", "provider", "import")
 _META = frozenset({"count", "for_each", "depends_on", "provider", "providers", "lifecycle", "//"})
-_ANY_KEY = "*"  # stands for all instances, where they cannot be listed
 _MOST_INSTANCES = 10_000
+_STEPS_FOR_EACH_PLANNED, _STEPS_OF_A_MODULE = 1000, 20
 
 
-class Address(NamedTuple):
-    """An instance of a block."""
+class _AnyKey(str):
+    """Stands for the instances that cannot be listed. It is told from a real key "*" by its type."""
 
-    module: ModulePath
-    header: Header
-    key: Key = None
-
-    def __str__(self) -> str:
-        calls = [f"module.{name}{index(key)}" for name, key in self.module]
-        return ".".join([*calls, *(self.header[1:] if self.header[0] == "resource" else self.header)]) + index(self.key)
-
-
-def index(key: Key) -> str:
-    return "" if key is None else f"[{literal(key)}]"
+    __slots__ = ()
 
 
 class Configuration:
-    """Evaluates on demand, and only once. Text that is nested too deeply raises RecursionError."""
+    """Evaluates on demand, and only once. What is too deep or too much to follow raises RecursionError."""
 
-    def __init__(self, sources: Sources, inputs: Inputs, keys: Mapping[Address, Collection[Key]] | None = None) -> None:
-        """`keys` has the instances of blocks as a plan lists them, for a count or for_each that cannot be evaluated."""
+    def __init__(self, sources: Sources, inputs: Inputs, keys: PlannedKeys | None = None) -> None:
         self.sources = sources
         self.inputs = inputs
-        self.keys = keys or {}
+        self.keys = keys or PlannedKeys()
         self.log = Log()
+        self.log.budget.steps += _STEPS_FOR_EACH_PLANNED * sum(map(len, self.keys.of_block.values()))
         self._root = _Module(self, (), None)
 
     def arguments(self, address: Address) -> Value | None:
         """Returns the arguments of a resource instance as an object, or None if the files do not declare it."""
+        block = self._block(address)
+        return block.arguments if block else None
+
+    def argument(self, address: Address, name: str) -> Value | None:
+        """Returns one argument of a resource instance or an action, or None if the files do not set it."""
+        block = self._block(address)
+        return block.argument(name) if block else None
+
+    def instances(self, calls: Calls, header: Header) -> list[Address] | None:
+        """Lists the instances of a block in all instances of its module. None if the files do not tell."""
+        modules, blocks = [self._root], []
+        for wanted in (*(("module", call) for call in calls), header):
+            blocks = [block for module in modules for block in module.instances(wanted).values()]
+            if any(wanted not in module.blocks for module in modules) or any(block.is_unlisted for block in blocks):
+                return None
+            modules = [block.called for block in blocks if wanted[0] == "module"]
+        return [block.address for block in blocks]
+
+    def provider_arguments(self, provider: str, calls: Calls = (), alias: str | None = None) -> dict[str, Any]:
+        """Returns those arguments of a module's provider block that the files and the variables settle."""
+        # A module that has a provider block cannot have count or for_each.
+        if (module := self._module(tuple(map(Step, calls)))) is None:
+            return {}
+        found = {}
+        for written in module.blocks.get(("provider", provider), ()):
+            named = written.attributes.get("alias")
+            if alias == (syntax.constant(named.value) if named else None):
+                found |= {name: (written, member) for name, member in written.attributes.items()}
+        settled = {}
+        for name, (written, member) in found.items():
+            with suppress(RecursionError):
+                value = module.evaluator(written).value(member.value)
+                if value.is_known and not isinstance(value.data, Encoded) and name not in ("alias", "//"):
+                    settled[name] = plain(value)
+        return settled
+
+    def _block(self, address: Address) -> "_Block | None":
+        module = self._module(address.module)
+        return module.instances(address.header).get(address.key) if module else None
+
+    def _module(self, path: ModulePath) -> "_Module | None":
         module = self._root
-        for name, key in address.module:
+        for name, key in path:
             call = module.instances(("module", name)).get(key)
             if call is None:
                 return None
             module = call.called
-        block = module.instances(address.header).get(address.key)
-        return block.arguments if block else None
+        return module
 
     def modules(self) -> list[ModulePath]:
         """Lists the instances of all modules, the root first."""
@@ -92,8 +122,8 @@ class _Namespace(Instance):
     def attribute(self, name: str) -> Value:
         return self._find(name)
 
-    def as_unknown(self) -> Unknown:
-        return Unknown("")
+    def whole(self) -> Value:
+        return unknown("")
 
 
 class _Module:
@@ -103,10 +133,12 @@ class _Module:
         self.configuration = configuration
         self.path = path
         self._call = call
-        self._calls = tuple(name for name, _ in path)
+        self._calls = calls_of(path)
+        configuration.log.budget.spend(_STEPS_OF_A_MODULE)
         self.blocks = configuration.sources.blocks(self._calls)
-        self._values: dict[Hashable, Value] = {}
+        self._values: dict[Hashable, Value | None] = {}  # None for what was too much to follow
         self._instances: dict[Header, dict[Key, _Block]] = {}
+        self._expanding: set[Header] = set()
         self._repeats: dict[Header, Value] = {}  # the count or for_each that could not be evaluated
 
     def evaluator(self, written: Written, names: Mapping[str, Value] | None = None) -> Evaluator:
@@ -114,9 +146,15 @@ class _Module:
 
     def once(self, key: Hashable, evaluate: Callable[[], Value]) -> Value:
         if key not in self._values:
-            self._values[key] = unknown("cycle")
-            self._values[key] = evaluate()
-        return self._values[key]
+            self._values[key] = gap("cycle")
+            try:
+                self._values[key] = evaluate()
+            except RecursionError:
+                self._values[key] = None
+                raise
+        if (value := self._values[key]) is None:
+            raise TooComplexError
+        return value
 
     def tree(self) -> Iterator["_Module"]:
         yield self
@@ -150,24 +188,30 @@ class _Module:
                         yield Address(self.path, header, position)
 
     def output(self, name: str) -> Value:
-        return self.once(("output", name), lambda: self._argument(("output", name), "value") or unknown(name))
+        return self.once(("output", name), lambda: self._argument(("output", name), "value") or gap(name))
 
     def outputs(self) -> list[Value]:
         return [self.output(header[1]) for header in self.blocks if header[0] == "output" and len(header) == 2]
 
     def instances(self, header: Header) -> dict[Key, "_Block"]:
+        if header not in self.blocks or header in self._expanding:
+            return {}
         if header not in self._instances:
-            self._instances[header] = {}
-            if blocks := self.blocks.get(header):
-                self._instances[header] = {
-                    key: _Block(self, Address(self.path, header, key), blocks, names)
-                    for key, names in self._expand(header).items()
-                }
+            self._expanding.add(header)
+            try:
+                expanded = self._expand(header)
+            finally:
+                self._expanding.remove(header)
+            self.configuration.log.budget.spend(len(expanded))
+            self._instances[header] = {
+                key: _Block(self, Address(self.path, header, key), self.blocks[header], names)
+                for key, names in expanded.items()
+            }
         return self._instances[header]
 
     def _expand(self, header: Header) -> Mapping[Key, Mapping[str, Value]]:
         """Returns the keys of a block's instances, each with its `count` or `each`."""
-        count, each = self._argument(header, "count"), self._argument(header, "for_each")
+        count, each = self._repeat(header, "count"), self._repeat(header, "for_each")
         repeat = count or each
         if repeat is None:
             return {None: {}}
@@ -180,9 +224,29 @@ class _Module:
             entries = {as_text(item.data): item for item in each.data}
         else:
             self._repeats[header] = repeat
-            keys = self.configuration.keys.get(Address(self.path, header)) or [_ANY_KEY]
-            entries = {key: replace(unknown(key, (repeat,)), computed=repeat.computed) for key in keys}
+            entries = {
+                key: repeat.certain.get(str(key)) or replace(unknown(key, (repeat,)), computed=repeat.computed)
+                for key in self._planned_keys(header)
+            }
         return {key: _repetition(key, value, is_count=count is not None) for key, value in entries.items()}
+
+    def _repeat(self, header: Header, name: str) -> Value | None:
+        if not any(name in written.attributes for written in self.blocks[header]):
+            return None
+        return self.once((header, name), lambda: self._argument(header, name) or gap(name))
+
+    def _planned_keys(self, header: Header) -> list[Key]:
+        planned = self.configuration.keys
+        keys = list(planned.of_block.get(Address(self.path, header), ()))
+        return keys if planned.is_complete and (keys or self._shows_in_plans(header)) else [*keys, _AnyKey("*")]
+
+    def _shows_in_plans(self, header: Header) -> bool:
+        """Whether each instance of a block has a resource, so that a plan which lists none has none."""
+        if header[0] != "module":
+            return header[0] == "resource"
+        inner = self.configuration.sources.blocks((*self._calls, header[1]))
+        resources = (blocks for kind, blocks in inner.items() if kind[0] == "resource")
+        return any(all(one.attributes.keys().isdisjoint(("count", "for_each")) for one in each) for each in resources)
 
     def _lookup(self, scope: str) -> Value:
         match scope:
@@ -192,9 +256,19 @@ class _Module:
                 return Value(_Namespace(self._local))
             case "module":
                 return Value(_Namespace(lambda name: self._reference((scope, name))))
+            case "path":
+                return Value(_Namespace(self._path))
+            case "terraform" | "tofu" | "self":
+                return unknown(scope)
             case "data" | "ephemeral":
                 return Value(_Namespace(lambda kind: self._of_type(scope, kind)))
         return self._of_type("resource", scope)
+
+    def _path(self, name: str) -> Value:
+        sources = self.configuration.sources
+        if name == "module":
+            return Value(os.path.relpath(sources.folder(self._calls) or sources.root, sources.root))
+        return Value(".") if name == "root" else Value(str(sources.root.absolute())) if name == "cwd" else unknown(name)
 
     def _of_type(self, mode: str, kind: str) -> Value:
         return Value(_Namespace(lambda name: self._reference((mode, kind, name))))
@@ -204,15 +278,21 @@ class _Module:
 
     def _collection(self, header: Header) -> Value:
         instances = {key: Value(block) for key, block in self.instances(header).items()}
-        if header not in self.blocks or _ANY_KEY in instances:
-            return unknown(header, instances.values())
+        if header not in self.blocks or header in self._expanding:
+            return gap(header)
+        listed = {str(key): one for key, one in instances.items() if not isinstance(key, _AnyKey)}
+        if len(listed) < len(instances):
+            # What a data source gives is made of its arguments, whichever instance it is.
+            make = gap if header[0] in ("resource", "module") else unknown
+            return replace(make(header, instances.values()), certain=listed)
         if None in instances:
             return instances[None]
         is_list = any("count" in written.attributes for written in self.blocks[header])
-        return Value(list(instances.values()) if is_list else instances)
+        # A plan lists its keys in any order.
+        return Value([listed[key] for key in sorted(listed, key=lambda key: (len(key), key))] if is_list else listed)
 
     def _local(self, name: str) -> Value:
-        return self.once(("local", name), lambda: self._argument(("locals",), name) or unknown(name))
+        return self.once(("local", name), lambda: self._argument(("locals",), name) or gap(name))
 
     def _variable(self, name: str) -> Value:
         return self.once(("var", name), lambda: self._converted(name, self._given(name)))
@@ -228,12 +308,14 @@ class _Module:
             given = self._call.argument(name)
         elif name in inputs.outside:
             given = from_data(inputs.outside[name], name)
+        elif (ephemeral := self._argument(("variable", name), "ephemeral")) and ephemeral.data is True:
+            return unknown(name)  # a plan does not have it, so it cannot show that the files gave it
         else:
             given = written_value(self.configuration.sources, name, inputs.files.get(name))
         nullable = self._argument(("variable", name), "nullable")
         if given and (given.data is not None or not nullable or nullable.data is not False):
             return given
-        default = self._argument(("variable", name), "default") or unknown(name)
+        default = self._argument(("variable", name), "default") or (gap if self._call else unknown)(name)
         if self._call and not given:
             given = Value(None, slots=(Slot(self._call.site, (name,)),))
         return default.instead_of(given) if given else default
@@ -254,11 +336,14 @@ class _Block(Instance):
         self._module = module
         self._blocks = blocks
         self._names = names
-        self._written = {name: written for written in blocks for name in written.attributes}
+        self._written = {name: (written, member) for written in blocks for name, member in written.attributes.items()}
+        if address.header[0] == "action":
+            self._written |= {name: (written, member) for written in blocks for name, member in _config(written)}
+        self.is_unlisted = isinstance(address.key, _AnyKey)
 
     @cached_property
     def called(self) -> _Module:
-        path = (*self.address.module, (self.address.header[1], self.address.key))
+        path = (*self.address.module, Step(self.address.header[1], self.address.key))
         return _Module(self._module.configuration, path, self)
 
     @cached_property
@@ -271,31 +356,64 @@ class _Block(Instance):
         return Value(members, containers=(self.site,))
 
     def argument(self, name: str) -> Value | None:
-        if written := self._written.get(name):
-            return self._module.once((self.address, name), lambda: self._value(written, written.attributes[name].value))
-        return None
+        if name not in self._written:
+            return None
+        written, member = self._written[name]
+        return self._module.once((self.address, name), lambda: self._value(written, member.value))
 
     def repetition(self) -> dict[str, Any]:
         return {"for_each": plain(each)} if (each := self.argument("for_each")) else {}
 
     def attribute(self, name: str) -> Value:
         if self.address.header[0] == "module":
-            return self.called.output(name) if self.called.blocks else unknown(name, (self.arguments,))
-        argument = self.argument(name)
-        if argument and (argument.is_scalar or isinstance(argument.data, Encoded)):
-            return argument
-        # The provider fills in what is null, also inside an object.
-        return unknown((self.address, name), [argument] if argument else [])
+            return self.called.output(name) if self.called.blocks else gap(name, (self.arguments,))
+        return self._module.once((self.address, "attribute", name), lambda: self._attribute(name))
 
-    def as_unknown(self) -> Unknown:
-        parts = self.called.outputs if self.address.header[0] == "module" else lambda: [self.arguments]
-        whole: Unknown = self._module.once(self.address, lambda: unknown(self.address, parts())).data
-        return replace(whole, is_error=False)
+    def whole(self) -> Value:
+        return self._module.once(self.address, self._whole)
+
+    @property
+    def _as_source(self) -> tuple[Address, ...]:
+        return (self.address,) if self.address.header[0] == "resource" else ()
+
+    def _attribute(self, name: str) -> Value:
+        is_passed_on = self.address.header[:2] == ("resource", "terraform_data") and name == "output"
+        if argument := self.argument("input" if is_passed_on else name):
+            return self._as_read((name,), argument)
+        found = replace(unknown((self.address, name)), read_from=self._as_source)
+        if not self._as_source:
+            return replace(found, made_of=(self.whole(),))
+        return replace(found, data=replace(found.data, id_of=self.address)) if name == "id" else found
+
+    def _as_read(self, path: tuple[str, ...], argument: Value) -> Value:
+        """Returns what reading an argument gives. The provider fills in what is null, also inside an object."""
+        data = argument.data
+        if argument.is_scalar or argument.id_of or isinstance(data, Encoded):
+            return replace(argument, read_from=(*self._as_source, *argument.read_from))
+        members = data if isinstance(data, dict) else dict(enumerate(data)) if isinstance(data, list) else {}
+        held = members or argument.certain
+        certain = {str(key): self._as_read((*path, str(key)), one) for key, one in held.items()}
+        return replace(unknown((self.address, *path), [argument]), read_from=self._as_source, certain=certain)
+
+    def _whole(self) -> Value:
+        if self.address.header[0] == "module":
+            is_read = bool(self.called.blocks)
+            return without_error(unknown(self.address, self.called.outputs()) if is_read else gap(self.address))
+        given = [value for name, value in self.arguments.data.items() if name in self._written]
+        found = without_error(unknown(self.address, [self.arguments]))
+        return replace(found, read_from=self._as_source, made_of=() if self._as_source else tuple(given))
 
     def _value(self, written: Written, node: Node) -> Value:
         return self._module.evaluator(written, self._names).value(node)
 
 
+def _config(action: Written) -> Iterator[tuple[str, syntax.Member]]:
+    """Yields the members of an action's `config` block."""
+    for header, block in syntax.blocks(action.block):
+        if header == ("config",):
+            yield from syntax.members(block).items()
+
+
 def _repetition(key: Key, value: Value, *, is_count: bool) -> dict[str, Value]:
-    own = unknown(key) if key == _ANY_KEY else Value(key)
+    own = unknown(key) if isinstance(key, _AnyKey) else Value(key)
     return {"count": Value({"index": own})} if is_count else {"each": Value({"key": own, "value": value})}

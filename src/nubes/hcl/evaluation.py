@@ -1,6 +1,7 @@
 """Evaluates an expression as far as the text allows, and keeps track of where each part of the result is written."""
 
 import operator
+import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -10,15 +11,17 @@ from tree_sitter import Node
 
 from nubes.common.json_values import as_text
 from nubes.hcl import syntax
+from nubes.hcl.budget import Budget, check_size
 from nubes.hcl.functions import FUNCTIONS, to_bool, to_number
 from nubes.hcl.syntax import NOT_CONSTANT
-from nubes.hcl.values import Instance, Site, Unknown, Value, unknown
+from nubes.hcl.values import Instance, Site, Unknown, Value, unknown, without_error
 
 _STEPS = ("get_attr", "index", "splat")
 _OPERATIONS = ("operation", "binary_operation", "unary_operation")
 _WRAPPERS = ("collection_value", "literal_value", "template_expr", "for_expr")
 # From the loosest to the tightest.
 _PRECEDENCE = (("||",), ("&&",), ("==", "!="), ("<", "<=", ">", ">="), ("+", "-"), ("*", "/", "%"))
+_LARGEST_NUMBER = 2**53  # above it, a float is not exact
 _ON_NUMBERS: dict[str, Callable[[Any, Any], Any]] = {
     "<": operator.lt,
     "<=": operator.le,
@@ -27,20 +30,23 @@ _ON_NUMBERS: dict[str, Callable[[Any, Any], Any]] = {
     "+": operator.add,
     "-": operator.sub,
     "*": operator.mul,
+    "/": lambda left, right: left / right if right and left % right == 0 else None,
+    "%": lambda left, right: left % right if left >= 0 and right > 0 else None,
 }
 
 
 @dataclass
 class Log:
-    """What evaluations came across."""
+    """What evaluations came across, and what they may still spend."""
 
     read_keys: set[Site] = field(default_factory=set)  # the keys that an expression asked for by name
     faults: set[tuple[Path | None, str]] = field(default_factory=set)  # the attributes that were needed and missing
+    budget: Budget = field(default_factory=Budget)
 
 
 @dataclass(frozen=True)
 class Evaluator:
-    """Evaluates the expressions of one file."""
+    """Evaluates the expressions of one file. Raises RecursionError for what is too deep or too much to follow."""
 
     file: Path | None  # None for text that is in no file as it stands
     log: Log = field(default_factory=Log)
@@ -51,7 +57,9 @@ class Evaluator:
         return Site(self.file, node) if self.file else None
 
     def value(self, expression: Node) -> Value:
-        found = self._operation(_tokens(expression))
+        self.log.budget.spend()
+        found = self._opaque(expression) if syntax.is_garbled(expression) else self._operation(_tokens(expression))
+        check_size(found.size)
         if found.site or found.computed or not (found.inputs or found.is_unknown):
             return found
         return replace(found, computed=self.site(expression))
@@ -62,9 +70,11 @@ class Evaluator:
         if isinstance(data, list) and type(index) is int and 0 <= index < len(data):
             item: Value = data[index]
             return item
-        if not key.is_scalar or (holder.is_unknown and not holder.is_error):
-            return unknown("index", (holder, key))
-        name = as_text(key.data)
+        name = as_text(key.data) if key.is_scalar else None
+        if name is not None and name in holder.certain:
+            return holder.certain[name]
+        if name is None or (holder.is_unknown and not holder.is_error):
+            return replace(unknown("index", (holder, key)), made_of=(holder,))
         if isinstance(data, Instance):
             return data.attribute(name)
         if isinstance(data, dict) and name in data:
@@ -101,7 +111,13 @@ class Evaluator:
                 value = self.member(value, self.value(keys[0]) if keys else Value(syntax.text_of(step).strip(". ")))
             elif step.type == "splat" and isinstance(value.data, list):
                 rest = [*syntax.parts(step.children[0], *_STEPS), *steps[position + 1 :]]
-                return Value([self._traverse(item, rest) for item in value.data], inputs=(value,))
+                # After the older `.*`, the first `[...]` picks from the whole result.
+                is_older = step.children[0].type == "attr_splat"
+                ends = (at for at, one in enumerate(rest) if is_older and syntax.parts(one, "new_index"))
+                end = next(ends, len(rest))
+                self.log.budget.spend(len(value.data) // 10)
+                items = Value([self._traverse(item, rest[:end]) for item in value.data], inputs=(value,))
+                return self._traverse(items, rest[end:])
             else:
                 value = self._opaque(step, value)
         return value
@@ -122,14 +138,22 @@ class Evaluator:
             case "function_call":
                 return self._call(node)
             case "conditional" if len(branches := syntax.parts(node, "expression")) == 3:
-                truth = to_bool(self.value(branches[0])).data
-                return self.value(branches[1 if truth else 2]) if isinstance(truth, bool) else self._opaque(node)
+                return self._conditional(self.value(branches[0]), branches[1:])
             case "for_tuple_expr" | "for_object_expr":
                 return self._for(node) or self._opaque(node)
             case "quoted_template":
                 return self._template(node)
         data = syntax.constant(node)
-        return self._opaque(node) if data is NOT_CONSTANT else Value(data, self.site(node))
+        if data is NOT_CONSTANT:
+            return self._opaque(node)
+        is_indented = node.type == "heredoc_template" and syntax.text_of(node).startswith("<<-")
+        return Value(textwrap.dedent(data) if is_indented else data, self.site(node))
+
+    def _conditional(self, condition: Value, branches: Sequence[Node]) -> Value:
+        if isinstance(truth := to_bool(condition).data, bool):
+            return self.value(branches[0 if truth else 1])
+        either = tuple(map(self.value, branches))
+        return replace(without_error(unknown("?", (condition, *either))), made_of=either)
 
     def object(self, node: Node) -> Value:
         members, keys = {}, {}
@@ -152,7 +176,7 @@ class Evaluator:
             if not arguments or not isinstance(arguments[-1].data, list):
                 return unknown(name, arguments)
             arguments = [*arguments[:-1], *arguments[-1].data]
-        if name == "lookup" and len(arguments) in (2, 3) and arguments[1].is_scalar and not arguments[0].is_unknown:
+        if name == "lookup" and len(arguments) in (2, 3) and _can_look_up(*arguments[:2]):
             found = self.member(*arguments[:2])
             return arguments[2].instead_of(found) if found.is_error and len(arguments) == 3 else found
         result = FUNCTIONS[name](arguments) if name in FUNCTIONS else None
@@ -207,17 +231,26 @@ class Evaluator:
 
     def _opaque(self, node: Node, *inputs: Value) -> Value:
         """Returns an unknown value that depends on all that the text refers to."""
-        found = list(inputs)
-        for name in syntax.descendants(node):
+        found, nodes = list(inputs), list(syntax.descendants(node))
+        self.log.budget.spend(len(nodes) // 10)
+        loops = (one for one in nodes if one.type in ("for_intro", "template_for_start"))
+        bound = [syntax.text_of(name) for loop in loops for name in syntax.parts(loop, "identifier")]
+        # Outside its loop, such a name may still mean the outer one.
+        names = {name: unknown(name, filter(None, [self.names.get(name)])) for name in bound}
+        inner = replace(self, names={**self.names, **names})
+        for name in nodes:
             if name.type == "variable_expr":
                 steps, step = [], name.next_named_sibling
                 while step and step.type in _STEPS:
                     steps.append(step)
                     step = step.next_named_sibling
-                found.append(self._traverse(self._term(name), steps))
-        result = unknown(syntax.text_of(node), found)
+                found.append(inner._traverse(inner._term(name), steps))
         # What is missing may be in a branch that is not taken.
-        return replace(result, data=replace(result.data, is_error=False))
+        return without_error(unknown(syntax.text_of(node), found))
+
+
+def _can_look_up(holder: Value, key: Value) -> bool:
+    return key.is_scalar and (not holder.is_unknown or as_text(key.data) in holder.certain)
 
 
 def _tokens(expression: Node) -> list[Node]:
@@ -243,8 +276,11 @@ def _binary(sign: str, left: Value, right: Value) -> Value:
     inputs = (left, right)
     numbers = [to_number(one).data for one in inputs]
     truths = [to_bool(one).data for one in inputs]
-    if sign in _ON_NUMBERS and all(type(number) in (int, float) for number in numbers):
-        return Value(_ON_NUMBERS[sign](*numbers), inputs=inputs)
+    if sign in _ON_NUMBERS and all(type(one) in (int, float) and abs(one) < _LARGEST_NUMBER for one in numbers):
+        result = _ON_NUMBERS[sign](*numbers)
+        # Terraform's fractions are more exact than Python's.
+        if result is not None and result == int(result) and abs(result) < _LARGEST_NUMBER:
+            return Value(result if isinstance(result, bool) else int(result), inputs=inputs)
     if sign in ("&&", "||") and all(isinstance(truth, bool) for truth in truths):
         return Value(all(truths) if sign == "&&" else any(truths), inputs=inputs)
     has_null = any(one.data is None for one in inputs) and not any(one.is_unknown for one in inputs)

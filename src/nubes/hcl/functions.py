@@ -14,6 +14,8 @@ from nubes.hcl.values import Encoded, Site, Value, plain
 Function: TypeAlias = Callable[[Sequence[Value]], Value | None]
 
 _LONGEST_RANGE = 1024  # Terraform's own limit
+_MOST_LAYERS = 16  # a merge of more objects is a list of entries, not defaults with their overrides
+_VERB = re.compile(r"%(?:s|(?:0[0-9]{1,2})?d)")
 
 
 def to_number(value: Value) -> Value:
@@ -47,14 +49,16 @@ def _merge(arguments: Sequence[Value]) -> Value | None:
     keys: dict[str, tuple[Site, ...]] = {}
     for argument in arguments:
         given = argument.data or {}
-        members = {name: member.instead_of(argument.missing(name)) for name, member in members.items()} | given
+        if len(arguments) <= _MOST_LAYERS:
+            members = {name: member.instead_of(argument.missing(name)) for name, member in members.items()}
+        members |= given
         keys |= {name: (*argument.keys.get(name, ()), *keys.get(name, ())) for name in given}
     containers = tuple(container for argument in reversed(arguments) for container in argument.containers)
     return Value(members, containers=containers, keys=keys, inputs=tuple(arguments))
 
 
 def _try(arguments: Sequence[Value]) -> Value | None:
-    return _first(arguments, lambda one: one.is_error)
+    return _first(arguments, lambda one: one.has_error)
 
 
 def _coalesce(arguments: Sequence[Value]) -> Value | None:
@@ -63,7 +67,7 @@ def _coalesce(arguments: Sequence[Value]) -> Value | None:
 
 def _first(arguments: Sequence[Value], is_absent: Callable[[Value], bool]) -> Value | None:
     present = [one for one in arguments if not is_absent(one)]
-    if not present or (present[0].is_unknown and len(present) > 1):
+    if not present or (present[0].is_unknown and not present[0].id_of and len(present) > 1):
         return None
     found = present[0]
     for absent in reversed(arguments[: arguments.index(found)]):
@@ -105,7 +109,28 @@ def _contains(arguments: Sequence[Value]) -> Value | None:
 
 
 def _on_text(change: Callable[[str], str]) -> Function:
-    return _unary(lambda value: Value(change(as_text(value.data)), inputs=(value,)) if value.is_scalar else None)
+    def changed(value: Value) -> Value | None:
+        if value.id_of:
+            return value  # it names the same resource
+        return Value(change(as_text(value.data)), inputs=(value,)) if value.is_scalar else None
+
+    return _unary(changed)
+
+
+def _conversion(convert: Callable[[Value], Value], *types: type) -> Function:
+    """Makes a function such as `tonumber`. Where it may fail, `try` and `can` must not take it for a success."""
+
+    def converted(value: Value) -> Value | None:
+        result = convert(value)
+        return result if result.data is None or type(result.data) in types or (result.id_of and str in types) else None
+
+    return _unary(converted)
+
+
+def _sort(value: Value) -> Value | None:
+    if not isinstance(value.data, list) or not all(item.is_scalar for item in value.data):
+        return None
+    return Value(sorted(map(to_string, value.data), key=plain), inputs=(value,))
 
 
 def _join(arguments: Sequence[Value]) -> Value | None:
@@ -116,13 +141,17 @@ def _join(arguments: Sequence[Value]) -> Value | None:
 
 
 def _format(arguments: Sequence[Value]) -> Value | None:
+    """Knows the verbs %s, %d and %0Nd."""
     if not arguments or not all(one.is_scalar for one in arguments):
         return None
-    first, *pieces = re.split("%[sd]", as_text(arguments[0].data))
-    if len(pieces) != len(arguments) - 1 or any("%" in piece for piece in (first, *pieces)):
+    template, values = as_text(arguments[0].data), arguments[1:]
+    verbs = _VERB.findall(template)
+    if not len(verbs) == template.count("%") == len(values):
         return None
-    rest = (as_text(one.data) + piece for one, piece in zip(arguments[1:], pieces, strict=True))
-    return Value(first + "".join(rest), inputs=tuple(arguments))
+    data = [(to_string if verb == "%s" else to_number)(one).data for verb, one in zip(verbs, values, strict=True)]
+    if any(verb != "%s" and type(one) is not int for verb, one in zip(verbs, data, strict=True)):
+        return None
+    return Value(template % tuple(data), inputs=tuple(arguments))
 
 
 def _zipmap(arguments: Sequence[Value]) -> Value | None:
@@ -163,8 +192,8 @@ def _unary(function: Callable[[Value], Value | None]) -> Function:
 
 
 FUNCTIONS: dict[str, Function] = {
-    **dict.fromkeys(("tomap", "sensitive", "nonsensitive"), _unary(lambda value: value)),
-    "can": _unary(lambda value: Value(not value.is_error) if value.is_error or not value.is_unknown else None),
+    **dict.fromkeys(("sensitive", "nonsensitive"), _unary(lambda value: value)),
+    "can": _unary(lambda value: Value(not value.has_error) if value.has_error or not value.is_unknown else None),
     "coalesce": _coalesce,
     "concat": _concat,
     "contains": _contains,
@@ -182,11 +211,14 @@ FUNCTIONS: dict[str, Function] = {
     "merge": _merge,
     "one": _unary(_one),
     "range": _range,
-    "tobool": _unary(to_bool),
-    "tolist": _unary(lambda value: replace(value, is_set=False)),
-    "tonumber": _unary(to_number),
+    "sort": _unary(_sort),
+    "tobool": _conversion(to_bool, bool),
+    "tolist": _conversion(lambda value: replace(value, is_set=False), list),
+    "tomap": _conversion(lambda value: value, dict),
+    "tonumber": _conversion(to_number, int, float),
     "toset": _unary(to_set),
-    "tostring": _unary(to_string),
+    "tostring": _conversion(to_string, str),
+    "trimspace": _on_text(str.strip),
     "try": _try,
     "values": _unary(_values),
 }

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import msgspec
 from tree_sitter import Node
@@ -172,30 +172,6 @@ class Sources:
         """Lists what a local value refers to. A plan's JSON leaves that out."""
         written = self.find(calls, ("locals",), name)
         return syntax.references(written.attributes[name].value) if written and name in written.attributes else None
-
-    def provider_arguments(
-        self, provider: str, variables: Mapping[str, Any], calls: Calls = (), alias: str | None = None
-    ) -> dict[str, Any]:
-        """Evaluates a provider block of a module, as far as `variables`, which are the root module's, allow."""
-        known = self._known(calls, variables)
-        found = {
-            name: syntax.evaluated(member.value, known)
-            for written in self.find_all(calls, ("provider", provider))
-            if alias == (syntax.constant(written.attributes["alias"].value) if "alias" in written.attributes else None)
-            for name, member in written.attributes.items()
-            if name not in ("alias", "//")
-        }
-        return {name: value for name, value in found.items() if value is not syntax.NOT_CONSTANT}
-
-    def _known(self, calls: Calls, variables: Mapping[str, Any]) -> dict[str, Any]:
-        known = {"path.module": os.path.relpath(self.folder(calls) or self.root, self.root)}
-        known |= {"path.root": ".", "path.cwd": str(self.root.absolute())}
-        if not calls:
-            return known | {f"var.{name}": value for name, value in variables.items()}
-        outer = self._known(calls[:-1], variables)
-        for call in self.find_all(calls[:-1], ("module", calls[-1])):
-            known |= {f"var.{name}": syntax.evaluated(member.value, outer) for name, member in call.attributes.items()}
-        return known
 
     def is_downloaded(self, file: Path) -> bool:
         return _is_under(file, self._data_folder)

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 from typing import Any, Final, NamedTuple
@@ -113,26 +113,25 @@ def constant(expression: Node, depth: int = 0) -> Any:
     if node.type == "heredoc_template" and not parts(node, "template_interpolation", "template_directive"):
         return "\n".join(text_of(node).splitlines()[1:-1]) + "\n"
     if node.type in ("bool_lit", "null_lit", "numeric_lit", "string_lit", "unary_operation"):
-        written = _LONG_ESCAPE.sub(_as_json_escape, text_of(node)).replace("$${", "${").replace("%%{", "%{")
         with suppress(ValueError):
-            return json.loads(written, strict=False)
+            return json.loads(json_spelling(text_of(node)), strict=False)
     return NOT_CONSTANT
 
 
-def evaluated(expression: Node, known: Mapping[str, Any]) -> Any:
-    """Evaluates a constant, a name in `known`, or a string built from those. Anything else is NOT_CONSTANT."""
-    node = core(expression)
-    if node.type != "quoted_template":
-        return known.get(text_of(expression), constant(expression))
-    pieces: list[Any] = []
-    for part in node.named_children[1:-1]:
-        if part.type == "template_literal" and "\\" not in text_of(part):
-            pieces.append(text_of(part))
-        elif part.type == "template_interpolation" and (inner := parts(part, "expression")):
-            pieces.append(evaluated(inner[0], known))
-        else:
-            return NOT_CONSTANT
-    return "".join(pieces) if all(isinstance(piece, str) for piece in pieces) else NOT_CONSTANT
+def json_spelling(literal: str) -> str:
+    """Respells the escapes that HCL has and JSON lacks."""
+    return _LONG_ESCAPE.sub(_as_json_escape, literal).replace("$${", "${").replace("%%{", "%{")
+
+
+def is_garbled(expression: Node) -> bool:
+    """Whether an expression has syntax that is not understood, other than in the expressions that it holds."""
+    waiting = [expression]
+    while waiting:
+        node = waiting.pop()
+        if node.is_error or node.is_missing:
+            return True
+        waiting += (child for child in node.children if child.has_error and child.type != "expression")
+    return False
 
 
 def references(expression: Node) -> list[str]:

@@ -4,12 +4,14 @@ import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from tree_sitter import Node
 
 from nubes.hcl import syntax
+from nubes.hcl.addresses import Address
 from nubes.hcl.sources import Place
 
 
@@ -47,6 +49,7 @@ class Unknown:
 
     digest: str
     is_error: bool = False  # Terraform would fail here, unless `try` catches it
+    id_of: Address | None = None  # the resource whose id it is
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,11 +66,11 @@ class Instance(ABC):
     def attribute(self, name: str) -> "Value": ...
 
     @abstractmethod
-    def as_unknown(self) -> Unknown:
-        """Returns what stands for all of its attributes."""
+    def whole(self) -> "Value":
+        """Returns the unknown value that stands for all of its attributes."""
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class Value:
     """A value, and where it comes from."""
 
@@ -81,6 +84,48 @@ class Value:
     inputs: tuple["Value", ...] = ()
     outside: str | None = None  # the variable, if the plan has its value from no file that we know
     mistyped: tuple[Mistyped, ...] = ()  # why it is only a default
+    read_from: tuple[Address, ...] = ()  # the resources whose attribute it is
+    # Of an unknown value:
+    made_of: tuple["Value", ...] | None = None  # what it may hold, where that is not just its `inputs`
+    certain: Mapping[str, "Value"] = field(default_factory=dict)  # the members that it surely has
+    is_gap: bool = False  # Terraform knows where it comes from, but these files do not tell
+
+    @property
+    def members(self) -> Iterable["Value"]:
+        """The values that it holds."""
+        data = self.data
+        if isinstance(data, Encoded):
+            return (data.value,)
+        return data.values() if isinstance(data, dict) else data if isinstance(data, list) else ()
+
+    @cached_property
+    def size(self) -> int:
+        """About how many words it takes to write it out."""
+        return 1 + (len(self.data) // 16 if isinstance(self.data, str) else sum(one.size for one in self.members))
+
+    @cached_property
+    def digest(self) -> str:
+        """What is equal for values whose data is."""
+        data = self.data
+        if isinstance(data, Instance | Encoded):
+            return (data.whole() if isinstance(data, Instance) else data.value).digest
+        if isinstance(data, dict | list):
+            return _digest((list(data) if isinstance(data, dict) else None, [one.digest for one in self.members]))
+        return data.digest if isinstance(data, Unknown) else _digest(data)
+
+    @cached_property
+    def is_known(self) -> bool:
+        """Whether all of it is."""
+        return not isinstance(self.data, Unknown | Instance) and all(one.is_known for one in self.members)
+
+    @cached_property
+    def has_error(self) -> bool:
+        """Whether any part of it is an error."""
+        return self.is_error or any(one.has_error for one in self.members)
+
+    @property
+    def id_of(self) -> Address | None:
+        return self.data.id_of if isinstance(self.data, Unknown) else None
 
     @property
     def is_unknown(self) -> bool:
@@ -124,14 +169,28 @@ def plain(value: Value) -> Any:
         return [plain(item) for item in data]
     if isinstance(data, Encoded):
         return plain(data.value)
-    return data.as_unknown() if isinstance(data, Instance) else data
+    return data.whole().data if isinstance(data, Instance) else data
 
 
 def unknown(how: object, inputs: Iterable[Value] = ()) -> Value:
     """Makes the value that Terraform works out from `inputs` in a way that `how` names."""
     inputs = tuple(inputs)
-    digest = hashlib.blake2b(ascii((how, [plain(one) for one in inputs])).encode(), digest_size=12).hexdigest()
+    digest = _digest((how, [one.digest for one in inputs]))
     return Value(Unknown(digest, any(one.is_error for one in inputs)), inputs=inputs)
+
+
+def gap(how: object, inputs: Iterable[Value] = ()) -> Value:
+    """Makes the value of what the files lack."""
+    return replace(unknown(how, inputs), is_gap=True)
+
+
+def without_error(value: Value) -> Value:
+    """Returns an unknown value whose failing part Terraform may never use."""
+    return replace(value, data=replace(value.data, is_error=False))
+
+
+def _digest(data: object) -> str:
+    return hashlib.blake2b(ascii(data).encode(), digest_size=12).hexdigest()
 
 
 def origins(value: Value) -> Iterator[Value]:

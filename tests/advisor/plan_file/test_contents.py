@@ -13,7 +13,10 @@ from nubes.advisor.plan_file.document import decode_plan
 from nubes.advisor.rule import INVOKED, Problem, rule
 from nubes.advisor.snapshot import Snapshot
 from nubes.common.messages import Message, tr
+from nubes.hcl.evaluation import Evaluator
 from nubes.hcl.sources import Sources
+from nubes.tools.advise.inputs import open_plan
+from nubes.tools.fix.rewrites import Fixer
 from tests.support.standin import shipped_catalog
 
 UID = "11111111-2222-3333-4444-555555555555"
@@ -119,7 +122,7 @@ def test_a_rule_that_raises_is_the_only_one_not_checked():
         ('{ s-07 = local.account, s-7 = nubes_s3.a.id }[format("%s-%02d", "s", 7)]', "nubes_s3.b"),
         ('{ a_b = local.account, b_a = nubes_s3.a.id }[join("_", sort(["b", "a"]))]', "nubes_s3.b"),
         ("!(1 < 2 && true) ? nubes_s3.a.id : /* the other */ local.account", "nubes_s3.b"),
-        ('{ "a b" = nubes_s3.a.id, ab = local.account }["a ${"b"}"]', None),
+        ('{ "a b" = nubes_s3.a.id, ab = local.account }["a ${"b"}"]', "nubes_s3.a"),
         ('fileexists("x") ? nubes_s3.a.id : local.account', None),
         ("local.account == local.loop ? nubes_s3.a.id : nubes_s3.a.id", None),
         ("nubes_s3.a.id", None),  # the file has changed since the plan
@@ -160,3 +163,23 @@ def test_an_unknown_field_of_an_object_is_not_taken_for_its_default(tmp_path, ha
     (resource,) = plan_of(redis, sources=sources, configuration={"root_module": {"resources": [block]}}).resources
 
     assert resource.written == {f"clusterConfiguration.{name}" for name in written}
+
+
+def test_one_review_evaluates_each_expression_once(tmp_path, monkeypatch):
+    (tmp_path / "main.tf").write_text(
+        "locals {\n  size = { cpu = 500, memroy = 1 }\n}\n"
+        'resource "nubes_redis" "a" {\n  cluster_configuration = local.size\n}\n'
+    )
+    redis = change(["create"], None, NEW)
+    block = {key: redis[key] for key in ("address", "mode", "type")}
+    block["expressions"] = {"cluster_configuration": {"references": ["local.size"]}}
+    content = {"format_version": "1.2", "resource_changes": [redis], "errored": True}
+    content["configuration"] = {"root_module": {"resources": [block]}}
+    evaluated, evaluate, sources = [], Evaluator.value, Sources(tmp_path)
+    monkeypatch.setattr(Evaluator, "value", lambda self, node: evaluated.append(node) or evaluate(self, node))
+
+    plan = open_plan(decode_plan(json.dumps(content).encode(), "plan.json"), CATALOG, sources)
+    Fixer(plan, sources).propose([])
+
+    assert len(plan.resources[0].dropped_keys) == 1
+    assert len(evaluated) == len(set(evaluated)) == 4

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from nubes.advisor.cloud import Cloud
 from nubes.advisor.engine import Engine
 from nubes.advisor.invocations import SERVICE_OPERATION, Invocation
-from nubes.advisor.order import Dependencies, Order
+from nubes.advisor.order import Order
 from nubes.advisor.resources import Resource, written_in
 from nubes.advisor.rule_selection import chosen_rules
 from nubes.advisor.snapshot import Snapshot
@@ -22,6 +22,7 @@ from nubes.catalog.catalog import Catalog
 from nubes.common.settings import Settings
 from nubes.emulator.sample import IP_SPACE
 from nubes.emulator.transport import EmulatorTransport
+from nubes.hcl.dependencies import Dependencies
 from tests.support.standin import Ref, StandIn, _dependencies, shipped_catalog
 
 REALM, OTHER_REALM = "k8s-4-ext-nubes-ru", "k8s-example-2"

@@ -1,15 +1,15 @@
 """A plan as the rules want it: this provider's resources, linked to one another."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from nubes.advisor.invocations import ACTION, SERVICE_OPERATION, Invocation
-from nubes.advisor.plan_file.addresses import calls_of, split_address
 from nubes.advisor.plan_file.dependencies import BlockOrder
 from nubes.advisor.plan_file.document import ConfiguredResource, PlanDocument, ResourceChange
 from nubes.advisor.plan_file.extent import is_partial, is_refresh_only
-from nubes.advisor.plan_file.graph import Graph
+from nubes.advisor.plan_file.graph import Graph, staying
 from nubes.advisor.plan_file.links import Linker
 from nubes.advisor.plan_file.providers import ProviderBlock, provider_blocks
 from nubes.advisor.plan_file.secrets import hidden_paths, marked_values, secrets_of, secrets_of_invocation
@@ -19,7 +19,11 @@ from nubes.catalog.model import ValuePath
 from nubes.catalog.resource_types import AttributeSpec, ResourceType
 from nubes.common.messages import Text, tr
 from nubes.common.sentinels import UNKNOWN
+from nubes.hcl.addresses import Address, calls_of, split_address
+from nubes.hcl.configuration import Configuration
+from nubes.hcl.planned_keys import PlannedKeys
 from nubes.hcl.sources import Sources
+from nubes.hcl.variable_files import find_inputs
 from nubes.values.attributes import get_attribute
 
 
@@ -50,6 +54,19 @@ class Plan:
     marked: dict[Resource, list[Any]] = field(default_factory=dict)  # the secrets that a rule may quote
     complete: bool = True  # False if the configuration has resources that the plan leaves out
     notes: list[Text] = field(default_factory=list)  # on what limits the review
+    _configuration: Configuration | None = field(default=None, init=False, repr=False)
+
+    def configuration(self, sources: Sources) -> Configuration:
+        """Returns the values of the files, with this plan's variables and instances. May raise RecursionError.
+
+        All parts of a review share it, so that nothing is evaluated twice.
+        """
+        if self._configuration is None or self._configuration.sources is not sources:
+            own = (one.address for one in self.resources if one.address and one.change_type != "destroy")
+            addresses = dict.fromkeys([*own, *(change.address for change in staying(self.document))])
+            keys = PlannedKeys.of(map(Address.parse, addresses), is_complete=self.complete)
+            self._configuration = Configuration(sources, find_inputs(sources, self.variables), keys)
+        return self._configuration
 
 
 def read_plan(document: PlanDocument, catalog: Catalog, sources: Sources | None = None) -> Plan:
@@ -72,12 +89,15 @@ def read_plan(document: PlanDocument, catalog: Catalog, sources: Sources | None 
         plan.blocks[resource] = Block(calls_of(module), resource.resource_type.type_name, name.rpartition(".")[2])
         block = graph.configured(resource.address)
         plan.providers[resource] = plan.provider_blocks.get(block.provider_config_key) if block else only_provider
-    linker, order = Linker(document, graph, sources, by_address), BlockOrder(document, sources)
+    plan.complete = not document.errored and not is_partial(document, sources)
+    configuration = None
+    with suppress(RecursionError):
+        configuration = plan.configuration(sources) if sources else None
+    linker, order = Linker(graph, configuration, by_address), BlockOrder(document, sources)
     for resource in (*by_address.values(), *plan.invocations):
         linker.link(resource)
         resource.order = order.of(resource.address or "")
 
-    plan.complete = not document.errored and not is_partial(document, sources)
     plan.notes = list(_notes(document, plan, sources))
     return plan
 

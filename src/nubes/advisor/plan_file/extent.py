@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from nubes.advisor.plan_file.addresses import calls_of, header_of, module_path
 from nubes.advisor.plan_file.document import Module, PlanDocument
 from nubes.catalog.names import TYPE_PREFIX
 from nubes.hcl import syntax
+from nubes.hcl.addresses import calls_of, header_of, module_path
 from nubes.hcl.sources import Calls, Sources
 
 

@@ -10,7 +10,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from nubes.advisor.candidates import MOST_CANDIDATES
-from nubes.advisor.plan_file.addresses import (
+from nubes.advisor.plan_file.document import Body, ConfiguredResource, Module, PlanDocument, ResourceChange
+from nubes.hcl.addresses import (
     Key,
     ModulePath,
     Step,
@@ -22,7 +23,6 @@ from nubes.advisor.plan_file.addresses import (
     split_address,
     steps_of,
 )
-from nubes.advisor.plan_file.document import Body, ConfiguredResource, Module, PlanDocument
 from nubes.hcl.sources import Sources
 
 _OWN_KEY = ((Step("each"), Step("key")), (Step("count"), Step("index")))
@@ -48,7 +48,7 @@ class Graph:
                 ((calls, resource.address), resource) for resource in (*module.resources, *module.actions)
             )
             self._blocks.update(((calls, f"module.{name}"), call) for name, call in module.module_calls.items())
-        self._instances = instances_of(plan)
+        self._instances = _instances_of(plan)
         self._same_keys: dict[tuple[ModulePath, str, str], bool] = {}
         self._named: dict[tuple[ModulePath, Steps], list[str]] = {}
 
@@ -145,13 +145,19 @@ def modules_of(module: Module, calls: tuple[str, ...] = ()) -> Iterator[tuple[tu
         yield from modules_of(call.module, (*calls, name))
 
 
-def instances_of(plan: PlanDocument) -> defaultdict[tuple[ModulePath, str], dict[Key, str]]:
-    """Returns the instances that each resource and each module call has after the apply, with their addresses."""
-    instances: defaultdict[tuple[ModulePath, str], dict[Key, str]] = defaultdict(dict)
+def staying(plan: PlanDocument) -> Iterator[ResourceChange]:
+    """Yields the changes of the resources, of any provider, that the state has after the apply."""
     for change in plan.resource_changes:
         if change.mode == "managed" and change.change.after is not None and change.change.actions != ["forget"]:
-            path = module_path(change.module_address)
-            instances[path, f"{change.type}.{change.name}"][change.index] = change.address
-            for depth, call in enumerate(path):
-                instances[path[:depth], f"module.{call.name}"][call.key] = ""
+            yield change
+
+
+def _instances_of(plan: PlanDocument) -> defaultdict[tuple[ModulePath, str], dict[Key, str]]:
+    """Returns the instances that each resource and each module call has after the apply, with their addresses."""
+    instances: defaultdict[tuple[ModulePath, str], dict[Key, str]] = defaultdict(dict)
+    for change in staying(plan):
+        path = module_path(change.module_address)
+        instances[path, f"{change.type}.{change.name}"][change.index] = change.address
+        for depth, call in enumerate(path):
+            instances[path[:depth], f"module.{call.name}"][call.key] = ""
     return instances

@@ -4,31 +4,27 @@ from collections.abc import Iterable, Mapping
 
 from nubes.advisor.candidates import MOST_CANDIDATES
 from nubes.advisor.invocations import Invocation
-from nubes.advisor.plan_file.addresses import block_name, calls_of, fullest, header_of, split_address, steps_of
-from nubes.advisor.plan_file.configuration import Configuration
-from nubes.advisor.plan_file.document import PlanDocument
-from nubes.advisor.plan_file.expressions import UnreadableError
 from nubes.advisor.plan_file.graph import Graph
-from nubes.advisor.plan_file.symbols import Value, addresses_in, id_source, member, plain
 from nubes.advisor.resources import Resource
 from nubes.catalog.resource_types import ChildType
 from nubes.catalog.write_only import write_only_specs
 from nubes.common.sentinels import UNKNOWN
 from nubes.hcl import syntax
-from nubes.hcl.sources import Sources
+from nubes.hcl.addresses import Address, block_name, calls_of, fullest, header_of, split_address, steps_of
+from nubes.hcl.configuration import Configuration
+from nubes.hcl.reads import resources_in
+from nubes.hcl.values import Instance, Value
 from nubes.values.attributes import get_attribute
 
 
 class Linker:
     """Uses the configuration's files where they match the plan, and otherwise the plan's own references."""
 
-    def __init__(
-        self, document: PlanDocument, graph: Graph, sources: Sources | None, by_address: Mapping[str, Resource]
-    ) -> None:
+    def __init__(self, graph: Graph, configuration: Configuration | None, by_address: Mapping[str, Resource]) -> None:
         self._graph = graph
-        self._sources = sources
-        self._configuration = Configuration(document, sources) if sources else None
-        self._by_address = by_address
+        self._sources = configuration.sources if configuration else None
+        self._configuration = configuration
+        self._by_address = {Address.parse(address): resource for address, resource in by_address.items()}
         self._is_current: dict[tuple[object, ...], bool] = {}
 
     def link(self, resource: Resource) -> None:
@@ -57,46 +53,46 @@ class Linker:
         return self._is_current[key]
 
     def _link_by_files(self, resource: Resource, name: str) -> bool:
-        value = self._configuration.argument(resource.address or "", name) if self._configuration else None
-        if value is None:
-            return False
+        address = Address.parse(resource.address or "")
         try:
-            addresses = addresses_in(value, MOST_CANDIDATES)
-            sources = {path: id_source(_field(value, path)) for path in _unknown_references(resource, name)}
-        except (UnreadableError, RecursionError):
+            value = self._configuration.argument(address, name) if self._configuration else None
+            if value is None:
+                return False
+            _correct_written(resource, name, value)
+            if (addresses := resources_in(value, MOST_CANDIDATES)) is None:
+                return False
+            sources = {path: _id_in(value, path) for path in _unknown_references(resource, name)}
+        except RecursionError:
             return False
         self._record(resource, name, addresses, sources)
-        _correct_written(resource, name, plain(value))
         return True
 
     def _link_by_plan(self, resource: Resource, name: str, references: list[str]) -> None:
-        addresses = self._graph.targets(resource.address or "", references)
-        sources: dict[tuple[str, ...], str | None] = {}
+        addresses = list(map(Address.parse, self._graph.targets(resource.address or "", references)))
+        sources: dict[tuple[str, ...], Address | None] = {}
         if len(addresses) == 1 and (name,) in _unknown_references(resource, name):
             named = fullest([steps_of(reference) for reference in references])
-            if [[step.name for step in steps] for steps in named] == [
-                [*split_address(addresses[0])[1].split("."), "id"]
-            ]:
+            if [[step.name for step in steps] for steps in named] == [[*addresses[0].header[1:], "id"]]:
                 sources[name,] = addresses[0]
         self._record(resource, name, addresses, sources)
 
     def _record(
-        self, resource: Resource, name: str, addresses: list[str], sources: Mapping[tuple[str, ...], str | None]
+        self, resource: Resource, name: str, addresses: list[Address], sources: Mapping[tuple[str, ...], Address | None]
     ) -> None:
         if linked := [self._by_address[address] for address in addresses if address in self._by_address]:
             resource.links[name] = linked
         for path, address in sources.items():
             # An id that the plan knows cannot be what makes this value unknown.
-            if (source := self._by_address.get(address or "")) and source.attributes.get("id") is UNKNOWN:
+            if address and (source := self._by_address.get(address)) and source.attributes.get("id") is UNKNOWN:
                 resource.id_sources[path] = source
 
 
 def _correct_written(resource: Resource, name: str, value: Value) -> None:
     """Tells which unknown fields of an object the configuration sets, and which it leaves to the platform."""
-    if resource.written is None or not isinstance(value, dict):
+    if resource.written is None or not isinstance(value.data, dict):
         return
     is_set = {
-        path: plain(value.get(spec.attribute[1])) is not None
+        path: value.data.get(spec.attribute[1], Value(None)).data is not None
         for path, spec in resource.resource_type.attributes.items()
         if spec.attribute[:-1] == (name,) and get_attribute(resource.attributes, spec) is UNKNOWN
     }
@@ -112,8 +108,14 @@ def _unknown_references(resource: Resource, name: str) -> list[tuple[str, ...]]:
     return [spec.attribute for spec in specs if get_attribute(resource.attributes, spec) is UNKNOWN]
 
 
-def _field(value: Value, path: tuple[str, ...]) -> Value:
-    return member(value, path[1]) if len(path) > 1 else value
+def _id_in(argument: Value, path: tuple[str, ...]) -> Address | None:
+    """Returns the resource whose id an argument is, or one field of it."""
+    if len(path) == 1:
+        return argument.id_of
+    if isinstance(argument.data, Instance):
+        return argument.data.attribute(path[1]).id_of
+    field = (argument.data if isinstance(argument.data, dict) else argument.certain).get(path[1])
+    return field.id_of if field else None
 
 
 def _blocks(references: Iterable[str]) -> set[str]:

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
-from nubes.advisor.plan_file.addresses import calls_of, module_path
 from nubes.advisor.plan_file.document import PlanDocument
+from nubes.hcl.addresses import calls_of, module_path
 
 PROVIDER = "nubes"
 

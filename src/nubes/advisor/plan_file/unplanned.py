@@ -10,18 +10,19 @@ from typing import Any, NamedTuple
 import msgspec
 from msgspec import Struct
 
-from nubes.advisor.plan_file.addresses import Step, calls_of, split_address, steps_of
 from nubes.advisor.plan_file.contents import Block, Plan
-from nubes.advisor.plan_file.declared import DeclaredConfiguration
 from nubes.advisor.plan_file.document import Change
 from nubes.advisor.plan_file.graph import modules_of
 from nubes.advisor.plan_file.secrets import marked_values, secrets_of
-from nubes.advisor.plan_file.symbols import id_source, plain, text
 from nubes.advisor.resources import Resource
 from nubes.catalog.catalog import Catalog
 from nubes.catalog.resource_types import ChildType, InstanceType, OperationType, ResourceType, SubresourceType
+from nubes.common.json_values import as_text
 from nubes.common.sentinels import UNKNOWN
+from nubes.hcl.addresses import Address, Step, calls_of, header_of, split_address, steps_of
+from nubes.hcl.configuration import Configuration
 from nubes.hcl.sources import Sources
+from nubes.hcl.values import Value
 
 _Steps = tuple[Step, ...]
 
@@ -54,7 +55,7 @@ def add_unplanned(plan: Plan, catalog: Catalog, sources: Sources) -> None:
     if not plan.document.errored:
         return
     saved = {steps_of(one.address): one for one in _saved(plan) if one.type in catalog.resource_types}
-    written, unread = _written(plan, catalog, DeclaredConfiguration(plan.document, sources))
+    written, unread = _written(plan, catalog, sources)
     known = {steps_of(one.address or ""): one for one in (*plan.resources, *plan.forgotten) if not one.deposed}
     unplanned = []
     for steps in dict.fromkeys([*saved, *written]):
@@ -93,33 +94,42 @@ def _saved(plan: Plan) -> Iterator[_Saved]:
         yield from (one for one in module.resources if one.mode == "managed" and not one.deposed_key)
 
 
-def _written(
-    plan: Plan, catalog: Catalog, configuration: DeclaredConfiguration
-) -> tuple[dict[_Steps, _Written], set[Block]]:
+def _written(plan: Plan, catalog: Catalog, sources: Sources) -> tuple[dict[_Steps, _Written], set[Block]]:
     """Returns the resource instances of the configuration, and the blocks whose instances cannot be told."""
     found, unread = {}, set()
     for calls, module in modules_of(plan.document.configuration.root_module):
         for block in module.resources:
             if block.mode != "managed" or (resource_type := catalog.resource_types.get(block.type)) is None:
                 continue
-            if (addresses := configuration.addresses(calls, block.address)) is None:
+            try:
+                addresses = plan.configuration(sources).instances(calls, header_of(block.address))
+            except RecursionError:
+                addresses = None
+            if addresses is None:
                 unread.add(Block(calls, block.type, block.address.partition(".")[2]))
             for address in addresses or ():
-                found[steps_of(address)] = _naming_arguments(resource_type, configuration, address)
+                found[steps_of(str(address))] = _naming_arguments(resource_type, plan.configuration(sources), address)
     return found, unread
 
 
-def _naming_arguments(resource_type: ResourceType, configuration: DeclaredConfiguration, address: str) -> _Written:
+def _naming_arguments(resource_type: ResourceType, configuration: Configuration, address: Address) -> _Written:
     names = ["resource_name"] if isinstance(resource_type, InstanceType) else [resource_type.parent_attribute]
     if isinstance(resource_type, SubresourceType):
         names += [resource_type.attributes[path].name for path in resource_type.key]
     elif isinstance(resource_type, OperationType):
         names += ["run_id", *(spec.name for spec in resource_type.attributes.values())]
-    values = {name: configuration.argument(address, name) for name in names}
-    parent = id_source(values[names[0]]) if isinstance(resource_type, ChildType) else None
+    values = {name: _argument(configuration, address, name) for name in names}
+    parent = values[names[0]].id_of if isinstance(resource_type, ChildType) else None
     return _Written(
-        address,
+        str(address),
         resource_type,
-        {name: text(plain(one)) if isinstance(plain(one), str | int) else UNKNOWN for name, one in values.items()},
-        steps_of(parent) if parent else None,
+        {name: as_text(one.data) if one.is_scalar else UNKNOWN for name, one in values.items()},
+        steps_of(str(parent)) if parent else None,
     )
+
+
+def _argument(configuration: Configuration, address: Address, name: str) -> Value:
+    try:
+        return configuration.argument(address, name) or Value(None)
+    except RecursionError:
+        return Value(None)

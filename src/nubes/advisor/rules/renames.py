@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 from nubes.advisor.fixes import MovedFix
 from nubes.advisor.moves import Move, Moves
-from nubes.advisor.plan_file.address_text import address_of
 from nubes.advisor.resources import Resource
 from nubes.advisor.rule import Problem, rule
 from nubes.advisor.snapshot import Snapshot
 from nubes.catalog.resource_types import OperationType
 from nubes.common.messages import Message, Text, tr
 from nubes.engine.plan.deletion_policy import deletion_policy_of, holds_data
+from nubes.hcl.addresses import address_text
 
 
 class MoveAdvice(NamedTuple):
@@ -59,7 +59,7 @@ def advice_on(snapshot: Snapshot, resource: Resource, move: Move) -> MoveAdvice:
     if (leader := planned.leaders.setdefault(block, resource)) is not resource:
         remedy = tr(
             "Change {block} from count to for_each. The finding on {other} lists the moved blocks.",
-            block=address_of(block),
+            block=address_text(block),
             other=leader.label,
         )
         return MoveAdvice(evidence, remedy, move)
@@ -67,7 +67,7 @@ def advice_on(snapshot: Snapshot, resource: Resource, move: Move) -> MoveAdvice:
     remedy = tr(
         "Change {block} from count to for_each, and add these blocks, with your own keys where they differ. Terraform "
         "refuses a moved block between two indexes that are in use.\n{blocks}",
-        block=address_of(block),
+        block=address_text(block),
         blocks=_moved_blocks((source, target) for source, target, _ in keyed),
     )
     # A subresource's name may be sensitive, and a report masks the secrets of the chain.

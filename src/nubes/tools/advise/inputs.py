@@ -1,6 +1,7 @@
 """What a review starts from: the plan, its configuration's files, and the settings of its provider block."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from nubes.advisor.key_search import mark_dropped_keys
@@ -49,11 +50,10 @@ def open_plan(document: PlanDocument, catalog: Catalog, sources: Sources) -> Pla
         raise PlanError(error.message) from None
     plan = read_plan(document, catalog, sources)
     add_unplanned(plan, catalog, sources)
-    variables = {name: variable.value for name, variable in document.variables.items()}
     for block in plan.provider_blocks.values():
-        for name, value in sources.provider_arguments(block.name, variables, block.calls, block.alias).items():
-            if block.arguments.get(name) is UNKNOWN:
-                block.arguments[name] = value
+        with suppress(RecursionError):
+            written = plan.configuration(sources).provider_arguments(block.name, block.calls, block.alias)
+            block.arguments |= {name: value for name, value in written.items() if block.arguments.get(name) is UNKNOWN}
     mark_dropped_keys(plan, document, sources)
     _mark_computed_fields(plan, sources)
     return plan

@@ -9,8 +9,9 @@ from typing import Any, NamedTuple, TypeAlias
 
 from nubes.common.messages import tr
 from nubes.hcl import syntax
+from nubes.hcl.addresses import Address
 from nubes.hcl.assigning import Steps, decoded
-from nubes.hcl.configuration import Address, Configuration
+from nubes.hcl.configuration import Configuration
 from nubes.hcl.editing import Editor, NotEditableError, Splice, spliced
 from nubes.hcl.sources import Sources
 from nubes.hcl.values import Site

@@ -6,7 +6,6 @@ from typing import Any
 
 from nubes.advisor.fixes import AnyFix, DependsOnFix, Fix, KeyFix, MovedFix
 from nubes.advisor.plan_file.contents import Plan
-from nubes.advisor.plan_text import configuration_of
 from nubes.advisor.reports.document import Location
 from nubes.advisor.resources import Resource
 from nubes.common.messages import Message, tr
@@ -58,7 +57,7 @@ class Fixer:
         return Proposal(rewrites, [(fix, refused[fix].message) for fix in unique if fix in refused])
 
     def _draft(self, fixes: Sequence[AnyFix], refused: dict[Any, NotEditableError]) -> Draft:
-        draft = Draft(configuration_of(self._plan, self._sources))
+        draft = Draft(self._plan.configuration(self._sources))
         keys = [fix for fix in fixes if isinstance(fix, KeyFix)]
         draft = rename_keys(draft, self._plan, keys, refused)
         # A finding about a value that a mistyped key was meant to set was made without that value.

@@ -5,7 +5,7 @@ from nubes.advisor.plan_text import address_of
 from nubes.advisor.resources import Resource
 from nubes.common.messages import tr
 from nubes.hcl import syntax
-from nubes.hcl.configuration import Address, Header, ModulePath
+from nubes.hcl.addresses import Address, Header, ModulePath
 from nubes.hcl.dependencies import Vertex, listed, waits_for
 from nubes.hcl.editing import NotEditableError
 from nubes.hcl.sources import Calls, Written

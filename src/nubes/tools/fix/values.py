@@ -9,8 +9,8 @@ from nubes.advisor.plan_text import address_of
 from nubes.advisor.resources import Resource
 from nubes.common.json_values import as_text
 from nubes.common.messages import tr
+from nubes.hcl.addresses import Address
 from nubes.hcl.assigning import Assignment, Candidate, Steps, candidates, decoded, is_made, part
-from nubes.hcl.configuration import Address
 from nubes.hcl.editing import NotEditableError
 from nubes.hcl.values import Site
 from nubes.tools.fix.draft import Change, Draft, undeclared

@@ -11,8 +11,8 @@ from nubes.api.account import Account
 from nubes.catalog.catalog import Catalog
 from nubes.catalog.names import TYPE_PREFIX
 from nubes.common.messages import Text, tr
+from nubes.hcl.addresses import address_text
 from nubes.tools.inventory.document import ComparedState, Comparison, Inventory, UsedBy, build_inventory
-from nubes.tools.state.addresses import address_text
 from nubes.tools.state.reader import StateEntry, StateError, has_state, read_state, read_state_file
 
 # The entries of each state, by its folder or file.

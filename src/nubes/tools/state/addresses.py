@@ -3,18 +3,13 @@
 import json
 import re
 from collections.abc import Iterable
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
-from nubes.hcl.writing import literal
+from nubes.hcl.addresses import Step, address_text
 
 _MOST_LISTED = 20
 _NAME = r"[^\W\d][\w-]*"
 _STEP = re.compile(rf'\s*({_NAME})\s*(?:\[\s*(\d+|"(?:[^"\\]|\\.)*")\s*\]|\[[^\]]*\])?\s*(?:\.|\Z)')
-
-
-class Step(NamedTuple):
-    name: str
-    key: int | str | None = None  # from count or for_each
 
 
 Address: TypeAlias = tuple[Step, ...]
@@ -29,10 +24,6 @@ def parse_address(text: str) -> Address:
         steps.append(Step(step[1], _index(step[2])))
         position = step.end()
     return tuple(steps)
-
-
-def address_text(address: Address) -> str:
-    return ".".join(name if index is None else f"{name}[{literal(index)}]" for name, index in address)
 
 
 def address_list(addresses: Iterable[Address]) -> str:

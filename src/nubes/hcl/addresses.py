@@ -1,11 +1,15 @@
-"""Terraform's addresses and references, taken apart."""
+"""Terraform's addresses and references, taken apart and put together."""
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple, TypeAlias
 
+from nubes.hcl.syntax import json_spelling
+from nubes.hcl.writing import literal
+
 Key: TypeAlias = int | str | None
+Header: TypeAlias = tuple[str, ...]  # the type and the labels of a block
 
 _THREE_WORDS = ("data", "ephemeral", "action")
 _STEP = re.compile(r'\.?(?P<name>[^.\[\]"]+)|\[(?P<number>[0-9]+)\]|\[(?P<text>"(?:[^"\\]|\\.)*")\]')
@@ -21,6 +25,29 @@ class Step(NamedTuple):
 Steps: TypeAlias = tuple[Step, ...]
 # The module instances that lead from the root: module.a["x"].module.b is (Step("a", "x"), Step("b")).
 ModulePath: TypeAlias = tuple[Step, ...]
+
+
+class Address(NamedTuple):
+    """An instance of a block."""
+
+    module: ModulePath
+    header: Header
+    key: Key = None
+
+    @classmethod
+    def parse(cls, text: str) -> "Address":
+        module, block, key = split_address(text)
+        return cls(module, header_of(block), key)
+
+    def __str__(self) -> str:
+        *words, name = self.header[1:] if self.header[0] == "resource" else self.header
+        calls = (step for call in self.module for step in (Step("module"), call))
+        return address_text([*calls, *map(Step, words), Step(name, self.key)])
+
+
+def address_text(steps: Iterable[Step]) -> str:
+    """Writes an address as HCL."""
+    return ".".join(name if key is None else f"{name}[{literal(key)}]" for name, key in steps)
 
 
 def steps_of(reference: str) -> tuple[Step, ...]:
@@ -55,7 +82,7 @@ def block_name(steps: Steps) -> str:
     return ".".join(step.name for step in steps[:length])
 
 
-def header_of(block: str) -> tuple[str, ...]:
+def header_of(block: str) -> Header:
     """Returns the type and the labels with which a block is written."""
     words = tuple(block.split("."))
     return words if words[0] in ("module", *_THREE_WORDS) else ("resource", *words)
@@ -76,7 +103,7 @@ def fullest(references: Sequence[Steps]) -> list[Steps]:
 
 def _key(written: str) -> Key:
     try:
-        key: Key = json.loads(written, strict=False)
+        key: Key = json.loads(json_spelling(written), strict=False)
     except ValueError:
         return written  # an escape that JSON lacks: it still equals itself
     return key

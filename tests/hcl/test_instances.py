@@ -4,10 +4,9 @@ import json
 
 import pytest
 
-from nubes.advisor.plan_file.declared import DeclaredConfiguration
-from nubes.advisor.plan_file.document import PlanDocument, Variable
-from nubes.advisor.plan_file.symbols import id_source
+from nubes.hcl.configuration import Configuration
 from nubes.hcl.sources import Sources
+from nubes.hcl.variable_files import Inputs
 
 VARIABLES = {"list": ["x", "y"], "map": {"k": {"name": "n"}}, "on": True, "env": "prod"}
 OTHER = 'resource "nubes_s3" "b" {\n  count = 2\n}\n'
@@ -15,12 +14,11 @@ OTHER = 'resource "nubes_s3" "b" {\n  count = 2\n}\n'
 
 def names(folder, *calls):
     """For the rest of each address, its argument `name`, or the resource whose id that is."""
-    document = PlanDocument(variables={name: Variable(value) for name, value in VARIABLES.items()})
-    configuration = DeclaredConfiguration(document, Sources(folder))
-    if (addresses := configuration.addresses(calls, "nubes_s3bucket.a")) is None:
+    configuration = Configuration(Sources(folder), Inputs(outside=VARIABLES))
+    if (addresses := configuration.instances(calls, ("resource", "nubes_s3bucket", "a"))) is None:
         return None
-    values = {address.replace("nubes_s3bucket.a", ""): configuration.argument(address, "name") for address in addresses}
-    return {address: id_source(value) or value for address, value in values.items()}
+    values = {str(one).replace("nubes_s3bucket.a", ""): configuration.argument(one, "name") for one in addresses}
+    return {address: str(value.id_of) if value.id_of else value.data for address, value in values.items()}
 
 
 @pytest.mark.parametrize(
