@@ -121,13 +121,14 @@ def chain(first, step, length):
         pytest.param("", "[for a in range(999) : [for b in range(999) : [for c in range(999) : c]]]", id="loops"),
     ],
 )
-def test_what_is_too_much_to_follow_stops_each_time(values, others, expression):
-    configuration = values(expression, others)
+def test_what_is_too_much_to_follow_stops_each_time_and_spares_the_rest(values, others, expression):
+    configuration = values(expression, others + 'resource "t" "plain" { x = 1 + 1 }')
     configuration.log.budget.steps = 20_000
 
     for _ in range(2):
         with pytest.raises(RecursionError):
             configuration.argument(OWN, "x")
+    assert configuration.argument(Address.parse("t.plain"), "x").data == 2
 
 
 def test_a_count_that_is_too_deep_is_never_taken_for_none(values):

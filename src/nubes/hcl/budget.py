@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 _LARGEST_VALUE = 1_000_000  # see Value.size
+_LEAST_FOR_A_QUESTION = 500
 
 
 class TooComplexError(RecursionError):
@@ -14,6 +15,10 @@ class Budget:
     """The steps that are left. An ordinary configuration takes far fewer."""
 
     steps: int = 200_000
+
+    def renew(self) -> None:
+        """Leaves enough for a plain question, so that one costly expression does not silence all others."""
+        self.steps = max(self.steps, _LEAST_FOR_A_QUESTION)
 
     def spend(self, steps: int = 1) -> None:
         self.steps -= steps

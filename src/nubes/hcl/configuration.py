@@ -24,7 +24,7 @@ from nubes.hcl.variable_files import Inputs, written_value
 _CONSUMERS = ("resource", "data", "ephemeral", "action", "provider", "import")
 _META = frozenset({"count", "for_each", "depends_on", "provider", "providers", "lifecycle", "//"})
 _MOST_INSTANCES = 10_000
-_STEPS_FOR_EACH_PLANNED, _STEPS_OF_A_MODULE = 1000, 20
+_STEPS_FOR_EACH_PLANNED, _STEPS_OF_A_MODULE = 300, 20
 
 
 class _AnyKey(str):
@@ -69,7 +69,7 @@ class Configuration:
         # A module that has a provider block cannot have count or for_each.
         if (module := self._module(tuple(map(Step, calls)))) is None:
             return {}
-        found = {}
+        found: dict[str, tuple[Written, syntax.Member]] = {}
         for written in module.blocks.get(("provider", provider), ()):
             named = written.attributes.get("alias")
             if alias == (syntax.constant(named.value) if named else None):
@@ -87,6 +87,7 @@ class Configuration:
         return module.instances(address.header).get(address.key) if module else None
 
     def _module(self, path: ModulePath) -> "_Module | None":
+        self.log.budget.renew()
         module = self._root
         for name, key in path:
             call = module.instances(("module", name)).get(key)
@@ -173,6 +174,7 @@ class _Module:
                 for block in self.instances(header).values():
                     # The arguments of a module matter only through its resources, unless those cannot be read.
                     is_read = header[0] == "module" and block.called.blocks
+                    self.configuration.log.budget.spend(0 if is_read else block.arguments.size // 100)
                     yield block.address, {} if is_read else plain(block.arguments)
                 if header in self._repeats:
                     yield Address(self.path, header), {"for_each": plain(self._repeats[header])}
@@ -387,6 +389,7 @@ class _Block(Instance):
 
     def _as_read(self, path: tuple[str, ...], argument: Value) -> Value:
         """Returns what reading an argument gives. The provider fills in what is null, also inside an object."""
+        self._module.configuration.log.budget.spend()
         data = argument.data
         if argument.is_scalar or argument.id_of or isinstance(data, Encoded):
             return replace(argument, read_from=(*self._as_source, *argument.read_from))

@@ -179,6 +179,7 @@ class Evaluator:
         if name == "lookup" and len(arguments) in (2, 3) and _can_look_up(*arguments[:2]):
             found = self.member(*arguments[:2])
             return arguments[2].instead_of(found) if found.is_error and len(arguments) == 3 else found
+        self.log.budget.spend(sum(argument.size for argument in arguments) // 100)
         result = FUNCTIONS[name](arguments) if name in FUNCTIONS else None
         if result is None and name == "try":
             return unknown(name, (argument for argument in arguments if not argument.is_error))
