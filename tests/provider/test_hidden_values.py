@@ -61,3 +61,17 @@ def test_where_nothing_can_supply_it_the_apply_warns_and_the_next_plan_sets_it_a
 
     assert terraform.apply().changes == {"nubes_vc_nsxt_network.it": "update"}
     assert profile(cloud) == "gold"
+
+
+@pytest.mark.real_cli
+def test_it_survives_the_replacement_of_a_tainted_modifier_whose_parent_is_unknown(terraform, cloud, config, edge):
+    config.set("vc_nsxt.edge", reconcile_trigger="1")
+    terraform.apply(converges=False)
+    config.set("vc_nsxt_snat.it", nsxt_uid=config.later("edge", Expression("nubes_vc_nsxt.edge.id")))
+    terraform.run("taint", "nubes_vc_nsxt_snat.it")
+    terraform.plan("-out=tfplan")
+
+    applied = terraform.run("apply", "-json", "tfplan")
+
+    assert profile(cloud) == "gold"
+    assert "may have been reset" not in applied

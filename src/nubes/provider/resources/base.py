@@ -202,7 +202,9 @@ class BaseResource(ABC, Generic[_Type]):
         self, prior: Object | None, planned: Planned, config: Object | None, diagnostics: Diagnostics
     ) -> Stored:
         self.session.apply_tracker.start()
-        private = self._private_of(Stored(prior, planned.private)) if prior else new_private()
+        private = (
+            self._private_of(Stored(prior, planned.private)).of_predecessor(prior["id"]) if prior else new_private()
+        )
         request = self._request(planned.state or prior or {}, private, diagnostics)
         self._learn_secrets(prior or {})
         if planned.state is None or config is None:
@@ -340,7 +342,10 @@ class BaseResource(ABC, Generic[_Type]):
             await self._warn_on_renamed(request, loaded.state, config)
         if namesake:
             return Predecessor(namesake.state, is_tainted=True, is_namesake=True), namesake.private
-        return None, None
+        private = new_private()
+        tainted = await self.session.plan_tracker.tainted(self.resource_type.type_name)
+        private.tainted = {each.state["id"]: each.private for each in tainted if each.private}
+        return None, private
 
     async def _warn_on_renamed(self, request: ResourceRequest, prior: Object, config: Object) -> None:
         own = ResourceRequest(self.label(prior), request.private, Diagnostics())
