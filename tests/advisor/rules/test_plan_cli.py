@@ -74,10 +74,13 @@ def test_a_sound_stand_is_quiet_at_every_step(cloud, terraform):
     assert decisions == {"stand-vdc": "resume", "stand-edge": "adopt", "stand-cluster": "resume"}
     assert set(rules_in(terraform.run("apply", "-json", "tfplan", env=STRICT))) <= {"name-decision"}
 
-    assert rules_in(terraform.plan("-destroy", "-var=freeze=false", env=STRICT)) == []
+    all_but_the_vdc = terraform.plan("-destroy", "-var=freeze=false", "-target=nubes_vc_nsxt.main", env=STRICT)
+    assert rules_in(all_but_the_vdc) == []
+    assert terraform.state().keys() - all_but_the_vdc.changes.keys() == {"nubes_vc_vdc.main"}
+    # The platform does refuse to delete a running vDC.
     (terraform.path / "main.tf").unlink()
     (terraform.path / "outputs.tf").unlink()
-    assert rules_in(terraform.plan(env=STRICT)) == []
+    assert rules_in(terraform.plan()) == ["delete-needs-suspend"]
 
 
 @pytest.mark.parametrize("example", ["app-with-postgres", "vm", "kafka", "dns"])
