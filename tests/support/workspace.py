@@ -100,6 +100,8 @@ class Workspace:
             address = ".".join(filter(None, [resource.get("module"), kind, resource["type"], resource["name"]]))
             for instance in resource["instances"]:
                 index = f"[{json.dumps(instance['index_key'], ensure_ascii=False)}]" if "index_key" in instance else ""
+                # Terraform writes these in any order.
+                instance.get("sensitive_attributes", []).sort(key=json.dumps)
                 instances[address + index] = instance
         return instances
 

@@ -1,9 +1,10 @@
 """The order in which Terraform applies the blocks of a configuration."""
 
 from collections.abc import Callable, Hashable
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
-from nubes.hcl.dependencies import Dependencies
+if TYPE_CHECKING:
+    from nubes.hcl.dependencies import Dependencies
 
 _Node = TypeVar("_Node", bound=Hashable)
 
@@ -11,7 +12,7 @@ _Node = TypeVar("_Node", bound=Hashable)
 class Order:
     """The place of a block among the dependencies. The resources of one block share it."""
 
-    def __init__(self, dependencies: Dependencies[_Node], node: _Node) -> None:
+    def __init__(self, dependencies: "Dependencies[_Node]", node: _Node) -> None:
         self._node = node
         self._leads: Callable[..., bool | None] = dependencies.leads
 
