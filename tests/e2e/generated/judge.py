@@ -415,12 +415,11 @@ def secret_in_state(evidence):
 
 
 def broken_protocol(evidence):
-    """Terraform never blames the provider, except for the final plan over a value that was unknown."""
+    """Terraform never blames the provider, except for a final plan that the plan has warned of."""
+    words = "inconsistent final plan"
+    warned = [each.address for each in evidence.warnings if words in each.detail]
     for error in evidence.errors:
-        foretold = "inconsistent final plan" in error.summary and any(
-            change.address in error.detail and change.actions == ["update"] and change.shown != change.after
-            for change in evidence.changes
-        )
+        foretold = words in error.summary and any(f"for {address} " in error.detail for address in warned)
         if is_provider_bug(error) and not foretold:
             yield str(error)
 

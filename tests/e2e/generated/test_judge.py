@@ -346,6 +346,20 @@ def terraform_blames_the_provider(trial):
     trial.errors.append(Diagnostic("error", "Provider produced inconsistent result after apply", detail, None, None))
 
 
+@breaks("broken_protocol")
+def final_plan_fails_with_no_warning(trial):
+    trial.plan(DATABASE, "update", db_owner=UNKNOWN)
+    detail = f"When expanding the plan for {DATABASE} to include new values. This is a bug in the provider."
+    trial.errors.append(Diagnostic("error", "Provider produced inconsistent final plan", detail, None, None))
+
+
+@breaks()
+def final_plan_fails_as_the_plan_has_warned(trial):
+    final_plan_fails_with_no_warning(trial)
+    detail = 'Terraform may call it an "inconsistent final plan".'
+    trial.warnings.append(Diagnostic("warning", "a value is not known until apply", detail, DATABASE, None))
+
+
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case.__name__)
 def test_the_judge_names_exactly_the_broken_rules(case):
     trial = Trial()
