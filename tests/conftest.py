@@ -38,7 +38,7 @@ def pytest_configure(config):
     config.addinivalue_line("markers", 'on(*binaries): runs on each of "terraform", "opentofu", "terraform-1.15"...')
     config.addinivalue_line("markers", "real_cli: a provider test that needs what the stand-in for Terraform lacks")
     config.addinivalue_line("markers", "cold_start: launches the plugin as users do, not from the fork server")
-    config.addinivalue_line("markers", "slow: runs in process, but too long for `make quick`")
+    config.addinivalue_line("markers", "slow: needs no Terraform, but is too long for `make quick`")
 
 
 def pytest_generate_tests(metafunc):

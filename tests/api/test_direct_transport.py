@@ -15,6 +15,8 @@ from nubes.api import direct_transport
 from nubes.api.channel import Channel
 from nubes.api.direct_transport import DirectTransport
 
+pytestmark = pytest.mark.slow
+
 HANG_UP, RESET, SILENCE = "hang up", "reset", "silence"
 
 

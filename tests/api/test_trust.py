@@ -24,6 +24,8 @@ from nubes.emulator.server import serve_in_thread
 from tests.faults.network import connect_proxy, serve_http, server_context
 from tests.support.standin import shipped_catalog
 
+pytestmark = pytest.mark.slow
+
 TOKEN = "token-of-the-test"
 CORPORATE, OF_THE_PROXY, UNRELATED = trustme.CA(), trustme.CA(), trustme.CA()
 

@@ -12,6 +12,8 @@ import pytest
 
 from nubes.common import limits
 
+pytestmark = pytest.mark.slow
+
 NUBES = str(Path(sys.executable).with_name("nubes"))
 EMPTY_PLAN = {"format_version": "1.2", "resource_changes": []}
 ADVISE = ["advise", "plan.json", "--offline"]

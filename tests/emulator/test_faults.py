@@ -8,6 +8,8 @@ import pytest
 from nubes.emulator.errors import ControlError
 from nubes.emulator.faults import REPLY_KINDS
 
+pytestmark = pytest.mark.slow
+
 NEW = {"serviceId": 1, "displayName": "box"}
 
 

@@ -8,6 +8,8 @@ from nubes.emulator.sample import seed_stand
 from nubes.emulator.switches import SWITCHES
 from nubes.emulator.wire import Request
 
+pytestmark = pytest.mark.slow
+
 DUMMY = {"durationMs": 0, "failAtStart": False, "failInProgress": False, "resourceRealm": "dummy", "arr": ["test"]}
 LEGACY = "http://localhost/api/v1/index.cfm"
 

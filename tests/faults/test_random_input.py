@@ -30,6 +30,8 @@ from nubes.plugin.contract import ProviderError
 from nubes.provider.private import Private, decode_private
 from nubes.provider.schemas import schema_of
 
+pytestmark = pytest.mark.slow
+
 CATALOG = load_catalog([])
 SUBRESOURCES = [kind for kind in CATALOG.resource_types.values() if isinstance(kind, SubresourceType)]
 SERVICE_FILES = sorted((files("nubes.catalog") / "data" / "services").iterdir(), key=lambda file: file.name)

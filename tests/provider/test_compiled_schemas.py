@@ -20,6 +20,8 @@ from nubes.plugin.servicer import Servicer
 from nubes.provider import compiled_schemas
 from nubes.provider.provider import NubesProvider
 
+pytestmark = pytest.mark.slow
+
 # Asks for the schema as Terraform's first launch does.
 LAUNCH = """
 import asyncio, json, sys

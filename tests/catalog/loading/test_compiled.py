@@ -10,6 +10,8 @@ import pytest
 import nubes
 from nubes.catalog.loading import loader, paths, shipped
 
+pytestmark = pytest.mark.slow
+
 LAUNCH = """
 import sys
 from nubes.catalog.catalog import load_catalog
