@@ -96,11 +96,19 @@ class PlanTracker:
 
         Terraform does not refresh what a `removed` block forgets. Under -refresh=false the two cannot be told apart.
         """
+        return [each for each in await self._left_unplanned(type_name) if each.was_read or not self._refreshes]
+
+    async def wait_for_plans(self) -> None:
+        """Waits until each resource that is loaded by now has got its plan, or is taken to get none."""
+        for type_name in list(self._loaded):
+            await self._left_unplanned(type_name)
+
+    async def _left_unplanned(self, type_name: str) -> list[Loaded]:
         waiting = [each for same_id in self._loaded[type_name].values() for each in same_id]
         while any(each.waits_until > self._clock.now() or each.is_being_read for each in waiting):
             await self._clock.sleep(_PAUSE_SECONDS)
             waiting = [each for each in waiting if each in self._loaded[type_name].get(str(each.state["id"]), ())]
-        return [each for each in waiting if each.was_read or not self._refreshes]
+        return waiting
 
     def expect_create(self, names: Collection[str]) -> None:
         self._created.update(names)

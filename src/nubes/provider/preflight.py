@@ -71,6 +71,9 @@ class Preflight:
         # A replacement is planned twice, and Terraform drops the warnings of the second call.
         is_shown = not (replacing and prior is None)
         try:
+            if planned is None:
+                # Removed blocks are planned in any order, and what uses this one may be among them.
+                await self._session.plan_tracker.wait_for_plans()
             findings = await engine.review(resource, is_shown=is_shown)
             if not self._session.apply_tracker.has_started:
                 self._report([one for one in findings if one.checked], diagnostics)
