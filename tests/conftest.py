@@ -140,9 +140,12 @@ def cli_env(request, tmp_path, cloud):
 
 
 @pytest.fixture
-def new_workspace(tmp_path, binary, cli_env):
+def new_workspace(tmp_path, binary, default_binary, cli_env):
     """Makes further workspaces, by name, on the same cloud."""
     made = []
+    # `nubes` looks there for a program to read a saved plan, and ours may have been fetched.
+    if not shutil.which(default_binary.name):
+        cli_env["PATH"] += f"{os.pathsep}{default_binary.parent}"
 
     def make(name):
         made.append(Workspace(binary, tmp_path / name, cli_env))
