@@ -6,6 +6,7 @@ from random import Random
 
 import pytest
 
+from nubes.emulator.sample import seed_sample
 from tests.faults.trial import picture
 from tests.support.standin import StandIn
 
@@ -199,3 +200,40 @@ def test_an_edge_keeps_the_hidden_profile_that_its_modifier_set(edits, options, 
     outcome = the_one_outcome(tell, "edge", "network", "snat")
     assert set(outcome.runs) == {"applied"}
     assert outcome.cloud["edge", "params", "qosProfile"] == profile
+
+
+def removing_a_vdc_and_its_edge():
+    terraform = StandIn({"preflight": "strict", "ignore_findings": ["delete-needs-suspend"]})
+    seed_sample(terraform.cloud)
+    vdc = terraform.cloud.seed("vc_vdc", "vdc")
+    terraform.cloud.seed("vc_nsxt", "edge", {"vdcUid": vdc})
+    assert terraform.import_resource("nubes_vc_vdc.vdc", "vdc").ok
+    assert terraform.import_resource(EDGE, "edge").ok
+    terraform.state["nubes_vc_vdc.vdc"].attributes.update(suspend_on_destroy=False, keep_on_destroy=False)
+    return terraform
+
+
+@pytest.mark.parametrize("is_opentofu", [False, True])
+@pytest.mark.parametrize("late", ["vdc", "edge"])
+@pytest.mark.parametrize("edge_stays", [False, True])
+def test_a_removed_vdc_is_blamed_only_for_an_edge_that_stays(edge_stays, late, is_opentofu):
+    terraform = removing_a_vdc_and_its_edge()
+    terraform.is_opentofu = is_opentofu
+    if edge_stays:
+        terraform.config[EDGE] = {"resource_name": "edge", "vdc_uid": "vdc"}
+    terraform.delay = lambda address, call: 0.5 if address.endswith(late) and call == "plan" else 0
+
+    planned = terraform.plan()
+
+    assert ("destroy-under-dependants" in planned) == edge_stays, planned
+    assert planned.ok != edge_stays
+
+
+def test_an_edge_that_terraform_has_not_loaded_yet_does_not_stop_the_destroy_of_its_vdc():
+    terraform = removing_a_vdc_and_its_edge()
+    terraform.delay = lambda address, call: 5 if address == EDGE else 0
+
+    planned = terraform.plan()
+
+    assert planned.ok, planned
+    assert "If this plan deletes them too" in planned

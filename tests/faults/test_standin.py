@@ -104,9 +104,11 @@ def on_standin(standin, log, config, *, taint=None, imports=None, **options):
     return summary(plan_calls, [warning.summary for warning in planned.diagnostics], calls(log), state)
 
 
+@pytest.mark.also_opentofu
 @pytest.mark.parametrize("story", STORIES)
 def test_the_standin_calls_the_provider_as_terraform_does(story, terraform, tmp_path):
     standin, log = StandIn(), tmp_path / recorder.LOG
     standin.provider, standin.make_provider = {}, lambda: recorder.Recorder(log)
+    standin.is_opentofu = terraform.binary.name == "tofu"
     for number, (config, options) in enumerate(STORIES[story], start=1):
         assert on_standin(standin, log, config, **options) == on_terraform(terraform, config, **options), number

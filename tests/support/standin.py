@@ -114,6 +114,7 @@ class StandIn:
         self.imports = {}  # address to id, as in import blocks
         self.moves = {}  # old address to new, as in moved blocks
         self.parallelism = 10
+        self.is_opentofu = False
         # Gives the seconds to wait before a call, from its address and its name. That decides the order of calls.
         self.delay = None
         self._deposed_keys = itertools.count(1)
@@ -261,8 +262,8 @@ class StandIn:
             plan.state.pop(address, None)
             if saved:
                 plan.state[address] = saved
-            if saved and address == _current(address) and address not in config:
-                # Terraform plans the destroy of a removed block from the state as it was before the read.
+            if saved and address == _current(address) and address not in config and not self.is_opentofu:
+                # Terraform plans the destroy of a removed block from the state before the read; OpenTofu, after it.
                 saved = stored
             plan.priors[address] = saved
             if saved or address in config:

@@ -155,6 +155,7 @@ async def destroy_under_dependants(snapshot: Snapshot, resource: Resource) -> As
             tr("it is deleted while other instances depend on it"),
             tr("After this plan, these still refer to it: {instances}.", instances=users.names()),
             effect,
+            None if is_certain else tr("If this plan deletes them too, all is well. `nubes plan` sees the whole plan."),
         ),
         tr("Set keep_on_destroy = true on it and apply that first, or delete those instances before it."),
         chain=tuple(users.first()),
