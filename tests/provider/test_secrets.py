@@ -1,6 +1,7 @@
 """Through the real Terraform, secrets stay out of all that is shown, and names and our own words stay whole."""
 
 import json
+import re
 
 import pytest
 
@@ -28,6 +29,13 @@ def leaks(texts, secrets):
     return [line for text in texts for line in text.splitlines() if any(secret in line for secret in secrets)]
 
 
+def without_drift(log, terraform):
+    """The log, less the entries in which OpenTofu itself lists the ordinary attributes that a refresh has changed."""
+    if terraform.binary.name != "tofu":
+        return log.read_text()
+    return re.sub(r'(?m)^\S+ \[WARN\]  Provider "\S+" .* during refresh\.\n(?: +- .*\n)+', "", log.read_text())
+
+
 @pytest.fixture
 def log(tmp_path, cli_env):
     file = tmp_path / "trace.log"
@@ -35,6 +43,7 @@ def log(tmp_path, cli_env):
     return file
 
 
+@pytest.mark.also_opentofu
 def test_a_token_in_a_url_is_never_shown_from_create_to_drift(terraform, cloud, log):
     first, second, outside = TOKENS
     terraform.write(APP + 'output "params" {\n value = nubes_nodejs.app.state_params_flat\n}\n')
@@ -56,7 +65,7 @@ def test_a_token_in_a_url_is_never_shown_from_create_to_drift(terraform, cloud, 
     repaired = apply(second)
     assert "1 changed" in repaired
     assert cloud.control.instance("shop").params["appConfiguration"]["gitPath"] == repository(second)
-    assert leaks([created.output, failed.output, repaired.output, log.read_text()], TOKENS) == []
+    assert leaks([created.output, failed.output, repaired.output, without_drift(log, terraform)], TOKENS) == []
 
 
 def test_a_token_in_a_url_is_not_shown_by_an_adoption_an_import_or_the_inventory(terraform, cloud, nubes, log):
@@ -76,7 +85,25 @@ def test_a_token_in_a_url_is_not_shown_by_an_adoption_an_import_or_the_inventory
 
     inventory = nubes("inventory", "--json")
     assert inventory.json()["instances"][0]["params"]["app_configuration"]["git_path"] == MASK
-    assert leaks([refused.output, imported.output, inventory.output, log.read_text()], TOKENS) == []
+    assert leaks([refused.output, imported.output, inventory.output, without_drift(log, terraform)], TOKENS) == []
+
+
+@pytest.mark.on("terraform-1.5", "opentofu")
+def test_the_log_of_the_provider_alone_has_no_token_where_the_cli_would_log_its_drift(terraform, cloud, tmp_path):
+    first, _, outside = TOKENS
+    terraform.write(APP)
+    terraform.apply(converges=False, env={"TF_VAR_token": first})
+    cloud.control.change("shop", params={"appConfiguration": {"gitPath": repository(outside)}})
+
+    def logged(variable):
+        file = tmp_path / f"{variable}.log"
+        terraform.plan(env={"TF_VAR_token": first, variable: "TRACE", "TF_LOG_PATH": str(file)})
+        assert "terraform-provider-nubes" in file.read_text()
+        return leaks([file.read_text()], TOKENS)
+
+    assert logged("TF_LOG_PROVIDER") == []
+    # The limit that SECURITY.md states.
+    assert logged("TF_LOG") != []
 
 
 def test_a_job_log_that_quotes_a_part_of_cloud_init_loses_it(terraform, cloud, log):

@@ -7,7 +7,7 @@ from nubes.hcl.writing import Expression
 from tests.support.configuration import NO_ADDRESSES, NODEJS, POSTGRES, REDIS
 from tests.support.outcome import about, changes, jobs, planned, unknown
 
-OUTSIDE = "changed outside of Terraform"
+OUTSIDE = "Objects have changed outside of"  # Terraform, or OpenTofu
 MOVED = "not as planned"
 
 

@@ -69,7 +69,7 @@ def test_no_failure_leaves_a_plan_to_apply(terraform, nubes):
         assert not (terraform.path / "tfplan").exists()
 
     terraform.write(CACHE)
-    fails(1, "terraform init")
+    fails(1, f"{terraform.binary.name} init")
     fails(2, "Neither terraform nor tofu", env={"PATH": str(terraform.path)})
     fails(2, "absent.yaml", "--prices", "absent.yaml")
     fails(1, "absent.yaml", "--prices", "absent.yaml", "--", "-detailed-exitcode")
