@@ -44,7 +44,8 @@ class _Connection(H2Protocol):
         self._on_lost = on_lost
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
-        super().connection_made(transport)
+        assert isinstance(transport, asyncio.Transport)
+        super().connection_made(_JoinedWrites(transport))
         # With the default of 100 streams, StopProvider would queue behind the very calls that it is to stop.
         self.connection._connection.update_settings({SettingCodes.MAX_CONCURRENT_STREAMS: _MAX_STREAMS})
         self.connection.flush()
@@ -52,6 +53,32 @@ class _Connection(H2Protocol):
     def connection_lost(self, exc: BaseException | None) -> None:
         super().connection_lost(exc)
         self._on_lost()
+
+
+class _JoinedWrites(asyncio.Transport):
+    """Sends all that one turn of the loop writes at once. grpclib writes a reply's headers, body and trailers apart."""
+
+    def __init__(self, transport: asyncio.Transport) -> None:
+        super().__init__()
+        self._transport = transport
+        self._waiting = bytearray()
+
+    def write(self, data: bytes | bytearray | memoryview) -> None:
+        if not self._waiting:
+            asyncio.get_running_loop().call_soon(self._flush)
+        self._waiting += data
+
+    def is_closing(self) -> bool:
+        return self._transport.is_closing()
+
+    def close(self) -> None:
+        self._flush()
+        self._transport.close()
+
+    def _flush(self) -> None:
+        data, self._waiting = self._waiting, bytearray()
+        if data and not self.is_closing():
+            self._transport.write(data)
 
 
 class _Bytes(CodecBase):
