@@ -13,6 +13,9 @@ Header: TypeAlias = tuple[str, ...]  # the type and the labels of a block
 
 _THREE_WORDS = ("data", "ephemeral", "action")
 _STEP = re.compile(r'\.?(?P<name>[^.\[\]"]+)|\[(?P<number>[0-9]+)\]|\[(?P<text>"(?:[^"\\]|\\.)*")\]')
+_WRITTEN_STEP = re.compile(
+    r'\s*([^\W\d][\w-]*)\s*(?:\[\s*(\d+|"(?:[^"\\]|\\.)*")\s*\]|\[[^\]]*\]|\.(\d+))?\s*(?:\.|\Z)'
+)
 
 
 class Step(NamedTuple):
@@ -50,7 +53,20 @@ def address_text(steps: Iterable[Step]) -> str:
     return ".".join(name if key is None else f"{name}[{literal(key)}]" for name, key in steps)
 
 
-def steps_of(reference: str) -> tuple[Step, ...]:
+def parse_address(text: str) -> Steps:
+    """Parses an address as users write it, and leaves a computed index off. Empty if the text is no address."""
+    steps, position = [], 0
+    while position < len(text):
+        if not (step := _WRITTEN_STEP.match(text, position)):
+            return ()
+        written_key = step[2] or step[3]
+        steps.append(Step(step[1], _key(written_key) if written_key else None))
+        position = step.end()
+    return tuple(steps)
+
+
+def steps_of(reference: str) -> Steps:
+    """Takes apart a reference that Terraform has written. Of several keys after one name, the first is kept."""
     steps: list[Step] = []
     for match in _STEP.finditer(reference):
         if match["name"] and not match["name"].isdecimal():

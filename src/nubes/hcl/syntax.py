@@ -146,28 +146,6 @@ def references(expression: Node) -> list[str]:
     return list(dict.fromkeys(found))
 
 
-def steps(address: str) -> list[tuple[str, int | str | None]] | None:
-    """Takes an address or a reference apart into its names, each with its key. None if it is anything else."""
-    tree = parse(f"a = {address}\n".encode(errors="replace"))
-    member = members(tree).get("a")
-    if tree.has_error or not member or text_of(member.value) != address.strip():
-        return None
-    found: list[tuple[str, int | str | None]] = []
-    for node in member.value.children:
-        if node.type in ("variable_expr", "get_attr"):
-            found.append((text_of(node).lstrip(". "), None))
-        elif node.type == "index" and found:
-            keys = parts(node.children[0], "expression")
-            legacy = re.fullmatch(r"\.([0-9]{1,9})", text_of(node))  # as in `a.b.0`
-            key = constant(keys[0]) if keys else legacy and int(legacy[1])
-            if not isinstance(key, int | str):
-                return None
-            found[-1] = (found[-1][0], key)
-        else:
-            return None
-    return found
-
-
 def _is_fixed(step: Node) -> bool:
     keys = [node for node in descendants(step) if node.type == "expression"]
     return step.type != "splat" and all(constant(key) is not NOT_CONSTANT for key in keys)

@@ -6,12 +6,12 @@ from dataclasses import replace
 import msgspec
 import pytest
 
-from nubes.hcl.addresses import address_text
+from nubes.hcl.addresses import address_text, parse_address
 from nubes.hcl.writing import Expression
 from nubes.tools.export.errors import ExportError
 from nubes.tools.export.folder import read_folder
 from nubes.tools.export.output_files import provider_files, service_files, write_files
-from nubes.tools.state.addresses import after_moves, parse_address
+from nubes.tools.state.addresses import after_moves
 from nubes.tools.state.reader import entries_of
 from tests.tools.export.accounts import Export, in_state, instance, uid_of
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from nubes.hcl.addresses import Step
+from nubes.hcl.addresses import Step, parse_address
 from nubes.hcl.sources import Sources
 from nubes.hcl.writing import Expression
 from nubes.tools.export.declarations import Declaration, read_declarations
-from nubes.tools.state.addresses import Address, parse_address
+from nubes.tools.state.addresses import Address
 
 _SUFFIXES = (".tf", ".tf.json", ".tofu", ".tofu.json")
 

@@ -19,10 +19,10 @@ from nubes.catalog.resource_types import (
 )
 from nubes.common.json_values import UUID, is_empty, is_uuid
 from nubes.engine.plan.subresource_lookup import values_of_key
-from nubes.hcl.addresses import address_text
+from nubes.hcl.addresses import address_text, parse_address
 from nubes.hcl.writing import Expression
 from nubes.tools.export.folder import Folder
-from nubes.tools.state.addresses import Address, after_moves, parse_address, without_indexes
+from nubes.tools.state.addresses import Address, after_moves, without_indexes
 from nubes.tools.state.reader import StateEntry
 from nubes.values.attributes import from_attributes
 from nubes.values.basics import Values

@@ -5,7 +5,7 @@ from nubes.advisor.plan_text import address_of
 from nubes.advisor.resources import Resource
 from nubes.common.messages import tr
 from nubes.hcl import syntax
-from nubes.hcl.addresses import Address, Header, ModulePath
+from nubes.hcl.addresses import Address, Header, ModulePath, Step, Steps, parse_address
 from nubes.hcl.dependencies import Vertex, listed, waits_for
 from nubes.hcl.editing import NotEditableError
 from nubes.hcl.sources import Calls, Written
@@ -78,11 +78,11 @@ def add_move(draft: Draft, fix: MovedFix) -> Draft:
 
 def _has_move(draft: Draft, source: Address, target: Address) -> bool:
     """Whether the block is there already. Raises NotEditableError if another one contradicts it."""
-    old, new = syntax.steps(str(source)), syntax.steps(str(target))
+    old, new = parse_address(str(source)), parse_address(str(target))
     for module in dict.fromkeys(one.module[:depth] for one in (source, target) for depth in range(len(one.module) + 1)):
-        prefix = [step for call in module for step in (("module", None), call)]
+        prefix = [step for call in module for step in (Step("module"), call)]
         for written in draft.sources.find_all(_calls(module), ("moved",)):
-            start, end = ([*prefix, *_end(written, name)] for name in ("from", "to"))
+            start, end = ((*prefix, *_end(written, name)) for name in ("from", "to"))
             if (start, end) == (old, new):
                 return True
             if start in (old, new) or end == new:
@@ -92,11 +92,11 @@ def _has_move(draft: Draft, source: Address, target: Address) -> bool:
     return False
 
 
-def _end(written: Written, name: str) -> list[tuple[str, int | str | None]]:
+def _end(written: Written, name: str) -> Steps:
     member = written.attributes.get(name)
     if member is None:
-        return []
-    return syntax.steps(str(syntax.constant(member.value)) if written.is_json else syntax.text_of(member.value)) or []
+        return ()
+    return parse_address(str(syntax.constant(member.value)) if written.is_json else syntax.text_of(member.value))
 
 
 def _is_own_module(draft: Draft, module: ModulePath) -> bool:

@@ -1,29 +1,13 @@
 """Addresses of resources and modules, such as `module.shop.nubes_s3.main["a"]`."""
 
-import json
-import re
 from collections.abc import Iterable
 from typing import TypeAlias
 
 from nubes.hcl.addresses import Step, address_text
 
 _MOST_LISTED = 20
-_NAME = r"[^\W\d][\w-]*"
-_STEP = re.compile(rf'\s*({_NAME})\s*(?:\[\s*(\d+|"(?:[^"\\]|\\.)*")\s*\]|\[[^\]]*\])?\s*(?:\.|\Z)')
-
 
 Address: TypeAlias = tuple[Step, ...]
-
-
-def parse_address(text: str) -> Address:
-    """Parses an address, and leaves a computed index off. The result is empty if the text is no address."""
-    steps, position = [], 0
-    while position < len(text):
-        if not (step := _STEP.match(text, position)):
-            return ()
-        steps.append(Step(step[1], _index(step[2])))
-        position = step.end()
-    return tuple(steps)
 
 
 def address_list(addresses: Iterable[Address]) -> str:
@@ -58,11 +42,3 @@ def _moved(address: Address, source: Address, target: Address) -> Address:
     if moves_all_instances and head[:-1] == source[:-1] and head[-1].name == source[-1].name:
         return (*target[:-1], Step(target[-1].name, head[-1].key), *rest)
     return ()
-
-
-def _index(written: str | None) -> int | str | None:
-    try:
-        index: int | str | None = json.loads(written or "null")
-    except ValueError:
-        return written
-    return index

@@ -12,8 +12,8 @@ import msgspec
 from nubes.common import limits
 from nubes.common.files import read_text
 from nubes.common.messages import MessageError, Text, tr
-from nubes.hcl.addresses import Step
-from nubes.tools.state.addresses import Address, parse_address
+from nubes.hcl.addresses import Step, parse_address
+from nubes.tools.state.addresses import Address
 
 _TIMEOUT_SECONDS = 300
 _LOCAL_STATE = ("terraform.tfstate", "terraform.tfstate.d")
