@@ -29,8 +29,7 @@ _REFERENCE = re.compile(rf"{TYPE_PREFIX}\w+\.\w+(\.\w+)?")
 class Examples:
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
-        # All resource types: those of the catalogue, and nubes_service_operation.
-        self.resource_types = catalog.resource_types | {ServiceOperationType.type_name: ServiceOperationType()}
+        self.resource_types = catalog.all_types()
         recipes = yaml.safe_load(_RECIPES.read_text(encoding="utf-8"))
         addresses = [*(f"{type_name}.example" for type_name in self.resource_types), *recipes]
         self.resources = {address: self._build(address, recipes.get(address, {})) for address in addresses}

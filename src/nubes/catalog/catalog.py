@@ -6,7 +6,7 @@ from pathlib import Path
 from nubes.catalog.loading.paths import catalog_files
 from nubes.catalog.loading.shipped import shipped_services
 from nubes.catalog.model import CatalogError, NamedOutput, Service
-from nubes.catalog.resource_types import InstanceType, ResourceType, resource_types_of
+from nubes.catalog.resource_types import BaseType, InstanceType, ResourceType, ServiceOperationType, resource_types_of
 from nubes.common.messages import tr
 from nubes.common.settings import Settings
 
@@ -25,6 +25,10 @@ class Catalog:
                 self._add(resource_type)
             for output in service.named_outputs:
                 self._add_output(service, output)
+
+    def all_types(self) -> dict[str, BaseType]:
+        """The services' resource types, and nubes_service_operation, which has no service."""
+        return {**self.resource_types, ServiceOperationType.type_name: ServiceOperationType()}
 
     def find_service(self, name_or_id: str | int) -> Service | None:
         """Finds a service by its id, its name or its resource type."""

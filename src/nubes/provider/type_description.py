@@ -6,7 +6,7 @@ from typing import Any
 
 from nubes.catalog.catalog import Catalog
 from nubes.catalog.names import TYPE_PREFIX
-from nubes.catalog.resource_types import AttributeSpec, BaseType, ChildType, InstanceType, ServiceOperationType
+from nubes.catalog.resource_types import AttributeSpec, BaseType, ChildType, InstanceType
 from nubes.common.messages import MessageError, tr
 from nubes.common.terminal import quoted
 from nubes.engine.plan.deletion_policy import deletion_policy_of
@@ -18,12 +18,12 @@ _FLAGS = ("required", "optional", "computed", "sensitive", "write_only")
 
 def list_types(catalog: Catalog) -> dict[str, str]:
     """The description of each resource type, by name."""
-    return {name: schema_of(resource_type).description for name, resource_type in _types(catalog).items()}
+    return {name: schema_of(resource_type).description for name, resource_type in catalog.all_types().items()}
 
 
 def describe_type(catalog: Catalog, name: str) -> dict[str, Any]:
     """Describes a type, named with or without its prefix. Raises MessageError if there is none."""
-    types, type_name = _types(catalog), TYPE_PREFIX + name.strip().lower().removeprefix(TYPE_PREFIX)
+    types, type_name = catalog.all_types(), TYPE_PREFIX + name.strip().lower().removeprefix(TYPE_PREFIX)
     if type_name not in types:
         nearest = get_close_matches(type_name, types, n=1, cutoff=0)[0]
         raise MessageError(
@@ -38,11 +38,6 @@ def describe_type(catalog: Catalog, name: str) -> dict[str, Any]:
         **_relations(catalog, resource_type),
         "attributes": _attributes(schema.attributes, limits, ()),
     }
-
-
-def _types(catalog: Catalog) -> dict[str, BaseType]:
-    any_operation = ServiceOperationType()
-    return {**catalog.resource_types, any_operation.type_name: any_operation}
 
 
 def _relations(catalog: Catalog, resource_type: BaseType) -> dict[str, Any]:

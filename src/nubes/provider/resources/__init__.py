@@ -2,14 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from nubes.catalog.resource_types import (
-    AnyOperationType,
-    BaseType,
-    InstanceType,
-    ModifierType,
-    ServiceOperationType,
-    SubresourceType,
-)
+from nubes.catalog.resource_types import AnyOperationType, BaseType, InstanceType, ModifierType, SubresourceType
 from nubes.plugin.contract import Resource
 from nubes.provider.preflight import Preflight
 from nubes.provider.resources.instance import InstanceResource
@@ -25,8 +18,7 @@ class Resources(Mapping[str, Resource]):
     def __init__(self, session: Session, preflight: Preflight) -> None:
         self._session = session
         self._preflight = preflight
-        any_operation = ServiceOperationType()
-        self._types: dict[str, BaseType] = {**session.catalog.resource_types, any_operation.type_name: any_operation}
+        self._types = session.catalog.all_types()
         self._made: dict[str, Resource] = {}
 
     def __getitem__(self, type_name: str) -> Resource:

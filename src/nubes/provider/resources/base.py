@@ -334,10 +334,10 @@ class BaseResource(ABC, Generic[_Type]):
         """The resource that this create replaces, and its private state if that was seen."""
         if is_second_plan:
             return await self._claims.replaced(request.private.update_ticket, config), request.private
-        namesake, renamed = (None, []) if self._is_applying else await self._claims.tainted(config)
         if self._is_applying:
             state = self.session.apply_tracker.unfinished(self.identity(config))
             return (Predecessor(state, is_tainted=True, is_namesake=True) if state else None), None
+        namesake, renamed = await self._claims.tainted(config)
         for loaded in renamed:
             await self._warn_on_renamed(request, loaded.state, config)
         if namesake:
