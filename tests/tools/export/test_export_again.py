@@ -224,3 +224,15 @@ def test_a_credential_in_a_url_is_never_written_or_shown(cloud, nubes, terraform
     assert "https://example.com/open.git?ref=main" in text_of(terraform.path)
     terraform.apply(converges=False)
     assert cloud.control.requests(writes_only=True) == []
+
+
+def test_a_state_of_another_account_gets_a_warning(cloud, nubes, terraform):
+    cloud.control.seed("s3", "storage")
+    other_account = {"NUBES_API_TOKEN": cloud.control.add_token("colleague", same_account=False)}
+    nubes("export")
+    terraform.apply(converges=False)
+
+    assert "Check the token and the endpoint" in nubes("export", env=other_account)
+    assert "Warning" not in nubes("export")
+    # A filter that leaves out the state's instances does not make the account another one.
+    assert "Warning" not in nubes("export", "--service", "redis")

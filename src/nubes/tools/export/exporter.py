@@ -17,7 +17,7 @@ from nubes.tools.export.folder import Folder, read_folder
 from nubes.tools.export.links import Links
 from nubes.tools.export.owners import Owners, unidentified_in
 from nubes.tools.state.addresses import address_list
-from nubes.tools.state.reader import StateEntry, has_state, read_state
+from nubes.tools.state.reader import StateEntry, has_state, other_account_warning, read_state
 
 
 @dataclass(frozen=True)
@@ -71,6 +71,8 @@ def prepare(catalog: Catalog, target: Target, account: Account, related: Mapping
     links = Links(catalog, discovery, owners, {**related, **account.instances})
     resources = configure(discovery.found, links, target.folder.variables)
     warnings = [*discovery.left_out, *_folder_warnings(owners, links, resources)]
+    if owners.is_another_account:
+        warnings.append(other_account_warning(target.path))
     return Export(resources, len(discovery.managed), warnings)
 
 

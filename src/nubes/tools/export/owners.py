@@ -86,6 +86,12 @@ class Owners:
         self._add_imports()
         self._add_blocks()
 
+    @property
+    def is_another_account(self) -> bool:
+        """Whether the selected workspace has instances, and the account has none of them."""
+        uids = {entry.instance_uid for entry in self._state if not entry.other_workspace}
+        return bool(uids) and uids.isdisjoint(self._remote_types)
+
     def of(self, type_name: str, uid: str) -> list[Owner]:
         """The resources of this type that stand for the instance, or live on it. The most usable comes first."""
         found = self._owners.get((type_name, uid), [])

@@ -13,7 +13,14 @@ from nubes.catalog.names import TYPE_PREFIX
 from nubes.common.messages import Text, tr
 from nubes.hcl.addresses import address_text
 from nubes.tools.inventory.document import ComparedState, Comparison, Inventory, UsedBy, build_inventory
-from nubes.tools.state.reader import StateEntry, StateError, has_state, read_state, read_state_file
+from nubes.tools.state.reader import (
+    StateEntry,
+    StateError,
+    has_state,
+    other_account_warning,
+    read_state,
+    read_state_file,
+)
 
 # The entries of each state, by its folder or file.
 States: TypeAlias = Mapping[Path, Sequence[StateEntry]]
@@ -76,7 +83,7 @@ def state_warnings(inventory: Inventory) -> list[Text]:
     if not inventory.compared_with:
         return []
     return [
-        tr("No instance of the state {path} is in this account. Check the token and the endpoint.", path=state.path)
+        other_account_warning(state.path)
         if state.missing
         else tr("The state {path} has no Nubes instance. Check that it is the right one.", path=state.path)
         for state in inventory.compared_with.states

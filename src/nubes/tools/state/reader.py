@@ -121,6 +121,11 @@ def entries_of(state: bytes | str, other_workspace: str | None = None) -> list[S
     ]
 
 
+def other_account_warning(path: Path | str) -> Text:
+    """What to say of a state whose instances are all missing from the account."""
+    return tr("No instance of the state {path} is in this account. Check the token and the endpoint.", path=path)
+
+
 def _why_not_a_state(text: str, path: Path) -> Text | None:
     """Recognises the files that are easily taken for a state. Raises msgspec.DecodeError if it is no JSON object."""
     if not text.strip():
