@@ -27,11 +27,16 @@ def export(
         Path, typer.Option("--out", help="The folder to write to.", show_default="the current folder", file_okay=False)
     ] = Path(),
     services: Annotated[
-        list[str] | None, typer.Option("--service", help="Only this service, by name or id. May be repeated.")
+        list[str] | None,
+        typer.Option("--service", metavar="NAME", help="Only this service, by name or id. May be repeated."),
     ] = None,
     names: Annotated[
         list[str] | None,
-        typer.Option("--name", help="Only instances with this name or UUID; * and ? are wildcards. May be repeated."),
+        typer.Option(
+            "--name",
+            metavar="NAME",
+            help="Only instances with this name or UUID; * and ? are wildcards. May be repeated.",
+        ),
     ] = None,
     force: Annotated[bool, typer.Option("--force", help="Has no effect: export never replaces a file.")] = False,
 ) -> None:
