@@ -3,7 +3,7 @@
 import pytest
 from babel.messages.catalog import Catalog
 
-from nubes.common.messages import in_english, number, tr, trn
+from nubes.common.messages import decimal, in_english, number, tr, trn
 from nubes.common.translation import LANGUAGES, in_language, language, translated, translated_plural, unknown_language
 from scripts import translations
 
@@ -122,6 +122,12 @@ def test_russian_plurals():
 def test_thousands_are_set_apart_as_the_language_does_it(name, expected):
     with in_language(name):
         assert [str(number(value)) for value in (999, 1_005_000)] == expected
+
+
+@pytest.mark.parametrize(("name", "expected"), [("en", ["+0.5", "20"]), ("ru", ["+0,5", "20"])])
+def test_a_fraction_has_the_decimal_sign_of_the_language(name, expected):
+    with in_language(name):
+        assert [str(decimal(digits)) for digits in ("+0.5", "20")] == expected
 
 
 def test_a_text_for_the_log_is_english_with_its_arguments():

@@ -43,6 +43,12 @@ def number(value: int) -> Text:
     return tr("{thousands},{units}", thousands=number(value // 1000), units=f"{value % 1000:03}")
 
 
+def decimal(digits: str) -> Text:
+    """A number that was formatted with a point, with the decimal sign of the user's language."""
+    whole, point, fraction = digits.partition(".")
+    return tr("{whole}.{fraction}", whole=whole, fraction=fraction) if point else Text(digits)
+
+
 def catalogue_text(text: str) -> Text:
     """Prose from a catalogue file. That of the shipped files is translated, and a user's own stays as it is."""
     return Text(text.replace("{", "{{").replace("}", "}}"))
