@@ -14,6 +14,8 @@ import trustme
 
 from nubes.emulator.server import serve_in_thread
 from nubes.tools.doctor.connection import check_expiry
+from nubes.tools.doctor.installation import check_installation
+from nubes.tools.install import cli_config
 from nubes.tools.install import mirror as mirrors
 
 pytestmark = pytest.mark.cold_start
@@ -126,6 +128,16 @@ def test_faults_of_the_installation(doctor, cli_env, tmp_path):
         "installation.catalogue": "failed",
     }
     assert "filesystem_mirror" in checks["installation.cli_configuration"]["remedy"]
+
+
+def test_the_zip_needs_no_launcher(monkeypatch):
+    def verdict():
+        return next(check.verdict for check in check_installation() if check.id == "installation.mirror")
+
+    monkeypatch.setattr(cli_config, "mirror_folders", list)
+    assert verdict() == "failed"
+    monkeypatch.setattr("sys.frozen", True, raising=False)
+    assert verdict() == "skipped"
 
 
 def jwt(claims):

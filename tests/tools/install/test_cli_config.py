@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 
@@ -17,7 +18,7 @@ def installation(body):
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path))
-    for name in ("TF_CLI_CONFIG_FILE", "TERRAFORM_CONFIG", "XDG_CONFIG_HOME"):
+    for name in ("TF_CLI_CONFIG_FILE", "TERRAFORM_CONFIG", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_DATA_DIRS"):
         monkeypatch.delenv(name, raising=False)
     return tmp_path
 
@@ -51,6 +52,29 @@ def test_the_variable_replaces_the_usual_files(home, monkeypatch):
     assert ".tofurc" in str(cli_config.obstacles(mirror.default_folder(), ADDRESS)[0])
     monkeypatch.setenv("TF_CLI_CONFIG_FILE", str(home / "absent"))
     assert cli_config.obstacles(mirror.default_folder(), ADDRESS) == []
+
+
+@pytest.mark.parametrize(
+    ("platform", "variables", "folder", "is_searched"),
+    [
+        ("linux", {}, "~/.local/share/terraform/plugins", True),
+        ("linux", {}, "/usr/local/share/terraform/plugins", True),
+        ("linux", {"XDG_DATA_HOME": "/data"}, "/data/terraform/plugins", True),
+        ("linux", {"XDG_DATA_HOME": "/data"}, "~/.local/share/terraform/plugins", False),
+        ("linux", {"XDG_DATA_DIRS": "/one:/two"}, "/two/terraform/plugins", True),
+        ("darwin", {}, "~/Library/Application Support/io.terraform/plugins", True),
+        ("darwin", {}, "~/.local/share/terraform/plugins", False),
+    ],
+)
+def test_each_folder_that_terraform_searches_needs_no_configuration(
+    monkeypatch, platform, variables, folder, is_searched
+):
+    monkeypatch.setattr("sys.platform", platform)
+    for name, value in variables.items():
+        monkeypatch.setenv(name, value)
+    path = Path(folder).expanduser()
+    assert (cli_config.obstacles(path, ADDRESS) == []) is is_searched
+    assert (path.resolve() in cli_config.mirror_folders()) is is_searched
 
 
 def test_installed_reports_what_each_launcher_would_start(home, monkeypatch):

@@ -11,7 +11,7 @@ from pathlib import Path
 from nubes import __version__
 from nubes.common.handshake import MAGIC_COOKIE, PROTOCOL_VERSION
 from nubes.common.json_values import decode_json, lookup
-from nubes.common.messages import Message, Text, bullets, tr
+from nubes.common.messages import Message, Text, bullets, decimal, tr
 from nubes.tools.doctor.check import Check, Verdict
 from nubes.tools.install import cli_config, lock_file, mirror, terraform
 from nubes.tools.install.errors import InstallError
@@ -61,6 +61,9 @@ def _terraform() -> Check:
 
 def _mirror(entries: list[mirror.Installed]) -> Check:
     id_ = "installation.mirror"
+    if not entries and mirror.is_zip():
+        summary = tr("This is the zip, which needs `nubes install` only if `init` does not install the zip itself.")
+        return Check(id_, "skipped", summary)
     if not entries:
         return Check(id_, "failed", tr("No mirror that `init` reads holds the provider."), tr("Run `nubes install`."))
     listed = [_describe(entry) for entry in entries]
@@ -115,7 +118,7 @@ def _plugins(plugins: list[Path]) -> Check:
                 [line] if line else [],
             )
         slowest = max(slowest, time.monotonic() - started)
-    return Check(id_, "ok", tr("The plugin starts in {seconds:.1f} s.", seconds=slowest))
+    return Check(id_, "ok", tr("The plugin starts in {seconds} s.", seconds=decimal(f"{slowest:.1f}")))
 
 
 def _handshake_line(plugin: Path) -> str:

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import sys
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,7 +20,6 @@ _METHOD = re.compile(
     r"\b(filesystem_mirror|network_mirror|oci_mirror|direct|dev_overrides)\"?[\s:=\[]*"
     rf"\{{((?:{_STRING}|[^{{}}\"])*)\}}"
 )
-_LOCAL_FOLDER = Path("terraform.d/plugins")
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ def mirror_folders() -> list[Path]:
         with suppress(FileError):
             methods += _methods(_without_comments(path))
     named = [Path(path) for method in methods if method.type == "filesystem_mirror" for path in method.strings("path")]
-    return list(dict.fromkeys(folder.resolve() for folder in (*named, default_folder(), _LOCAL_FOLDER)))
+    return list(dict.fromkeys(folder.resolve() for folder in (*named, *_implied_folders())))
 
 
 def obstacles(mirror: Path, address: Address) -> list[Message]:
@@ -77,7 +77,7 @@ def obstacles(mirror: Path, address: Address) -> list[Message]:
     explicit = {path: text for path, text in texts.items() if "provider_installation" in text}
     if explicit:
         return [found for path, text in explicit.items() for found in _in_file(path, text, mirror, address)]
-    if mirror.resolve() in (default_folder().resolve(), _LOCAL_FOLDER.resolve()):
+    if mirror.resolve() in [folder.resolve() for folder in _implied_folders()]:
         return []
     return [
         Message(
@@ -92,6 +92,17 @@ def config_text(mirror: Path, address: Address) -> str:
     """Writes a whole CLI configuration: this provider from `mirror`, and all others as usual."""
     direct = f"  direct {{\n    exclude = {_patterns(address)}\n  }}"
     return f"provider_installation {{\n{_mirror_block(mirror, address)}\n{direct}\n}}\n"
+
+
+def _implied_folders() -> list[Path]:
+    """The folders that `init` searches if there is no provider_installation block."""
+    if sys.platform == "darwin":
+        shared = [root / "Library/Application Support/io.terraform/plugins" for root in (Path.home(), Path("/"))]
+    else:
+        own = os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share"
+        others = (os.environ.get("XDG_DATA_DIRS") or "/usr/local/share:/usr/share").split(os.pathsep)
+        shared = [Path(root) / "terraform/plugins" for root in (own, *others)]
+    return [default_folder(), Path("terraform.d/plugins"), *shared]
 
 
 def _in_file(path: Path, text: str, mirror: Path, address: Address) -> list[Message]:

@@ -90,10 +90,15 @@ def launcher_name(address: Address, version: str) -> str:
     return f"terraform-provider-{address.type}_v{version}"
 
 
+def is_zip() -> bool:
+    """Whether this program is the one from the self-contained zip."""
+    return getattr(sys, "frozen", False)
+
+
 def find_plugin() -> Path:
     """Finds the plugin of the installation that is running now."""
     # In the zip, one program is both the plugin and the command.
-    if getattr(sys, "frozen", False):
+    if is_zip():
         return Path(sys.executable)
     folders = [str(Path(sys.argv[0]).resolve().parent), sysconfig.get_path("scripts"), *os.get_exec_path()]
     found = shutil.which(PLUGIN_NAME, path=os.pathsep.join(folders))
