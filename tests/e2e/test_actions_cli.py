@@ -94,9 +94,22 @@ def test_a_triggered_restore_is_announced_and_one_that_fails_is_not_repeated(ter
     result = terraform.run("apply", "-no-color", "-auto-approve", ok=False)
     assert 'data will be lost in "orders"' in result
     assert "no such backup" in result
-    assert "no later apply repeats one that a trigger has started" in result
+    assert "repeats one of before_create or before_update, since its change is still to be made, and no other" in result
     terraform.assert_no_changes()
     assert operations(cloud) == ["rollback"]
+
+
+def test_an_action_that_fails_before_its_change_is_repeated(terraform, cloud):
+    cloud.control.seed("postgres", "db")
+    cloud.control.next_job("fail")
+    trigger = "action_trigger {\n events = [before_create]\n actions = [action.nubes_operation.restart]\n}"
+    terraform.write(
+        action("restart", 'instance = "db"', 'operation = "restart"')
+        + f'resource "terraform_data" "release" {{\n lifecycle {{\n {trigger}\n }}\n}}\n'
+    )
+    assert "The next apply repeats one of before_create" in terraform.apply(ok=False)
+    terraform.apply()
+    assert operations(cloud) == ["restart", "restart"]
 
 
 def test_ctrl_c_ends_at_once_and_tells_the_job(terraform, cloud):

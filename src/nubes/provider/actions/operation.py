@@ -26,8 +26,9 @@ from nubes.values.secret_params import secrets_of_params
 
 _ONLY_IF_IT_FAILS = tr("Run the action again only if this job fails, or you want a second one.")
 _NOT_REPEATED = tr(
-    "Terraform keeps no record of an action, so no later apply repeats one that a trigger has started. To run it "
-    "again, use `terraform apply -invoke=action.nubes_operation.NAME`."
+    "Terraform keeps no record of an action. The next apply repeats one of before_create or before_update, since its "
+    "change is still to be made, and no other. To run it again, use "
+    "`terraform apply -invoke=action.nubes_operation.NAME`."
 )
 
 
