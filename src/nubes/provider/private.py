@@ -32,6 +32,8 @@ class Private(Struct, kw_only=True, omit_defaults=True):
     refs: dict[str, str] = {}
     # Leaves and triggers whose first value is only recorded, since the resource came from outside.
     unrecorded: set[str] = set()
+    # Under secrets_in_state = false: the secret arguments that the cloud showed whole at the last refresh.
+    shown_secrets: set[str] = set()
     # Imported, and not applied since.
     imported: bool = False
     # False for a subresource that its parent did not show, even right after the create.

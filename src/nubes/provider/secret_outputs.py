@@ -34,9 +34,13 @@ class SecretOutputs:
             state = state | {spec.plain: None}
         return self._without_outputs(state | {spec.plain: None for spec in in_use(self._specs, state)})
 
-    def planned(self, config: Object, planned: Object, *, is_new: bool) -> Object:
-        if is_new:
-            planned = planned | {spec.plain: None for spec in self._unread(config)}
+    def planned(self, config: Object, planned: Object, private: Private, *, is_new: bool) -> Object:
+        """The plan without the secret arguments that are left out, unless the state has the only copy of one."""
+        for spec in self._unread(config):
+            if is_new or spec.secret.path in private.shown_secrets:
+                if spec.secret.create_only and not is_new and planned[spec.plain] is not None:
+                    private.unrecorded.add(spec.secret.path)
+                planned = planned | {spec.plain: None}
         return self._without_outputs(planned)
 
     def applied(self, planned: Object | None, state: Object, private: Private) -> Object:

@@ -287,7 +287,8 @@ class BaseResource(ABC, Generic[_Type]):
             planned = await self._plan_create(request, config, is_second_plan=bool(stored.private))
         request.requires_replace = tuple(map(translation.path, request.requires_replace))
         request.diagnostics[:] = map(translation.reworded, request.diagnostics)
-        return self._secret_outputs.planned(written, translation.planned(planned), is_new=prior is None)
+        planned = translation.planned(planned)
+        return self._secret_outputs.planned(written, planned, request.private, is_new=prior is None)
 
     async def _plan_update(self, request: ResourceRequest, config: Object, prior: Object) -> Object:
         loaded = self.session.plan_tracker.take(self.resource_type.type_name, prior, is_import=request.private.imported)

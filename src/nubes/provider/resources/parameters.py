@@ -8,7 +8,7 @@ from nubes.common.messages import Message, tr
 from nubes.engine.apply import references as linking
 from nubes.engine.plan.diff import Changes, only_recorded
 from nubes.engine.plan.display import comparison
-from nubes.engine.plan.drift import drift, observed
+from nubes.engine.plan.drift import drift, observed, readable
 from nubes.engine.plan.input_checks import change_problems, create_problems, redeploy_problems
 from nubes.engine.plan.references import in_use
 from nubes.engine.plan.value_checks import Violation, certain_violations
@@ -61,6 +61,8 @@ class Parameters:
         by_uid = pinned(self.resource_type, written, pins)
         state = with_values(self.resource_type, state, drift(self.resource_type, remote, by_uid))
         request.private.refs = in_use(self.resource_type, from_attributes(self.resource_type, state), pins)
+        shown = {} if self.session.arguments.secrets_in_state else readable(self.resource_type, remote)
+        request.private.shown_secrets = {path for path in shown if self.resource_type.attributes[path].sensitive}
         return state
 
     async def compare(self, request: ResourceRequest, config: Object, prior: Object) -> tuple[Object, Values, Values]:
