@@ -57,3 +57,37 @@ def test_an_unknown_value_deletes_nothing_and_children_follow_a_replaced_parent(
     applied = terraform.apply()
     assert changes(applied) == {"zones_v2.zone": "replace", "zones_v2_record.www": "replace"}
     assert jobs(cloud) == {"zone": ["delete_record", "delete", "create", "create_record"]}
+
+
+@pytest.mark.real_cli
+@pytest.mark.also_opentofu
+def test_an_instance_that_allows_it_follows_the_replaced_instance_that_it_refers_to(terraform, cloud, config):
+    config.instance("zones_v2.zone", zone_name="example.com", allow_replace=True)
+    record(config, "www", zone_uid=Expression("nubes_zones_v2.zone.id"))
+    terraform.apply(converges=False)
+    cloud.control.clear_logs()
+
+    config.set("zones_v2.zone", zone_name="example.org")
+    assert changes(terraform.plan()) == {"zones_v2.zone": "replace", "dnsrecord.www": "update"}
+
+    config.set("dnsrecord.www", allow_replace=True)
+    applied = terraform.apply()
+    assert changes(applied) == {"zones_v2.zone": "replace", "dnsrecord.www": "replace"}
+    assert about(applied.warnings, "www", "will be deleted")
+    assert jobs(cloud) == {"www": ["delete", "create"], "zone": ["delete", "create"]}
+
+    config.set("dnsrecord.www", zone_uid=config.later("zone", Expression("nubes_zones_v2.zone.id")))
+    assert changes(terraform.apply())["dnsrecord.www"] == "update"
+    assert jobs(cloud) == {}
+
+
+def test_a_replacement_that_cannot_be_created_deletes_nothing_though_it_may_adopt(terraform, cloud, config):
+    cloud.control.seed("zones_v2", "zone", {"zoneName": "example.com"})
+    record(config, "www", allow_replace=True, adopt_existing_on_create=True)
+    terraform.apply(converges=False)
+    cloud.control.clear_logs()
+
+    config.set("dnsrecord.www", record_type="AAAA")
+
+    assert "is not valid" in terraform.apply(ok=False).error
+    assert writes(cloud) == []

@@ -121,3 +121,16 @@ def test_an_instance_is_not_destroyed_while_another_resource_has_it(terraform, c
     terraform.run("state", "rm", "nubes_s3bucket.files")
     terraform.apply()
     assert writes(cloud) == []
+
+
+def test_a_tainted_instance_that_destroy_keeps_is_warned_of_its_own_name(terraform, cloud, config):
+    bucket(config, "kept", keep_on_destroy=True)
+    bucket(config, "adopting", keep_on_destroy=True, adopt_existing_on_create=True)
+    terraform.apply(converges=False)
+    for address in terraform.state():
+        terraform.run("taint", address)
+
+    warnings = [each for each in terraform.plan().warnings if "cannot have the same name" in each]
+
+    assert warnings == [about(warnings, "kept", "terraform untaint")]
+    terraform.destroy()

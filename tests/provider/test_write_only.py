@@ -323,3 +323,17 @@ def test_a_bad_value_is_refused_under_its_own_name_and_not_shown(terraform, app)
     (error,) = terraform.validate().errors
     assert "json_env_wo is not valid" in error.summary
     assert FIRST not in str(error)
+
+
+def test_a_replacement_needs_the_required_secret_though_it_may_adopt(terraform):
+    terraform.cloud.seed("k8s_openbao", "vault", subresources={"kv": [{"kvName": "kv"}]})
+    secret = {"k8s_openbao_id": "vault", "kv_name": "kv", "secret_path": "app/db", "adopt_existing_on_create": True}
+    terraform.config[SECRET] = secret | {"secret_data": environment(FIRST)}
+    applied(terraform)
+    terraform.config[SECRET] = secret
+    terraform.cloud.clear_logs()
+
+    run = terraform.apply(replace=[SECRET])
+
+    assert terraform.cloud.jobs() == []
+    assert "secret_data is not set" in str(run)

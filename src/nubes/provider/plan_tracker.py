@@ -142,8 +142,10 @@ class PlanTracker:
         self._updates[ticket] = Update(update.state, None)
         return update.state
 
-    def is_leaving(self, instance_uid: str) -> bool:
+    async def will_leave(self, type_name: str, instance_uid: str) -> bool:
         """Whether this plan has been seen to destroy or replace the instance."""
+        # If Terraform has loaded the instance's resource, its plan is about to come.
+        await self._left_unplanned(type_name)
         leaving = (Intent.DESTROY, Intent.FORGET, Intent.REPLACE)
         return any(claim.intent in leaving for claim in self._claims.get(instance_uid, ()))
 

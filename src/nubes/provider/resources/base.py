@@ -234,6 +234,14 @@ class BaseResource(ABC, Generic[_Type]):
             facts={"instance_uid": self.instance_uid(state)},
         )
 
+    def may_adopt(self, config: Object, predecessor: Predecessor | None) -> bool:
+        """Whether a create may find its object there. After a replacement has deleted the namesake, it cannot."""
+        if config.get("adopt_existing_on_create") in (None, False):
+            return False
+        if predecessor is None or predecessor.is_taken_up or not predecessor.is_namesake:
+            return True
+        return deletion_policy_of(self.resource_type, predecessor.state).action != "delete"
+
     def label(self, resource: Object) -> str:
         """How messages call the resource. A parent is called by its name, where that is known."""
         if isinstance(self.resource_type, ChildType | ServiceOperationType):
@@ -280,9 +288,6 @@ class BaseResource(ABC, Generic[_Type]):
             request.add_warning(translation.only_recorded())
             planned = await self._plan_update(request, config, prior)
         else:
-            for pair in self.write_only:
-                if missing := missing_at_create(pair, written):
-                    request.add_error(missing)
             # A replacement is planned twice. The second time has no prior state, but has its private bytes.
             planned = await self._plan_create(request, config, is_second_plan=bool(stored.private))
         request.requires_replace = tuple(map(translation.path, request.requires_replace))
@@ -312,6 +317,9 @@ class BaseResource(ABC, Generic[_Type]):
     async def _plan_create(self, request: ResourceRequest, config: Object, *, is_second_plan: bool) -> Object:
         predecessor, old_private = await self._predecessor(request, config, is_second_plan=is_second_plan)
         request.private = new_private()
+        for pair in () if self.may_adopt(config, predecessor) else self.write_only:
+            if missing := missing_at_create(pair, config):
+                request.add_error(missing)
         if predecessor and predecessor.is_taken_up:
             request.add_warning(self.taking_up(predecessor.state))
         planned = await self.plan_create(request, self.with_flags(config), predecessor)

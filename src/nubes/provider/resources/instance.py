@@ -120,7 +120,7 @@ class InstanceResource(BaseResource[InstanceType]):
         if predecessor and not is_taken_up and self.resource_type.offers("suspend"):
             request.add_error(instance_plan.NOT_REPLACED)
         may_exist = is_taken_up or config["adopt_existing_on_create"] is not False
-        self.parameters.check_create(request, config, may_exist=may_exist)
+        self.parameters.check_create(request, config, may_exist=is_taken_up or self.may_adopt(config, predecessor))
         self._note_deletion_policy(request, config, None)
         planned = plan_new(self.resource_type, config, with_defaults=not may_exist)
         return planned | self._unknown_outputs | {"id": UNKNOWN, "status": config.get("desired_state") or UNKNOWN}
@@ -129,10 +129,11 @@ class InstanceResource(BaseResource[InstanceType]):
         resource_type = self.resource_type
         self._note_deletion_policy(request, config, prior)
         if is_unfinished(prior):
-            return self._plan_replace(request, config, prior, Changes()) or self._plan_take_up(request, config, prior)
+            return self._plan_replace(request, config, prior, []) or self._plan_take_up(request, config, prior)
         planned, desired, current = await self.parameters.compare(request, config, prior)
         changes, triggered = instance_plan.changes_of(resource_type, request, config, prior, desired, current)
-        if replacement := self._plan_replace(request, config, prior, changes):
+        forcing = changes.immutable + await self._references_that_leave(config, changes, current)
+        if replacement := self._plan_replace(request, config, prior, forcing):
             return replacement
         name = instance_plan.planned_name(resource_type, request, config, prior)
         self.parameters.check_changes(request, config, changes, current)
@@ -151,11 +152,15 @@ class InstanceResource(BaseResource[InstanceType]):
 
     async def warn_on_replace(self, request: ResourceRequest, prior: Object, config: Object) -> None:
         self.warn_on_destroy(request, prior)
-        if (
-            self.identity(prior) == self.identity(config)
-            and deletion_policy_of(self.resource_type, prior).action == "delete"
-        ):
+        if self.identity(prior) != self.identity(config):
+            return
+        policy = deletion_policy_of(self.resource_type, prior)
+        if policy.action == "delete":
             request.add_warning(instance_plan.NAME_MAY_BE_HELD)
+        elif policy.action == "keep" and not (request.requires_replace or config["adopt_existing_on_create"]):
+            # It is tainted. An error would also block its destroy, which works.
+            message = instance_replace.name_stays_taken(self.resource_type, policy)
+            request.add_warning(message.extended(remedies=[tr("To keep it, run `terraform untaint` on it.")]))
 
     async def create(
         self, request: ResourceRequest, planned: Object, written: Object, earlier: Object | None
@@ -241,10 +246,21 @@ class InstanceResource(BaseResource[InstanceType]):
     def _unknown_outputs(self) -> Object:
         return dict.fromkeys(output_names(self.resource_type), UNKNOWN)
 
-    def _plan_replace(self, request: ResourceRequest, config: Object, prior: Object, changes: Changes) -> Object | None:
+    async def _references_that_leave(self, config: Object, changes: Changes, current: Values) -> list[AttributeSpec]:
+        """The unknown create-only references that will differ, since this plan takes their instance away."""
+        specs, tracker = [], self.session.plan_tracker
+        for spec in changes.immutable_unknown if instance_replace.is_allowed(self.resource_type, config) else ():
+            target_type, uid = self.session.instance_type(spec.param.ref), current.get(spec.path)
+            if target_type and isinstance(uid, str) and await tracker.will_leave(target_type.type_name, uid.lower()):
+                specs.append(spec)
+        return specs
+
+    def _plan_replace(
+        self, request: ResourceRequest, config: Object, prior: Object, changed: list[AttributeSpec]
+    ) -> Object | None:
         """The first plan of a replacement, if the change needs one and may have it. Terraform then plans a create."""
         if instance_replace.is_allowed(self.resource_type, config):
-            request.requires_replace = instance_replace.forcing(config, prior, changes)
+            request.requires_replace = instance_replace.forcing(config, prior, changed)
         if not request.requires_replace:
             return None
         instance_replace.check_name_is_freed(self.resource_type, request, config, prior)

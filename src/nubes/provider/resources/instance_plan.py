@@ -43,6 +43,7 @@ NOT_REPLACED = Message(
     remedies=[
         tr("If it is tainted, run `terraform untaint` on it. If you gave -replace, leave that out."),
         tr("If its address was renamed, add a moved block."),
+        tr("If a `removed` block forgets it, apply that block first."),
         tr("For a fresh instance, declare a new resource with another resource_name."),
     ],
 )

@@ -124,10 +124,8 @@ class Parent(AnyParent):
         return parent is not None and status_of(parent) is Status.SUSPENDED
 
     async def _is_leaving(self, prior: Object) -> bool:
-        tracker = self._session.plan_tracker
-        # If Terraform has loaded the parent's resource, its plan is about to come.
-        await tracker.tainted(self._session.catalog.instances[self._resource_type.service.id].type_name)
-        return tracker.is_leaving(self.uid(prior))
+        parent_type = self._session.catalog.instances[self._resource_type.service.id]
+        return await self._session.plan_tracker.will_leave(parent_type.type_name, self.uid(prior))
 
 
 def unknown_until_apply(names: list[str]) -> Message:

@@ -131,7 +131,7 @@ class SubresourceResource(BaseResource[SubresourceType]):
     async def plan_create(self, request: ResourceRequest, config: Object, predecessor: Predecessor | None) -> Object:
         is_taken_up = predecessor is not None and predecessor.is_taken_up
         may_exist = is_taken_up or config["adopt_existing_on_create"] is not False
-        self.parameters.check_create(request, config, may_exist=may_exist)
+        self.parameters.check_create(request, config, may_exist=is_taken_up or self.may_adopt(config, predecessor))
         is_kept = predecessor is not None and deletion_policy_of(self.resource_type, predecessor.state).action == "keep"
         if predecessor and predecessor.is_namesake and is_kept and self.resource_type.key and not is_taken_up:
             request.add_error(says.OWN_PREDECESSOR)

@@ -67,9 +67,9 @@ def misuses(spec: WriteOnlySpec, config: Object) -> Iterator[Message]:
 
 
 def missing_at_create(spec: WriteOnlySpec, config: Object) -> Message | None:
-    """The error for a required secret that is set in neither way. What is imported or adopted needs none."""
+    """The error for a required secret that is set in neither way."""
     is_set = config[spec.plain] is not None or config[spec.version] is not None
-    if is_set or not spec.secret.required or config.get("adopt_existing_on_create"):
+    if is_set or not spec.secret.required:
         return None
     return Message(
         tr("{plain} is not set", plain=spec.plain),
