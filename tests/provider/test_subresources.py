@@ -8,7 +8,7 @@ from nubes.catalog.resource_types import SubresourceType
 from nubes.hcl.writing import Expression
 from scripts.docgen.examples import Examples, render
 from tests.e2e.conformance.rules import CATALOG
-from tests.support.configuration import resource
+from tests.support.configuration import POSTGRES, resource
 from tests.support.outcome import changes, operations_run, saying
 
 
@@ -399,3 +399,11 @@ def test_every_type_lives_under_each_reading_of_the_platform(cloud, terraform, s
     }
     assert left == set()
     assert cloud.control.instance("example-zones-v2").params["records"] == []
+
+
+def test_a_parent_that_this_apply_has_made_is_called_by_name(terraform, cloud, config):
+    config.instance("postgres.db", POSTGRES)
+    config.set("postgres_user.app", postgres_id=Expression("nubes_postgres.db.id"), username="app", role="app_user")
+    cloud.control.next_job("fail", operation="create_user")
+
+    assert 'nubes_postgres_user "app" on "db"' in terraform.apply(ok=False).error.summary

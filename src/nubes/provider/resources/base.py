@@ -219,6 +219,7 @@ class BaseResource(ABC, Generic[_Type]):
         state = self._secret_outputs.applied(planned.state or prior, state, private)
         if request.progress.instance:
             self.instance.note_seen(request, request.progress.instance)
+        self._learn_instance_name(state, private)
         self.instance.save_hidden_values(request, state)
         private.update_ticket, private.successor, private.is_replaced = None, None, False
         return Stored(state, private.encode())
@@ -460,10 +461,13 @@ class BaseResource(ABC, Generic[_Type]):
 
     def _request(self, resource: Object, private: Private, diagnostics: Diagnostics) -> ResourceRequest:
         self._learn_secrets(resource)
+        self._learn_instance_name(resource, private)
+        return ResourceRequest(self.label(resource), private, diagnostics)
+
+    def _learn_instance_name(self, resource: Object, private: Private) -> None:
         name = resource.get("resource_name") or private.parent_name
         if isinstance(name, str) and isinstance(resource.get("id"), str):
             self.session.instance_names[resource["id"].lower().partition(":")[0]] = name
-        return ResourceRequest(self.label(resource), private, diagnostics)
 
     def _learn_secrets(self, resource: Object) -> None:
         redactor = self.session.redactor
