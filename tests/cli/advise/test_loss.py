@@ -1,5 +1,7 @@
 """Loss, downtime and changed addresses, through real plans and the real `nubes advise`."""
 
+import json
+
 import pytest
 
 from tests.cli.advise.support import findings
@@ -116,6 +118,29 @@ def test_each_loss_is_an_error_that_says_what_is_lost(terraform, nubes):
     offline = findings(advise(nubes, "--offline"))
     assert {one["resource"] for one in offline if one["severity"] == "error"} == errors.keys()
     assert advise(nubes, "--accept-loss", "*").code == 0
+
+
+def test_a_type_that_the_catalogue_lacks_is_not_deleted_unseen(terraform, nubes):
+    def review(*options):
+        """As when the plan was made with NUBES_CATALOG_PATH, and the review runs without it."""
+        text = json.dumps(terraform.plan_json(*options)).replace("nubes_s3bucket", "nubes_store")
+        (terraform.path / "plan.json").write_text(text)
+        return advise(nubes, plan="plan.json")
+
+    terraform.write(bucket("files", '"files"') + 'resource "terraform_data" "other" {}\n')
+    created = review()
+    terraform.apply(converges=False)
+
+    assert created.code == 0
+    (note,) = created.json()["notes"]
+    assert "nubes_store" in note
+    assert "NUBES_CATALOG_PATH" in note
+    for option in ("-destroy", "-replace=nubes_s3bucket.files"):
+        deleted = review(option)
+        assert (deleted.code, deleted.stdout) == (2, "")
+        assert "The plan deletes nubes_store.files" in deleted
+        assert "NUBES_CATALOG_PATH" in deleted
+    assert review("-replace=terraform_data.other").code == 0
 
 
 def test_an_app_that_uses_only_a_bucket_is_not_tied_to_a_far_database(terraform, nubes):

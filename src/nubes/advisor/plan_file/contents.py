@@ -1,30 +1,34 @@
 """A plan as the rules want it: this provider's resources, linked to one another."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from nubes.advisor.invocations import ACTION, SERVICE_OPERATION, Invocation
 from nubes.advisor.plan_file.dependencies import BlockOrder
-from nubes.advisor.plan_file.document import ConfiguredResource, PlanDocument, ResourceChange
+from nubes.advisor.plan_file.document import ConfiguredResource, PlanDocument, PlanError, ResourceChange
 from nubes.advisor.plan_file.extent import is_partial, is_refresh_only
 from nubes.advisor.plan_file.graph import Graph, staying
 from nubes.advisor.plan_file.links import Linker
 from nubes.advisor.plan_file.providers import ProviderBlock, provider_blocks
 from nubes.advisor.plan_file.secrets import hidden_paths, marked_values, secrets_of, secrets_of_invocation
-from nubes.advisor.resources import Resource
+from nubes.advisor.resources import Resource, listed
 from nubes.catalog.catalog import Catalog
 from nubes.catalog.model import ValuePath
+from nubes.catalog.names import TYPE_PREFIX
 from nubes.catalog.resource_types import AttributeSpec, ResourceType
 from nubes.common.messages import Text, tr
 from nubes.common.sentinels import UNKNOWN
+from nubes.common.terminal import one_line
 from nubes.hcl.addresses import Address, calls_of, split_address
 from nubes.hcl.configuration import Configuration
 from nubes.hcl.planned_keys import PlannedKeys
 from nubes.hcl.sources import Sources
 from nubes.hcl.variable_files import find_inputs
 from nubes.values.attributes import get_attribute
+
+_SAME_CATALOG = tr("Run the review with the NUBES_CATALOG_PATH and the provider version that made the plan.")
 
 
 class Block(NamedTuple):
@@ -70,7 +74,8 @@ class Plan:
 
 
 def read_plan(document: PlanDocument, catalog: Catalog, sources: Sources | None = None) -> Plan:
-    """Builds the resources of a plan, and links each to those that its expressions refer to."""
+    """Builds the resources of a plan, and links each to those that its expressions refer to. Raises PlanError."""
+    unknown = _of_unknown_types(document, catalog)
     graph, plan = Graph(document, sources), Plan(document=document, provider_blocks=provider_blocks(document))
     plan.variables = {name: variable.value for name, variable in document.variables.items()}
     for change in document.resource_changes:
@@ -98,8 +103,22 @@ def read_plan(document: PlanDocument, catalog: Catalog, sources: Sources | None 
         linker.link(resource)
         resource.order = order.of(resource.address or "")
 
-    plan.notes = list(_notes(document, plan, sources))
+    plan.notes = list(_notes(document, plan, sources, unknown))
     return plan
+
+
+def _of_unknown_types(document: PlanDocument, catalog: Catalog) -> list[ResourceChange]:
+    """Returns this provider's resources that the catalogue lacks. Raises PlanError if one is deleted."""
+    known = {*catalog.resource_types, SERVICE_OPERATION.type_name}
+    managed = (change for change in document.resource_changes if change.mode == "managed")
+    unknown = [change for change in managed if change.type.startswith(TYPE_PREFIX) and change.type not in known]
+    if deleted := [one_line(change.address) for change in unknown if "delete" in change.change.actions]:
+        raise PlanError(
+            tr("The plan deletes {resources}.", resources=listed(deleted)),
+            tr("The catalogue has no such type, so the review cannot tell whether data is lost."),
+            remedies=[_SAME_CATALOG],
+        )
+    return unknown
 
 
 def _add_change(
@@ -190,12 +209,17 @@ def _is_written(spec: AttributeSpec, after: Mapping[str, Any], block: Configured
     return bool(spec.param.default) and after.get("adopt_existing_on_create") is not True
 
 
-def _notes(document: PlanDocument, plan: Plan, sources: Sources | None) -> Iterator[Text]:
+def _notes(
+    document: PlanDocument, plan: Plan, sources: Sources | None, unknown: Sequence[ResourceChange]
+) -> Iterator[Text]:
+    if unknown:
+        types = listed(sorted({one_line(change.type) for change in unknown}))
+        yield tr("The catalogue lacks {types}, so no rule checks that. {remedy}", types=types, remedy=_SAME_CATALOG)
     if document.errored:
         yield tr("The plan ended with an error, so it lacks the resources that Terraform did not get to.")
     elif not plan.complete:
         yield tr("The plan covers only a part of the configuration, as with -target.")
     if is_refresh_only(document, sources):
         yield tr("The plan only refreshes the state, as with -refresh-only. It changes nothing in the cloud.")
-    elif not plan.blocks:
+    elif not plan.blocks and not unknown:
         yield tr("The plan has no resource of this provider.")
