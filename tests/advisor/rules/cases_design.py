@@ -32,6 +32,22 @@ def nextcloud_beside_another_user(world):
     world.add("nubes_postgres_user.a", postgres_id=Ref("nubes_postgres.db"), username="other", role="app_user")
 
 
+@fires("nextcloud-database-unfit", "warning", "connects without SSL", '"cloud"', "ssl_required = false")
+def ssl_turned_on_under_a_nextcloud(world):
+    world.nextcloud()
+    world.applied()
+    world.add("nubes_postgres.db", postgres_configuration={"ssl_required": True})
+
+
+@silent("nextcloud-database-unfit")
+def ssl_turned_on_beside_a_nextcloud(world):
+    world.nextcloud()
+    other = {"resource_name": "other", "access_configuration": access()}
+    world.add("nubes_postgres.other", postgres_configuration={"ssl_required": False}, **other)
+    world.applied()
+    world.add("nubes_postgres.other", postgres_configuration={"ssl_required": True})
+
+
 @fires("app-blocked-by-access-list", "warning", "cannot reach", "it has none")
 def far_database_with_no_external_address(world):
     world.app(json_env=environment(world.seed_postgres(realm=OTHER_REALM)))

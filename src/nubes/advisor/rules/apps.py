@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 from nubes.advisor.findings import NotChecked, Severity
 from nubes.advisor.fixes import Fix
-from nubes.advisor.resources import Resource
+from nubes.advisor.resources import Resource, listed
 from nubes.advisor.rule import NEW, Problem, rule
 from nubes.advisor.rules.exposure import exposed_endpoints
 from nubes.advisor.rules.readers import networks
-from nubes.advisor.rules.services import DATABASES, NEXTCLOUD, S3, VM, instances, realm_path
+from nubes.advisor.rules.services import DATABASES, NEXTCLOUD, POSTGRES, S3, VM, instances, realm_path
+from nubes.advisor.rules.topology import dependants
 from nubes.advisor.snapshot import Setting, Snapshot
 from nubes.catalog.model import ValuePath
 from nubes.catalog.resource_types import InstanceType, ResourceType, SubresourceType
@@ -22,6 +23,7 @@ from nubes.engine.plan.subresource_lookup import items_of
 ENVIRONMENT = ValuePath("jsonEnv")
 _CLOUD_INIT = ValuePath("cloudInit")
 _POSTGRES_OF_NEXTCLOUD = ValuePath("startupConfiguration.psqlUid")
+_SSL = ValuePath("postgresConfiguration.sslRequired")
 _NEXTCLOUD_ITEMS = {"nubes_postgres_user": ValuePath("username"), "nubes_postgres_database": ValuePath("dbName")}
 _GUESS = 60
 _MACHINE_CONFIDENCE = 70
@@ -276,16 +278,21 @@ async def app_blocked_by_access_list(snapshot: Snapshot, resource: Resource) -> 
     "error",
     90,
     tr("Nextcloud's PostgreSQL requires SSL, or has a `nextcloud` already."),
-    on=instances(NEXTCLOUD),
-    change_types=NEW,
+    on=instances(NEXTCLOUD, POSTGRES),
+    change_types=(*NEW, "update"),
+    watches=(_SSL,),
 )
 async def nextcloud_database_unfit(snapshot: Snapshot, resource: Resource) -> AsyncIterator[Problem]:
+    if resource.resource_type.service.id == POSTGRES:
+        if problem := await _ssl_turned_on(snapshot, resource):
+            yield problem
+        return
     if await snapshot.existing_uid(resource):
         return
     postgres = await snapshot.follow(resource, _POSTGRES_OF_NEXTCLOUD)
     if postgres is None:
         return
-    if (ssl := await snapshot.setting(postgres, ValuePath("postgresConfiguration.sslRequired"))).value is True:
+    if (ssl := await snapshot.setting(postgres, _SSL)).value is True:
         yield Problem(
             Message(
                 tr("its PostgreSQL must not require SSL"),
@@ -326,6 +333,29 @@ async def nextcloud_database_unfit(snapshot: Snapshot, resource: Resource) -> As
                 tr("Remove the {type}, or give Nextcloud a PostgreSQL of its own.", type=type_name),
                 chain=(postgres, *planned),
             )
+
+
+async def _ssl_turned_on(snapshot: Snapshot, postgres: Resource) -> Problem | None:
+    """Warns of a change that the platform accepts, and that cuts off a Nextcloud which is there already."""
+    is_turned_on = postgres.prior_values.get(_SSL) is False and postgres.values.get(_SSL) is True
+    if postgres.change_type != "update" or not is_turned_on:
+        return None
+    users, usage = await dependants(snapshot, postgres, NEXTCLOUD)
+    apps = [app for app in users.members.values() if await snapshot.existing_uid(app)]
+    if not apps:
+        usage.require_complete()
+        return None
+    spec = postgres.resource_type.attributes[_SSL]
+    return Problem(
+        Message(
+            tr("SSL becomes required under a Nextcloud"),
+            tr("{apps} uses this database, and connects without SSL.", apps=listed([app.label for app in apps])),
+        ),
+        tr("Keep {attribute} = false.", attribute=spec.name),
+        spec.attribute,
+        tuple(apps),
+        severity="warning",
+    )
 
 
 RULES = (app_realm_differs, app_blocked_by_access_list, nextcloud_database_unfit)
