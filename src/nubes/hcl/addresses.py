@@ -48,6 +48,39 @@ class Address(NamedTuple):
         return address_text([*calls, *map(Step, words), Step(name, self.key)])
 
 
+class Ordering(NamedTuple):
+    """A `depends_on`, in the module where both of its ends can be named. Across modules, an end is a module's call."""
+
+    module: ModulePath
+    holder: Header  # of the block that gets it
+    target: Header
+
+    @classmethod
+    def of(cls, waiter: Address, awaited: Address) -> "Ordering":
+        depth = shared_depth(waiter.module, awaited.module)
+        return cls(waiter.module[:depth], header_at(waiter, depth), header_at(awaited, depth))
+
+    @property
+    def reference(self) -> str:
+        """What to write in the list."""
+        return str(Address((), self.target))
+
+    @property
+    def call(self) -> str | None:
+        """The address of the module's call that gets it. None if the resource's own block does."""
+        return str(Address(self.module, self.holder)) if self.holder[0] == "module" else None
+
+
+def shared_depth(one: ModulePath, other: ModulePath) -> int:
+    pairs = enumerate(zip(one, other, strict=False))
+    return next((depth for depth, (a, b) in pairs if a != b), min(len(one), len(other)))
+
+
+def header_at(address: Address, depth: int) -> Header:
+    """Returns the block that holds a resource, as a module above it sees it."""
+    return ("module", address.module[depth][0]) if depth < len(address.module) else address.header
+
+
 def address_text(steps: Iterable[Step]) -> str:
     """Writes an address as HCL."""
     return ".".join(name if key is None else f"{name}[{literal(key)}]" for name, key in steps)

@@ -257,6 +257,26 @@ def test_the_graph_with_its_files(nubes, bring, recorded):
     assert [one for one in result.json()["findings"] if not one["checked"]] == []
 
 
+def test_the_advised_depends_on_is_one_that_terraform_takes(nubes, bring, recorded):
+    bring(recorded)
+    result = nubes("advise", "plan.json")
+
+    assert f"fix: Add {SNAT}.no_wait to the depends_on of this resource." in result
+    assert "fix: Add module.snat_of_plain_output to the depends_on of module.plain_output." in result
+    assert "edit: depends_on = [module.snat_of_plain_output] in module.plain_output\n" in result.stdout
+
+
+def test_the_advised_depends_on_inside_a_module_has_a_local_name(terraform, nubes):
+    terraform.write(REQUIRED + database("inner", '"app"'), "db/main.tf")
+    terraform.write('module "db" {\n  source = "./db"\n  count = 1\n}\n')
+    terraform.plan("-out=tfplan")
+
+    result = nubes("advise", "tfplan")
+
+    assert "fix: Add nubes_postgres_user.inner to the depends_on of this resource." in result
+    assert "edit: depends_on = [nubes_postgres_user.inner] in module.db[0].nubes_postgres_database.inner (db/" in result
+
+
 def test_without_its_files_nothing_sound_is_blamed(nubes, bring, recorded):
     folder = bring(recorded)
     for file in folder.rglob("*.tf"):

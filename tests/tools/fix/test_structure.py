@@ -81,6 +81,17 @@ def test_no_depends_on_that_terraform_would_refuse(files, waiter, awaited, reaso
     assert reason in order(files, waiter, awaited)
 
 
+def test_no_depends_on_a_module_that_reverses_another_missing_order():
+    files = {"main.tf": db("") + module("a"), "a/a.tf": OTHER + db("", "last")}
+    write(files)
+    first, middle, last = resources = [*map(planned, (f"module.a.{FIRST}", DB, "module.a.nubes_postgres.last"))]
+
+    reasons = run(files, [DependsOnFix(middle, first), DependsOnFix(last, middle)], resources)
+
+    assert f"would also make {DB} wait for module.a.nubes_postgres.last" in reasons
+    assert f"would also make module.a.{FIRST} wait for {DB}" in reasons
+
+
 def move(files, old, new):
     write(files)
     resources = [planned(old, destroyed=True), planned(new)]

@@ -6,6 +6,7 @@ from typing import Final
 from nubes.advisor.findings import confidence_tags
 from nubes.advisor.reports.document import Edit, ModelAdvice, Report, ReportedFinding, Skip, Suggestion
 from nubes.common.messages import Text, tr, trn
+from nubes.hcl.addresses import Address, Ordering
 
 SEVERITY_LABELS: Final = {"error": tr("Error"), "warning": tr("Warning"), "info": tr("Info")}
 MODEL_LABEL: Final = tr("Model")
@@ -65,7 +66,7 @@ def skip_reason(skip: Skip) -> Text:
 def assignment(edit: Edit) -> str:
     """Returns an edit as code."""
     if edit.kind == "depends_on":
-        return f"depends_on = [{edit.value}]"
+        return f"depends_on = [{_ordering(edit).reference}]"
     if edit.kind == "moved":
         return f"moved {{ from = {edit.resource}, to = {edit.value} }}"
     if edit.kind == "rename_key":
@@ -76,6 +77,8 @@ def assignment(edit: Edit) -> str:
 def edit_text(edit: Edit) -> Text:
     if edit.kind == "moved":
         return tr("a moved block from {old} to {new}", old=edit.resource, new=edit.value)
+    if edit.kind == "depends_on" and (call := _ordering(edit).call):
+        return tr("{assignment} in {resource}", assignment=assignment(edit), resource=call)
     if edit.location:
         return tr(
             "{assignment} in {resource} ({location})",
@@ -84,6 +87,10 @@ def edit_text(edit: Edit) -> Text:
             location=edit.location,
         )
     return tr("{assignment} in {resource}", assignment=assignment(edit), resource=edit.resource)
+
+
+def _ordering(edit: Edit) -> Ordering:
+    return Ordering.of(Address.parse(edit.resource), Address.parse(str(edit.value)))
 
 
 def facts(finding: ReportedFinding) -> list[tuple[str, str]]:

@@ -17,6 +17,7 @@ from nubes.catalog.model import ValuePath
 from nubes.catalog.resource_types import ChildType, InstanceType, ModifierType
 from nubes.common.messages import Message, tr
 from nubes.common.sentinels import is_known
+from nubes.hcl.addresses import Address, Ordering
 
 _ALLOCATION, _CLOUD_INIT = ValuePath("vIPConfigure"), ValuePath("cloudInit")
 # For these, other rules tell when `create_after` matters: a VM with no external address needs no allocation.
@@ -75,12 +76,16 @@ def _latest(needed: list[Prerequisite]) -> list[Prerequisite]:
 def _unordered(resource: Resource, needed: Prerequisite) -> Problem:
     other = needed.resource
     fixes: tuple[DependsOnFix, ...] = ()
-    if other.order is resource.order:
+    ordering = Ordering.of(Address.parse(resource.label), Address.parse(other.label))
+    if other.order is resource.order or ordering.holder == ordering.target:
         remedy = tr("One block makes both. Move this resource to a block of its own, with the first in its depends_on.")
     elif other.waits_for(resource):
         remedy = tr("{other} waits for this resource. Turn that dependency around.", other=other.label)
     else:
-        remedy = tr("Add {other} to the depends_on of this resource.", other=other.label)
+        if ordering.call:
+            remedy = tr("Add {other} to the depends_on of {call}.", other=ordering.reference, call=ordering.call)
+        else:
+            remedy = tr("Add {other} to the depends_on of this resource.", other=ordering.reference)
         fixes = (DependsOnFix(resource, other),)
     return Problem(
         Message(

@@ -64,10 +64,11 @@ class Fixer:
         renamed = {(fix.resource, (*fix.attribute[:-1], fix.key)) for fix in keys if fix not in refused}
         values = [fix for fix in fixes if isinstance(fix, Fix) and (fix.resource, fix.attribute) not in renamed]
         draft = set_values(draft, values, refused)
+        orders = [fix for fix in fixes if isinstance(fix, DependsOnFix)]
         for fix in fixes:
             try:
                 if isinstance(fix, DependsOnFix):
-                    draft = add_dependency(draft, fix)
+                    draft = add_dependency(draft, fix, orders)
                 elif isinstance(fix, MovedFix):
                     draft = add_move(draft, fix)
             except NotEditableError as error:

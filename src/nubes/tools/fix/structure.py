@@ -1,11 +1,23 @@
 """Adds `depends_on` and `moved`, each in the module where both of its ends can be named."""
 
+from collections.abc import Sequence
+
 from nubes.advisor.fixes import DependsOnFix, MovedFix
 from nubes.advisor.plan_text import address_of
 from nubes.advisor.resources import Resource
 from nubes.common.messages import tr
 from nubes.hcl import syntax
-from nubes.hcl.addresses import Address, Header, ModulePath, Step, Steps, parse_address
+from nubes.hcl.addresses import (
+    Address,
+    Header,
+    ModulePath,
+    Ordering,
+    Step,
+    Steps,
+    header_at,
+    parse_address,
+    shared_depth,
+)
 from nubes.hcl.dependencies import Vertex, listed, waits_for
 from nubes.hcl.editing import NotEditableError
 from nubes.hcl.sources import Calls, Written
@@ -16,15 +28,13 @@ from nubes.tools.fix.draft import Draft, undeclared
 _MOVED_FILE = "moved.tf"
 
 
-def add_dependency(draft: Draft, fix: DependsOnFix) -> Draft:
-    """Makes one resource wait for another. Across modules, that is said of their calls. Raises NotEditableError."""
-    waiter, awaited = _address(fix.resource), _address(fix.dependency)
-    depth = _shared_depth(waiter.module, awaited.module)
-    calls = _calls(waiter.module[:depth])
-    holder, target = _header_at(waiter, depth), _header_at(awaited, depth)
+def add_dependency(draft: Draft, fix: DependsOnFix, wanted: Sequence[DependsOnFix]) -> Draft:
+    """Makes one resource wait for another, unless that reverses another `wanted` order. Raises NotEditableError."""
+    ordering = Ordering.of(_address(fix.resource), _address(fix.dependency))
+    calls, holder, target = _calls(ordering.module), ordering.holder, ordering.target
     written = _declaration(draft, calls, holder)
     _declaration(draft, calls, target)
-    name = str(Address((), target))
+    name = ordering.reference
     if name in listed(written):
         return draft
     if waits_for(draft.sources, Vertex(calls, target), Vertex(calls, holder)):
@@ -43,6 +53,34 @@ def add_dependency(draft: Draft, fix: DependsOnFix) -> Draft:
                 place=written.place(),
             )
         )
+    edited = _with_dependency(draft, written, name)
+    # Only a whole module orders more than the finding asks for.
+    if "module" in (holder[0], target[0]) and (other := _first_reversed(edited, wanted)):
+        raise NotEditableError(
+            tr(
+                "depends_on = [{name}] at {place} would also make {first} wait for {second}, which must come after it. "
+                "Pass an attribute of the one resource to the other instead.",
+                name=name,
+                place=written.place(),
+                first=other.dependency.label,
+                second=other.resource.label,
+            )
+        )
+    return edited
+
+
+def _first_reversed(draft: Draft, wanted: Sequence[DependsOnFix]) -> DependsOnFix | None:
+    """Returns a fix whose dependency waits for its resource."""
+    by_blocks = {(_vertex(fix.dependency), _vertex(fix.resource)): fix for fix in reversed(wanted)}
+    return next((fix for (a, b), fix in by_blocks.items() if a != b and waits_for(draft.sources, a, b)), None)
+
+
+def _vertex(resource: Resource) -> Vertex:
+    address = _address(resource)
+    return Vertex(_calls(address.module), address.header)
+
+
+def _with_dependency(draft: Draft, written: Written, name: str) -> Draft:
     member = written.attributes.get("depends_on")
     if member is None:
         site = Site(written.file, written.block)
@@ -61,13 +99,13 @@ def add_move(draft: Draft, fix: MovedFix) -> Draft:
         return draft
     if fix.resource.change_type != "destroy":
         raise NotEditableError(tr("Terraform refuses a moved block whose old address is still in the configuration."))
-    depth = _shared_depth(source.module, target.module)
+    depth = shared_depth(source.module, target.module)
     while depth and not _is_own_module(draft, target.module[:depth]):
         depth -= 1
     ends = {"from": source, "to": target}
     body = {end: Expression(str(address._replace(module=address.module[depth:]))) for end, address in ends.items()}
     text = document([Block("moved", body=[body])])
-    below = _declaration(draft, _calls(target.module[:depth]), _header_at(target, depth))
+    below = _declaration(draft, _calls(target.module[:depth]), header_at(target, depth))
     if not below.is_json:
         return draft.edited([(Site(below.file, below.block), lambda editor: [editor.follow(text)])])
     file = below.file.with_name(_MOVED_FILE)
@@ -130,16 +168,6 @@ def _address(resource: Resource) -> Address:
     if address := address_of(resource):
         return address
     raise undeclared()
-
-
-def _shared_depth(one: ModulePath, other: ModulePath) -> int:
-    pairs = enumerate(zip(one, other, strict=False))
-    return next((depth for depth, (a, b) in pairs if a != b), min(len(one), len(other)))
-
-
-def _header_at(address: Address, depth: int) -> Header:
-    """Returns the block that holds a resource, as a module above it sees it."""
-    return ("module", address.module[depth][0]) if depth < len(address.module) else address.header
 
 
 def _calls(module: ModulePath) -> Calls:
