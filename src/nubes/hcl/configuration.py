@@ -23,6 +23,7 @@ from nubes.hcl.variable_files import Inputs, written_value
 
 _CONSUMERS = ("resource", "data", "ephemeral", "action", "provider", "import")
 _META = frozenset({"count", "for_each", "depends_on", "provider", "providers", "lifecycle", "//"})
+_GUARDS = ("validation", "precondition", "postcondition")
 _MOST_INSTANCES = 10_000
 _STEPS_FOR_EACH_PLANNED, _STEPS_OF_A_MODULE = 300, 20
 
@@ -106,8 +107,8 @@ class Configuration:
         return {address: data for module in self._root.tree() for address, data in module.effects()}
 
     def faults(self) -> set[Hashable]:
-        """Returns what would make Terraform refuse the configuration: missing attributes and failed validations."""
-        failed = {address for module in self._root.tree() for address in module.failed_validations()}
+        """Returns what would make Terraform refuse the configuration: missing attributes and failed conditions."""
+        failed = {condition for module in self._root.tree() for condition in module.failed_conditions()}
         for module in self._root.tree():
             module.outputs()
         _ = self.effects
@@ -179,15 +180,17 @@ class _Module:
                 if header in self._repeats:
                     yield Address(self.path, header), {"for_each": plain(self._repeats[header])}
 
-    def failed_validations(self) -> Iterator[Address]:
+    def failed_conditions(self) -> Iterator[tuple[Address, int]]:
+        """Yields each block that has a false condition, with that condition's position."""
         for header, blocks in self.blocks.items():
             if header[0] == "variable" and len(header) == 2:
                 self._variable(header[1])
                 self._converted(header[1], self._argument(header, "default") or Value(None))
-                for position, (_, rule) in enumerate(syntax.blocks(blocks[0].block)):
-                    condition = syntax.members(rule).get("condition")
-                    if condition and to_bool(self.evaluator(blocks[0]).value(condition.value)).data is False:
-                        yield Address(self.path, header, position)
+            if header[0] in ("variable", "output", "resource", "data", "ephemeral"):
+                for position, condition in enumerate(_conditions(blocks[0].block)):
+                    for block in self.instances(header).values():
+                        if block.is_false(condition):
+                            yield block.address, position
 
     def output(self, name: str) -> Value:
         return self.once(("output", name), lambda: self._argument(("output", name), "value") or gap(name))
@@ -363,6 +366,9 @@ class _Block(Instance):
         written, member = self._written[name]
         return self._module.once((self.address, name), lambda: self._value(written, member.value))
 
+    def is_false(self, condition: Node) -> bool:
+        return to_bool(self._value(self._blocks[0], condition)).data is False
+
     def repetition(self) -> dict[str, Any]:
         return {"for_each": plain(each)} if (each := self.argument("for_each")) else {}
 
@@ -408,6 +414,14 @@ class _Block(Instance):
 
     def _value(self, written: Written, node: Node) -> Value:
         return self._module.evaluator(written, self._names).value(node)
+
+
+def _conditions(block: Node) -> Iterator[Node]:
+    for header, nested in syntax.blocks(block):
+        if header == ("lifecycle",):
+            yield from _conditions(nested)
+        elif header[0] in _GUARDS and (condition := syntax.members(nested).get("condition")):
+            yield condition.value
 
 
 def _config(action: Written) -> Iterator[tuple[str, syntax.Member]]:

@@ -242,6 +242,14 @@ SHARED = "locals { a = 10 }\n" + disk("local.a")
             DB,
             "would break a variable's validation",
         ),
+        *(
+            ('variable "d" {\n  default = 10\n}\n' + disk("var.d") + guard, TEN, DB, "another expression that reads")
+            for guard in (
+                'output "o" {\n  value = 1\n  precondition { condition = var.d <= 20 }\n}\n',
+                'resource "a_b" "c" {\n  count = 1\n  lifecycle {\n'
+                "    precondition { condition = var.d + count.index <= 20 }\n  }\n}\n",
+            )
+        ),
         ({"main.tf": module("a") + module("b"), "m/m.tf": disk(10)}, {}, f"module.a.{DB}", f"of module.b.{DB}"),
         ({"main.tf": module("a", "", "../m"), "../m/m.tf": disk(10)}, {}, f"module.a.{DB}", "other configurations"),
         (
