@@ -1,6 +1,7 @@
 """Loss, downtime and changed addresses, through real plans and the real `nubes advise`."""
 
 import json
+import os
 
 import pytest
 
@@ -141,6 +142,31 @@ def test_a_type_that_the_catalogue_lacks_is_not_deleted_unseen(terraform, nubes)
         assert "The plan deletes nubes_store.files" in deleted
         assert "NUBES_CATALOG_PATH" in deleted
     assert review("-replace=terraform_data.other").code == 0
+
+
+ENCRYPTION = """
+terraform {
+  encryption {
+    key_provider "pbkdf2" "key" { passphrase = "a passphrase for this test" }
+    method "aes_gcm" "main" { keys = key_provider.pbkdf2.key }
+    plan { method = method.aes_gcm.main }
+  }
+}
+"""
+
+
+@pytest.mark.on("opentofu")
+def test_a_loss_is_found_in_an_encrypted_plan(terraform, nubes, cli_env):
+    cli_env["PATH"] += f"{os.pathsep}{terraform.binary.parent}"
+    terraform.write(ENCRYPTION + bucket("files", '"files"'))
+    terraform.apply(converges=False)
+    terraform.plan("-destroy", "-out=tfplan")
+    assert b'"encrypted_data"' in (terraform.path / "tfplan").read_bytes()
+
+    result = advise(nubes)
+
+    assert result.code == 1, result
+    assert [one["resource"] for one in findings(result, "data-deleted")] == ["nubes_s3bucket.files"]
 
 
 def test_an_app_that_uses_only_a_bucket_is_not_tied_to_a_far_database(terraform, nubes):

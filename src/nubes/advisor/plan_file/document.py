@@ -11,8 +11,8 @@ from nubes.common.messages import MessageError, Text, tr
 from nubes.common.sentinels import UNKNOWN
 
 HOW_TO_MAKE = tr("Run `terraform plan -out=tfplan`, and give tfplan or the output of `terraform show -json tfplan`.")
-# A saved plan is a zip archive.
-SAVED_PLAN_START = b"PK\x03\x04"
+# A saved plan is a zip archive. OpenTofu's encrypted one is JSON with one of these keys first.
+SAVED_PLAN_STARTS = (b"PK\x03\x04", b'{"meta"', b'{"encrypted_data"')
 
 
 class PlanError(MessageError):
@@ -142,7 +142,7 @@ class PlanDocument(Struct, frozen=True):
 
 def decode_plan(content: bytes, name: Text | str) -> PlanDocument:
     """Parses the JSON of a plan. `name` is what messages call the file. Raises PlanError."""
-    if content.startswith(SAVED_PLAN_START):
+    if content.startswith(SAVED_PLAN_STARTS):
         raise PlanError(
             tr("{name} is a saved plan, which Terraform cannot read from a pipe. Give the name of its file.", name=name)
         )

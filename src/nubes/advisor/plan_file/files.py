@@ -10,7 +10,7 @@ import zipfile
 from contextlib import suppress
 from pathlib import Path
 
-from nubes.advisor.plan_file.document import HOW_TO_MAKE, SAVED_PLAN_START, PlanDocument, PlanError, decode_plan
+from nubes.advisor.plan_file.document import HOW_TO_MAKE, SAVED_PLAN_STARTS, PlanDocument, PlanError, decode_plan
 from nubes.common.files import LimitError, UnreadableError, check_size, read_bytes, read_stream
 from nubes.common.limits import PLAN
 from nubes.common.messages import tr
@@ -25,7 +25,7 @@ def load_plan(file: Path, folder: Path) -> PlanDocument:
             name = tr("Standard input")
             return decode_plan(read_stream(sys.stdin.buffer, name, PLAN), name)
         content = read_bytes(file, PLAN)
-        if content.startswith(SAVED_PLAN_START) and file.is_file():
+        if content.startswith(SAVED_PLAN_STARTS) and file.is_file():
             _check_unpacked_size(content, file)
             # Terraform and OpenTofu each refuse the other's plans, so both are tried.
             programs = [Path(found) for found in map(shutil.which, ("terraform", "tofu")) if found]

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import msgspec
 
-from nubes.advisor.plan_file.document import SAVED_PLAN_START
+from nubes.advisor.plan_file.document import SAVED_PLAN_STARTS
 from nubes.common.messages import MessageError, tr
 from nubes.hcl import syntax
 from nubes.hcl.sources import Sources
@@ -18,8 +18,6 @@ from nubes.tools.plan.arguments import Arguments
 from nubes.tools.plan.diagnostics import Diagnostic
 from nubes.tools.state.reader import programs_for
 
-# OpenTofu's encrypted plan is JSON with one of these keys first.
-_PLAN_STARTS = (SAVED_PLAN_START, b'{"meta"', b'{"encrypted_data"')
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
 
 
@@ -52,7 +50,7 @@ def discard_plan(file: Path) -> None:
     try:
         if file.is_file():
             with file.open("rb") as content:
-                is_plan = content.read(32).startswith(_PLAN_STARTS)
+                is_plan = content.read(32).startswith(SAVED_PLAN_STARTS)
             if is_plan:
                 file.unlink()
     except OSError as error:
