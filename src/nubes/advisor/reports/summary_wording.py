@@ -5,7 +5,7 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 from typing import Final
 
 from nubes.advisor.reports.summary import Action, Change, Cost, Headroom, Summary, Unit, Unknown
-from nubes.common.messages import Text, tr, trn
+from nubes.common.messages import Text, decimal, tr, trn
 
 # In the order in which they are shown.
 _HEADINGS: Final[dict[Action, Text]] = {
@@ -68,9 +68,9 @@ def totals(summary: Summary) -> Iterator[Text]:
 
 
 def _amounts(summary: Summary) -> Iterator[Text]:
-    def change(unit: Unit) -> str:
+    def change(unit: Unit) -> Text:
         amount = summary.amounts.get(unit, 0)
-        return f"{amount:+.3f}".rstrip("0").rstrip(".") if amount else "0"
+        return decimal(f"{amount:+.3f}".rstrip("0").rstrip(".") if amount else "0")
 
     groups: list[tuple[Text, Unit, Unit, Unit]] = [
         (tr("vDC quotas"), "vdc_cpu", "vdc_memory_gb", "vdc_disk_gb"),
@@ -116,7 +116,7 @@ def _cost(cost: Cost) -> Iterator[Text]:
     def money(amount: Decimal, sign: str = "") -> str:
         # The precision is raised, since the default would refuse to round a very large sum.
         rounded = amount.quantize(_CENT, ROUND_HALF_UP, Context(prec=100))
-        return f"{format(rounded, f'{sign}f') if rounded else '0.00'} {cost.currency}"
+        return f"{decimal(format(rounded, f'{sign}f') if rounded else '0.00')} {cost.currency}"
 
     if cost.unpriced:
         yield tr("Monthly cost, without what is unpriced: {change}", change=money(cost.change, "+"))
