@@ -5,6 +5,7 @@ import pytest
 from nubes.catalog.catalog import Catalog, load_catalog
 from nubes.catalog.loading.loader import read_sources
 from nubes.catalog.loading.paths import shipped_files
+from nubes.engine.plan.deletion_policy import holds_data
 
 CACHE = """
 service: {id: 900, name: cache, title: Кэш}
@@ -103,6 +104,8 @@ def test_a_new_service_applies_after_a_sync(nubes, terraform, cloud, serve, out)
     assert (specs["domain"].param.default, specs["domain"].param.random_default) == (None, "cache-")
     assert (specs["s3Uid"].param.ref, specs["s3Uid"].param.label) == (12, 'Хранилище "S3"')
     assert "37 the same" in nubes("catalog", "sync")
+    # The platform does not say what holds data, and a loss must not pass the review.
+    assert all(holds_data(load_catalog([out]).resource_types[name]) for name in ("nubes_cache", "nubes_cache_key"))
 
     terraform.env["NUBES_CATALOG_PATH"] = str(out)
     terraform.write("""

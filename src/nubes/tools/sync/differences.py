@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from nubes.catalog.lint.warnings import looks_secret
 from nubes.catalog.loading.checks import is_attribute_name
-from nubes.catalog.model import Code, Operation, Param, ParamType, Service, ServiceInfo
+from nubes.catalog.model import Code, Operation, Param, ParamType, Service, ServiceInfo, SubresourceInfo
 from nubes.catalog.names import attribute_name
 from nubes.common.messages import Text, tr
 from nubes.tools.sync.reported import ReportedOperation, ReportedParam, ReportedService
@@ -39,10 +39,11 @@ class Comparison:
 def compare(reported: ReportedService, facts: Service | None, corrected: Service | None) -> Comparison:
     """Lists the changes and applies them to the facts. What the platform does not report is kept.
 
-    `facts` and `corrected` are None for a new service.
+    `facts` and `corrected` are None for a new service. The platform does not say what holds data, so all that is new is
+    taken to.
     """
     if facts is None or corrected is None:
-        info = ServiceInfo(id=reported.id, name=_service_name(reported), title=reported.name or "")
+        info = ServiceInfo(id=reported.id, name=_service_name(reported), title=reported.name or "", holds_data=True)
         facts = corrected = Service(service=info, operations=())
     changes: list[Change] = []
     operations = {operation.name: operation for operation in facts.platform_operations}
@@ -54,7 +55,10 @@ def compare(reported: ReportedService, facts: Service | None, corrected: Service
     for remote in reported.operations:
         operations[remote.name] = _merge_operation(remote, operations.get(remote.name), corrected, names, changes)
     modifiers = [operation for operation in facts.operations if operation.kind == "modifier"]
-    return Comparison(replace(facts, operations=(*operations.values(), *modifiers)), changes)
+    known = {operation.subresource for operation in corrected.operations}
+    added = {each.subresource for each in operations.values() if each.subresource and each.subresource not in known}
+    subresources = dict.fromkeys(sorted(added), SubresourceInfo(holds_data=True)) | facts.subresources
+    return Comparison(replace(facts, operations=(*operations.values(), *modifiers), subresources=subresources), changes)
 
 
 def _service_name(reported: ReportedService) -> str:
