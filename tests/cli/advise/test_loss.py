@@ -86,6 +86,20 @@ def advise(nubes, *args, plan="tfplan"):
     return nubes("advise", plan, "--format", "json", "--fail-on", "error", *args, ok=None)
 
 
+def test_a_removed_operation_is_ours_and_deletes_nothing(terraform, nubes):
+    terraform.write(postgres("main") + operation("sync", "reconcile"))
+    terraform.apply(converges=False)
+    terraform.write(postgres("main"))
+    terraform.plan("-out=tfplan")
+
+    summary = advise(nubes).json()["summary"]
+
+    assert [(one["action"], one["resource"]) for one in summary["changes"]] == [
+        ("left", "nubes_service_operation.sync")
+    ]
+    assert summary["other_changes"] == []
+
+
 def test_each_loss_is_an_error_that_says_what_is_lost(terraform, nubes):
     staying = postgres("main") + user("main") + bucket("redone", '"redone"') + app("HOST = nubes_postgres.main.host")
     leaving = bucket("files", '"files"') + bucket("kept", '"kept"', "keep_on_destroy = true") + bucket("gone", '"gone"')

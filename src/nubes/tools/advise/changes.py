@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 
 from nubes.advisor.findings import NotChecked
+from nubes.advisor.invocations import SERVICE_OPERATION
 from nubes.advisor.plan_file.contents import Plan
+from nubes.advisor.plan_file.document import ResourceChange
 from nubes.advisor.reports.summary import Action, Change
 from nubes.advisor.resources import Resource
 from nubes.advisor.rules.renames import moves_of
@@ -88,24 +90,37 @@ def plan_changes(plan: Plan) -> Iterator[Change]:
         yield Change(action="left", resource=resource.label)
     for invocation in plan.invocations:
         yield Change(action="run", resource=invocation.label, detail=one_line(invocation.operation or ""))
+    for change in _unreviewed(plan):
+        if change.type == SERVICE_OPERATION.type_name:
+            # Its destroy only takes it out of the state.
+            for one in _as_terraform_shows(change):
+                yield Change(action="left", resource=one.resource) if one.action == "deleted" else one
 
 
 def other_changes(plan: Plan) -> Iterator[Change]:
     """Yields the changes of all that the review does not cover, so that the summary hides nothing."""
+    for change in _unreviewed(plan):
+        if change.type != SERVICE_OPERATION.type_name:
+            yield from _as_terraform_shows(change)
     reviewed = {resource.address for resource in plan.blocks}
-    for change in plan.document.resource_changes:
-        if change.mode != "managed" or change.address in reviewed:
-            continue
-        address, actions = one_line(change.address), frozenset(change.change.actions)
-        if change.change.importing is not None:
-            yield Change(action="imported", resource=address)
-        if change.previous_address not in (None, change.address):
-            yield Change(action="moved", resource=address)
-        if actions != {"no-op"}:
-            yield Change(action=_OTHER_ACTIONS.get(actions, "changed"), resource=address)
     for invocation in plan.document.action_invocations:
         if invocation.address not in reviewed:
             yield Change(action="run", resource=one_line(invocation.address))
+
+
+def _unreviewed(plan: Plan) -> list[ResourceChange]:
+    reviewed = {resource.address for resource in plan.blocks}
+    return [one for one in plan.document.resource_changes if one.mode == "managed" and one.address not in reviewed]
+
+
+def _as_terraform_shows(change: ResourceChange) -> Iterator[Change]:
+    address, actions = one_line(change.address), frozenset(change.change.actions)
+    if change.change.importing is not None:
+        yield Change(action="imported", resource=address)
+    if change.previous_address not in (None, change.address):
+        yield Change(action="moved", resource=address)
+    if actions != {"no-op"}:
+        yield Change(action=_OTHER_ACTIONS.get(actions, "changed"), resource=address)
 
 
 async def _creation(snapshot: Snapshot, resource: Resource) -> tuple[Action, Text | str]:
