@@ -60,6 +60,18 @@ def test_the_saved_plan_applies_and_a_loss_stops_the_chain_until_it_is_accepted(
     assert f"{binary.name} -chdir=work apply gone" in result
 
 
+def test_options_for_every_command_do_not_reach_those_that_only_read(terraform, nubes):
+    terraform.write(BUCKET)
+    terraform.apply(converges=False)
+    terraform.write(BUCKET + BUCKET.replace("assets", "more"))
+    # `show`, `state pull` and `version` refuse this one.
+    env = {"TF_CLI_ARGS": "-input=false"}
+
+    assert "Created (1) nubes_s3bucket.more" in nubes("plan", env=env)
+    assert "my-org" in nubes("inventory", "--unmanaged", env=env)
+    assert "does not report its version" not in nubes("doctor", env=env, ok=None)
+
+
 def test_no_failure_leaves_a_plan_to_apply(terraform, nubes):
     def fails(code, words, *args, **options):
         (terraform.path / "tfplan").write_bytes(b"PK\x03\x04 the plan of an earlier run")

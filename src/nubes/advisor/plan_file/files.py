@@ -1,7 +1,6 @@
 """Gets a plan's JSON from a file, from standard input, or from Terraform where the file is a saved plan."""
 
 import io
-import os
 import shutil
 import subprocess
 import sys
@@ -14,6 +13,7 @@ from nubes.advisor.plan_file.document import HOW_TO_MAKE, SAVED_PLAN_STARTS, Pla
 from nubes.common.files import LimitError, UnreadableError, check_size, read_bytes, read_stream
 from nubes.common.limits import PLAN
 from nubes.common.messages import tr
+from nubes.common.terraform_environment import reading_environment
 
 STDIN = Path("-")
 
@@ -77,7 +77,7 @@ def _show_as_json(file: Path, folder: Path, programs: list[Path]) -> bytes:
 def _run_show(program: Path, file: Path, folder: Path) -> subprocess.CompletedProcess[bytes]:
     """Runs `show -json`, and stops it if the output passes the limit for a plan."""
     command = [str(program.absolute()), "show", "-json", "-no-color", str(file.absolute())]
-    environment = os.environ | {"CHECKPOINT_DISABLE": "1"}
+    environment = reading_environment()
     with (
         tempfile.TemporaryFile() as errors,
         subprocess.Popen(

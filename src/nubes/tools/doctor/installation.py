@@ -12,6 +12,7 @@ from nubes import __version__
 from nubes.common.handshake import MAGIC_COOKIE, PROTOCOL_VERSION
 from nubes.common.json_values import decode_json, lookup
 from nubes.common.messages import Message, Text, bullets, decimal, tr
+from nubes.common.terraform_environment import reading_environment
 from nubes.tools.doctor.check import Check, Verdict
 from nubes.tools.install import cli_config, lock_file, mirror, terraform
 from nubes.tools.install.errors import InstallError
@@ -35,8 +36,7 @@ def _terraform() -> Check:
     if program is None:
         return Check(id_, "warning", tr("Neither terraform nor tofu is on PATH."), tr("Install Terraform or OpenTofu."))
     try:
-        # Terraform would otherwise ask HashiCorp for its newest version.
-        env = os.environ | {"CHECKPOINT_DISABLE": "1"}
+        env = reading_environment()
         result = subprocess.run(
             [program, "version", "-json"], capture_output=True, env=env, timeout=_TIMEOUT_SECONDS, check=True
         )

@@ -12,6 +12,7 @@ import msgspec
 from nubes.common import limits
 from nubes.common.files import read_text
 from nubes.common.messages import MessageError, Text, tr
+from nubes.common.terraform_environment import reading_environment
 from nubes.hcl.addresses import Step, parse_address
 from nubes.tools.state.addresses import Address
 
@@ -175,7 +176,7 @@ def _other_workspaces(program: Path, folder: Path) -> list[str]:
 
 
 def _run(program: Path, folder: Path, *arguments: str, workspace: str | None = None) -> bytes:
-    environment = os.environ | {"CHECKPOINT_DISABLE": "1"} | ({"TF_WORKSPACE": workspace} if workspace else {})
+    environment = reading_environment() | ({"TF_WORKSPACE": workspace} if workspace else {})
     try:
         done = subprocess.run(
             [program, *arguments, "-no-color"],
