@@ -180,7 +180,11 @@ def _planned_values(evidence, found):
             param = change.resource_type.attributes[path].param
             if param.ref and value is not UNKNOWN:
                 value = next((each.uid for each in evidence.instances.values() if each.name == value), value)
-            planned.setdefault(path, []).append(_Merged.of(change, path, value) if param.list_key else value)
+            if param.list_key:
+                value = _Merged.of(change, path, value)
+            elif param.is_free_map:
+                value = _Edited.of(change, path, value)
+            planned.setdefault(path, []).append(value)
     return planned
 
 
@@ -217,6 +221,26 @@ class _Merged(NamedTuple):
         return by_key(now) in (by_key(was, self.entries), by_key(was, self.released, self.entries))
 
 
+class _Edited(NamedTuple):
+    """An update of a free map. A key that the plan does not add, change or remove keeps what the cloud has."""
+
+    before: dict
+    after: dict
+
+    @classmethod
+    def of(cls, change, path, value):
+        spec = change.resource_type.attributes[path]
+        before, is_write_only = dig(change.before, spec.attribute), change.after.get(f"{spec.name}_wo_version")
+        if value is UNKNOWN or change.creates or before is None or is_write_only:
+            return value
+        return cls(json.loads(before), json.loads(value))
+
+    def fits(self, was, now):
+        kept = {key: value for key, value in (was or {}).items() if key in self.after or key not in self.before}
+        changed = {key: value for key, value in self.after.items() if self.before.get(key) != value}
+        return _plain(kept | changed) == _plain(now)
+
+
 def _plain(value):
     """Scalars as text, and one spelling for all that is empty."""
     if isinstance(value, dict):
@@ -230,7 +254,7 @@ def _fits(param, planned, was, now):
     """Whether the cloud's value is the planned one, once defaults and the platform's own entries are added."""
     if planned is UNKNOWN:
         return True
-    if isinstance(planned, _Merged):
+    if isinstance(planned, _Merged | _Edited):
         return planned.fits(was, now)
     if param.is_json:
         planned = json.loads(planned)

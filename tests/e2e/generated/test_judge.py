@@ -9,7 +9,7 @@ from tests.e2e.generated.evidence import UNKNOWN, Entry, Evidence
 from tests.e2e.generated.judge import RULES, judge
 from tests.support import Diagnostic
 
-CACHE, SERVER, EDGE, ZONE, MACHINE, APP = (f"00000000-0000-4000-8000-00000000000{n}" for n in range(1, 7))
+CACHE, SERVER, EDGE, ZONE, MACHINE, APP, SITE = (f"00000000-0000-4000-8000-00000000000{n}" for n in range(1, 8))
 SPF = {"recordName": "spf", "recordType": "TXT", "recordInput": "text", "recordTTL": 60}
 STATE = {
     "nubes_redis.cache": {
@@ -29,6 +29,7 @@ STATE = {
     "nubes_zones_v2.zone": {"id": ZONE, "resource_name": "zone", "status": "running", "records": "[]"},
     "nubes_vc_vm_v3.web": {"id": MACHINE, "resource_name": "web", "status": "running", "git_revision": "1"},
     "nubes_nodejs.app": {"id": APP, "resource_name": "app", "status": "running", "json_env_wo_version": 1},
+    "nubes_nodejs.site": {"id": SITE, "resource_name": "site", "status": "running", "json_env": '{"PEER": "old"}'},
     "nubes_service_operation.restart": {
         "id": f"{SERVER}:restart:1",
         "instance_uid": SERVER,
@@ -53,6 +54,8 @@ class Trial:
         cloud.seed("zones_v2", "zone", {"records": [SPF]}, uid=ZONE)
         cloud.seed("vc_vm_v3", "web", uid=MACHINE)
         cloud.seed("nodejs", "app", {"jsonEnv": {"MODE": "old"}}, uid=APP)
+        # MODE has been added since the plan.
+        cloud.seed("nodejs", "site", {"jsonEnv": {"PEER": "old", "MODE": "live"}}, uid=SITE)
         self.account = cloud.instances(deleted=True)
         self.state = copy.deepcopy(STATE)
         self.changes, self.warnings, self.apply_warnings, self.errors = {}, [], [], []
@@ -129,6 +132,18 @@ def _replace_database(trial, reason="replace_because_cannot_update", **values):
 def planned_change(trial):
     _more_cpu(trial)
     trial.job(CACHE, clusterConfiguration={"cpu": 1000})
+
+
+@breaks()
+def key_added_since_the_plan_kept(trial):
+    trial.plan("nubes_nodejs.site", "update", json_env='{"PEER": "new"}')
+    trial.job(SITE, jsonEnv={"PEER": "new", "MODE": "live"})
+
+
+@breaks("unplanned_value", "change_not_made")
+def key_added_since_the_plan_overwritten(trial):
+    trial.plan("nubes_nodejs.site", "update", json_env='{"PEER": "new"}')
+    trial.job(SITE, jsonEnv={"PEER": "new", "MODE": "other"})
 
 
 @breaks()
