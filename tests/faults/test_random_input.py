@@ -79,6 +79,7 @@ def test_any_vault_reply_is_text(name, body):
 
 
 @given(text | st.from_regex(r"[0-9]{1,400}|Mon, [0-9]{2} Jan [0-9]{1,6} [0-9:]{8} (GMT|[+-][0-9]{4})", fullmatch=True))
+@example("0\x1f")
 def test_any_retry_after_is_a_wait(header):
     assert retry_after(header) >= 0
 

@@ -2,7 +2,7 @@
 
 import json
 
-from hypothesis import assume, given
+from hypothesis import assume, example, given
 from hypothesis import strategies as st
 
 from nubes.catalog.catalog import load_catalog
@@ -72,6 +72,7 @@ def test_an_echo_in_another_spelling_is_no_drift(example):
 
 
 @given(leaves_with_values)
+@example((next(leaf for leaf in LEAVES if leaf[1].path == "arrayMapFixedExample"), [{}, {}]))
 def test_drift_is_reported_once(example):
     (resource_type, spec), value = example
     state = {path: found for path, found in drift(resource_type, {spec.path: value}, {}).items() if found is not None}

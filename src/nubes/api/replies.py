@@ -115,8 +115,8 @@ def retry_after(header: str | None) -> float:
     """The seconds that a Retry-After header asks us to wait, or 0."""
     if not header:
         return 0.0
-    if header.isascii() and header.strip().isdigit():
-        return float(header)
+    if (seconds := header.strip()).isascii() and seconds.isdigit():
+        return float(seconds)
     # Imported late, since `validate` loads this module and makes no request.
     from email.utils import parsedate_to_datetime
 

@@ -26,7 +26,9 @@ def is_empty(value: object) -> bool:
     """Whether the value is null, blank or an empty container. The platform swaps these for one another."""
     if isinstance(value, str):
         return not value.strip()
-    return value is None or value in ([], {}, [{}])
+    if isinstance(value, list):
+        return value.count({}) == len(value)
+    return value is None or value == {}
 
 
 def as_text(value: object) -> str:
