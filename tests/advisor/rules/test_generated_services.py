@@ -19,6 +19,8 @@ pytestmark = pytest.mark.slow
 
 FIRST_SEED = int(os.environ.get("NUBES_FUZZ_SEED", "1"))
 SEEDS = int(os.environ.get("NUBES_FUZZ_RULE_SEEDS", "24"))
+# Each of these has found a gap.
+KEPT_SEEDS = {5104, 5421, 5480}
 DAYS = 6
 ORDER = "missing-depends-on"
 # With these as warnings, the order in which Terraform applies decides whether a job fails.
@@ -171,7 +173,7 @@ class Editor:
 FAMILIES = (Editor.postgres, Editor.sql, Editor.kafka, Editor.dns, Editor.secrets, Editor.status)
 
 
-@pytest.mark.parametrize("seed", range(FIRST_SEED, FIRST_SEED + SEEDS))
+@pytest.mark.parametrize("seed", sorted({*range(FIRST_SEED, FIRST_SEED + SEEDS), *KEPT_SEEDS}))
 def test_an_apply_fails_only_after_a_finding_and_always_after_an_error(world, seed):
     dice = random.Random(seed)
     editor, family = Editor(world, dice), FAMILIES[seed % len(FAMILIES)]
@@ -196,6 +198,8 @@ def test_an_apply_fails_only_after_a_finding_and_always_after_an_error(world, se
             # Without an order, the stand-in may take the right one by chance.
             assert [one.text for one in found if one.severity == "error" and one.rule != ORDER] == [], story
             assert at_plan.ok, str(at_plan)
+            if any(one.rule == ORDER for one in found):
+                return  # the state now lacks that order, and no rule checks the order of two deletes
             continue
         # As in Terraform, the error of a delete has no address.
         failed = [error.address or error.summary.split()[0] for error in run.errors]
@@ -208,9 +212,10 @@ def test_an_apply_fails_only_after_a_finding_and_always_after_an_error(world, se
 
 
 def is_foretold(address, found):
-    """Whether a finding names the resource. One finding stands for all the topics of a full cluster."""
+    """Whether a finding names the resource. One stands for all topics of a full cluster, or records of one name."""
+    shared = {"nubes_kafka_topic": "too-many-partitions", "nubes_dnsrecord": "value-not-unique"}
     return any(
-        address in one or (one.rule == "too-many-partitions" and address.startswith("nubes_kafka_topic."))
+        address in one or one.rule == shared.get(address.partition(".")[0])
         for one in found
         if one.severity == "error" or one.rule in RACES
     )

@@ -36,7 +36,7 @@ async def too_many_partitions(snapshot: Snapshot, resource: Resource) -> AsyncIt
         return
     brokers = number(await snapshot.value(cluster, _BROKERS))
     topics, key = (await all_items(snapshot, cluster, topic_type)).present, key_of(topic_type, resource.values)
-    others = sum(number(topic.values.get(_PARTITIONS)) for name, topic in topics.items() if name != key)
+    others = sum(_partitions_after(topic) for name, topic in topics.items() if name != key)
     limit = _PER_BROKER_AND_REPLICA * brokers * replicas
     if not limit or own + others <= limit:
         return
@@ -72,6 +72,12 @@ async def too_many_partitions(snapshot: Snapshot, resource: Resource) -> AsyncIt
         None if is_certain else "warning",
         about=await snapshot.instance_key(cluster),
     )
+
+
+def _partitions_after(topic: Item) -> int:
+    """The platform refuses to take partitions away, so an update to fewer frees none."""
+    before = topic.resource.prior_values if topic.resource and topic.resource.change_type == "update" else {}
+    return max(number(topic.values.get(_PARTITIONS)), number(before.get(_PARTITIONS)))
 
 
 def _is_uniform(topics: Iterable[Item], replicas: int) -> bool:

@@ -23,7 +23,7 @@ from nubes.advisor.rules.items import (
 from nubes.advisor.rules.operands import current_values, has_check, written_values
 from nubes.advisor.snapshot import Snapshot
 from nubes.catalog.model import Check, ValuePath
-from nubes.catalog.resource_types import ResourceType, SubresourceType
+from nubes.catalog.resource_types import AttributeSpec, ResourceType, SubresourceType
 from nubes.common.messages import Message, Text, catalogue_text, tr
 from nubes.common.sentinels import UNKNOWN, is_known
 from nubes.common.terminal import quoted
@@ -73,7 +73,7 @@ async def sibling_missing(snapshot: Snapshot, resource: Resource) -> AsyncIterat
         if not check.names or (check.severity == "warning" and not snapshot.complete):
             continue
         located = own_type.locate(check.param or "")
-        if not located or not resource.changes(located[0].path) or await _adopts_one(snapshot, resource):
+        if not located or not _is_sent(resource, located[0], check) or await _adopts_one(snapshot, resource):
             continue
         cells = list(_named(own_type, check, written_values(resource), None if resource.is_new else resource.values))
         if not cells or not (parent := await snapshot.parent(resource)):
@@ -112,6 +112,12 @@ async def sibling_missing(snapshot: Snapshot, resource: Resource) -> AsyncIterat
                 (Fix(resource, located[0].attribute, nearest, cell.inside),) if nearest and is_certain else (),
                 None if check.severity == "error" and snapshot.complete else "warning",
             )
+
+
+def _is_sent(resource: Resource, spec: AttributeSpec, check: Check) -> bool:
+    """Whether the value changes, or a modify of another one carries it to a platform that checks it again."""
+    is_carried = check.severity == "error" and "modify" in spec.by_role
+    return any(map(resource.changes, resource.resource_type.attributes if is_carried else [spec.path]))
 
 
 async def _adopts_one(snapshot: Snapshot, resource: Resource) -> bool:
