@@ -132,7 +132,10 @@ def topics(lab: Lab) -> Iterator[Row]:
             return used
 
     work = "Plugin's CPU to apply 300 topics under one parent"
-    yield _against_baseline(work, usage(baseline.plugin()), usage(lab.plugin))
+    # Single runs fall on either side of the target.
+    rounds = [(usage(baseline.plugin()), usage(lab.plugin)) for _ in range(3)]
+    before, now = (sorted(runs, key=lambda run: run.cpu_seconds)[1] for runs in zip(*rounds, strict=True))
+    yield _against_baseline(work, before, now)
 
 
 def large_account(lab: Lab) -> Iterator[Row]:
