@@ -117,3 +117,30 @@ def test_a_renamed_address_or_a_shifted_index_needs_moved(terraform, cloud, conf
         for name in ("main", "second", "my-edge"):
             assert "moved {" in about(errors, name, "both destroyed and")
     assert writes(cloud) == []
+
+
+@pytest.mark.real_cli
+@pytest.mark.parametrize(("is_known", "adopts"), [(False, True), (True, True), (False, False)])
+def test_an_adoption_under_an_unknown_name_is_warned_of(terraform, cloud, is_known, adopts):
+    cloud.control.seed("s3", "storage")
+    server = cloud.control.seed("postgres", "server")
+    name, flag = '"app"' if is_known else "terraform_data.name.output", f"adopt_existing_on_create = {adopts}".lower()
+    terraform.write(f"""
+        resource "terraform_data" "name" {{ input = "app" }}
+        resource "nubes_s3bucket" "app" {{
+          resource_name = {name}
+          bucket_name   = "files"
+          s3_user_uid   = "storage"
+          {flag}
+        }}
+        resource "nubes_postgres_user" "app" {{
+          postgres_id = "{server}"
+          username    = {name}
+          role        = "app_user"
+          {flag}
+        }}
+    """)
+
+    warned = {each.address for each in terraform.plan().warnings if "may adopt what another" in each.summary}
+
+    assert warned == ({"nubes_s3bucket.app", "nubes_postgres_user.app"} if adopts and not is_known else set())

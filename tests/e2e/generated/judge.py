@@ -376,7 +376,9 @@ def second_owner(evidence):
     leaving = {change.old_key for change in evidence.changes if change.actions in (["delete"], ["forget"])}
     for entry in evidence.state_after:
         created = any(change.address == entry.address and change.actions == ["create"] for change in evidence.changes)
-        if created and owners[entry.key] > 1 and entry.key not in leaving:
+        # Under a name that the plan does not know, the provider can only warn.
+        warned = any(each.address == entry.address and "may adopt" in each.summary for each in evidence.warnings)
+        if created and owners[entry.key] > 1 and entry.key not in leaving and not warned:
             yield f"{entry.address} took {entry.key}, which another resource manages"
 
 

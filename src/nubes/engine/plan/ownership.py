@@ -28,6 +28,12 @@ class Conflict(Enum):
     SHARED = auto()
 
 
+ADOPTS_UNKNOWN_NAME = Message(
+    tr("it may adopt what another resource manages"),
+    tr("Its name is not known until apply, and an apply does not see the resources that it leaves unchanged."),
+    remedies=[tr("Leave out adopt_existing_on_create, or first apply what gives the name, with -target.")],
+)
+
 _LEAVING = {Intent.DESTROY, Intent.FORGET}
 _TAKING = {Intent.ADOPT, Intent.IMPORT}
 

@@ -17,7 +17,7 @@ from nubes.engine.plan.display import vault_unreadable
 from nubes.engine.plan.drift import hidden, never_sent, observed
 from nubes.engine.plan.named_outputs import named_values
 from nubes.engine.plan.outputs import outputs_of, status_of
-from nubes.engine.plan.ownership import Conflict, explain
+from nubes.engine.plan.ownership import ADOPTS_UNKNOWN_NAME, Conflict, explain
 from nubes.engine.plan.planned_outputs import filled, moved_outputs, output_names, planned_outputs
 from nubes.plugin.diagnostics import Diagnostics
 from nubes.plugin.schema import Object
@@ -121,6 +121,8 @@ class InstanceResource(BaseResource[InstanceType]):
             request.add_error(instance_plan.NOT_REPLACED)
         may_exist = is_taken_up or config["adopt_existing_on_create"] is not False
         self.parameters.check_create(request, config, may_exist=is_taken_up or self.may_adopt(config, predecessor))
+        if config["adopt_existing_on_create"] is True and config["resource_name"] is UNKNOWN:
+            request.add_warning(ADOPTS_UNKNOWN_NAME)
         self._note_deletion_policy(request, config, None)
         planned = plan_new(self.resource_type, config, with_defaults=not may_exist)
         return planned | self._unknown_outputs | {"id": UNKNOWN, "status": config.get("desired_state") or UNKNOWN}

@@ -18,7 +18,7 @@ from nubes.engine.plan.diff import classify
 from nubes.engine.plan.display import comparison, vault_unreadable
 from nubes.engine.plan.drift import observed, readable
 from nubes.engine.plan.outputs import password_in
-from nubes.engine.plan.ownership import Conflict, explain
+from nubes.engine.plan.ownership import ADOPTS_UNKNOWN_NAME, Conflict, explain
 from nubes.engine.plan.payload import nested, with_random_defaults
 from nubes.engine.plan.subresource_lookup import as_listed, comparable_key, import_key, matches, values_of_key
 from nubes.plugin.diagnostics import Diagnostics
@@ -132,6 +132,8 @@ class SubresourceResource(BaseResource[SubresourceType]):
         is_taken_up = predecessor is not None and predecessor.is_taken_up
         may_exist = is_taken_up or config["adopt_existing_on_create"] is not False
         self.parameters.check_create(request, config, may_exist=is_taken_up or self.may_adopt(config, predecessor))
+        if config["adopt_existing_on_create"] is True and self._own_identity(config) is None:
+            request.add_warning(ADOPTS_UNKNOWN_NAME)
         is_kept = predecessor is not None and deletion_policy_of(self.resource_type, predecessor.state).action == "keep"
         if predecessor and predecessor.is_namesake and is_kept and self.resource_type.key and not is_taken_up:
             request.add_error(says.OWN_PREDECESSOR)
