@@ -109,7 +109,7 @@ def read_plan(document: PlanDocument, catalog: Catalog, sources: Sources | None 
 
 def _of_unknown_types(document: PlanDocument, catalog: Catalog) -> list[ResourceChange]:
     """Returns this provider's resources that the catalogue lacks. Raises PlanError if one is deleted."""
-    known = {*catalog.resource_types, SERVICE_OPERATION.type_name}
+    known = catalog.all_types()
     managed = (change for change in document.resource_changes if change.mode == "managed")
     unknown = [change for change in managed if change.type.startswith(TYPE_PREFIX) and change.type not in known]
     if deleted := [one_line(change.address) for change in unknown if "delete" in change.change.actions]:

@@ -14,6 +14,7 @@ from nubes.hcl.addresses import (
     Ordering,
     Step,
     Steps,
+    calls_of,
     header_at,
     parse_address,
     shared_depth,
@@ -31,7 +32,7 @@ _MOVED_FILE = "moved.tf"
 def add_dependency(draft: Draft, fix: DependsOnFix, wanted: Sequence[DependsOnFix]) -> Draft:
     """Makes one resource wait for another, unless that reverses another `wanted` order. Raises NotEditableError."""
     ordering = Ordering.of(_address(fix.resource), _address(fix.dependency))
-    calls, holder, target = _calls(ordering.module), ordering.holder, ordering.target
+    calls, holder, target = calls_of(ordering.module), ordering.holder, ordering.target
     written = _declaration(draft, calls, holder)
     _declaration(draft, calls, target)
     name = ordering.reference
@@ -77,7 +78,7 @@ def _first_reversed(draft: Draft, wanted: Sequence[DependsOnFix]) -> DependsOnFi
 
 def _vertex(resource: Resource) -> Vertex:
     address = _address(resource)
-    return Vertex(_calls(address.module), address.header)
+    return Vertex(calls_of(address.module), address.header)
 
 
 def _with_dependency(draft: Draft, written: Written, name: str) -> Draft:
@@ -94,7 +95,7 @@ def _with_dependency(draft: Draft, written: Written, name: str) -> Draft:
 def add_move(draft: Draft, fix: MovedFix) -> Draft:
     """Adds a `moved` block below the block of the new address. Raises NotEditableError."""
     source, target = _address(fix.resource), _address(fix.successor)
-    _declaration(draft, _calls(target.module), target.header)
+    _declaration(draft, calls_of(target.module), target.header)
     if _has_move(draft, source, target):
         return draft
     if fix.resource.change_type != "destroy":
@@ -105,7 +106,7 @@ def add_move(draft: Draft, fix: MovedFix) -> Draft:
     ends = {"from": source, "to": target}
     body = {end: Expression(str(address._replace(module=address.module[depth:]))) for end, address in ends.items()}
     text = document([Block("moved", body=[body])])
-    below = _declaration(draft, _calls(target.module[:depth]), header_at(target, depth))
+    below = _declaration(draft, calls_of(target.module[:depth]), header_at(target, depth))
     if not below.is_json:
         return draft.edited([(Site(below.file, below.block), lambda editor: [editor.follow(text)])])
     file = below.file.with_name(_MOVED_FILE)
@@ -119,7 +120,7 @@ def _has_move(draft: Draft, source: Address, target: Address) -> bool:
     old, new = parse_address(str(source)), parse_address(str(target))
     for module in dict.fromkeys(one.module[:depth] for one in (source, target) for depth in range(len(one.module) + 1)):
         prefix = [step for call in module for step in (Step("module"), call)]
-        for written in draft.sources.find_all(_calls(module), ("moved",)):
+        for written in draft.sources.find_all(calls_of(module), ("moved",)):
             start, end = ((*prefix, *_end(written, name)) for name in ("from", "to"))
             if (start, end) == (old, new):
                 return True
@@ -140,15 +141,15 @@ def _end(written: Written, name: str) -> Steps:
 def _is_own_module(draft: Draft, module: ModulePath) -> bool:
     """Whether a block in this module would apply to this one instance alone."""
     sources = draft.sources
-    folder = sources.folder(_calls(module))
+    folder = sources.folder(calls_of(module))
     if folder is None or sources.is_downloaded(folder) or sources.is_outside(folder / _MOVED_FILE):
         return False
-    uses = [other for other in draft.configuration.modules() if sources.folder(_calls(other)) == folder]
+    uses = [other for other in draft.configuration.modules() if sources.folder(calls_of(other)) == folder]
     return uses == [module] and all(key is None for _, key in module)
 
 
 def _has_provider_block(draft: Draft, calls: Calls) -> bool:
-    modules = {inner for inner in map(_calls, draft.configuration.modules()) if inner[: len(calls)] == calls}
+    modules = {inner for inner in map(calls_of, draft.configuration.modules()) if inner[: len(calls)] == calls}
     return any(
         header[0] == "provider" and written.attributes.keys() - {"alias"}
         for module in modules
@@ -168,7 +169,3 @@ def _address(resource: Resource) -> Address:
     if address := address_of(resource):
         return address
     raise undeclared()
-
-
-def _calls(module: ModulePath) -> Calls:
-    return tuple(name for name, _ in module)
