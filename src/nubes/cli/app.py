@@ -1,5 +1,6 @@
 """The `nubes` command. Each subcommand is a module of this package."""
 
+import os
 import sys
 from typing import Annotated
 
@@ -8,18 +9,18 @@ import typer
 from nubes import __version__
 from nubes.cli import catalog
 from nubes.cli.advise import advise
-from nubes.cli.console import warn
+from nubes.cli.console import report_error, warn
 from nubes.cli.demo import demo
 from nubes.cli.doctor import doctor
 from nubes.cli.emulator import emulator
 from nubes.cli.export import export
-from nubes.cli.help import HELP_OPTIONS, translate_help
+from nubes.cli.help import HELP_OPTIONS, prepare_help
 from nubes.cli.install import install
 from nubes.cli.inventory import inventory
 from nubes.cli.jobs import jobs
 from nubes.cli.mcp import mcp
 from nubes.cli.plan import PlanCommand, plan
-from nubes.common.messages import language_warning
+from nubes.common.messages import language_warning, tr
 
 app = typer.Typer(
     help="Tools that come with the Terraform provider for the Nubes cloud.",
@@ -62,5 +63,16 @@ def main() -> None:
     # Names are often in Cyrillic, which the terminal's encoding may lack.
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     command = typer.main.get_command(app)
-    translate_help(command, sys.argv[1:])
-    command(prog_name="nubes")
+    prepare_help(command, sys.argv[1:])
+    try:
+        try:
+            command(prog_name="nubes")
+        finally:
+            sys.stdout.flush()
+    except OSError as error:
+        if not isinstance(error, BrokenPipeError):
+            report_error(tr("The command has stopped, and its output is not complete: {reason}.", reason=error))
+        # Python would try the failed write again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        # Not 2, which `nubes plan -- -detailed-exitcode` gives to a sound plan.
+        sys.exit(1)

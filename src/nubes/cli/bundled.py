@@ -3,10 +3,8 @@
 import os
 import sys
 
-import typer
-
 from nubes.cli import app
-from nubes.cli.console import fail
+from nubes.cli.console import report_error
 from nubes.common.messages import Message, tr
 
 # Terraform hashes every file of a provider on each command, so the zip has no room for these.
@@ -24,10 +22,8 @@ def main() -> None:
             tr("The zip does not have this command."),
             remedies=[tr("Install the Python package terraform-provider-nubes, and run its `nubes`.")],
         )
-        try:
-            fail(message)
-        except typer.Exit as stop:
-            sys.exit(stop.exit_code)
+        report_error(message)
+        sys.exit(2)
 
 
 def _restore_environment() -> None:

@@ -55,9 +55,14 @@ def warn(message: "Paragraph | MessageError") -> None:
     _say_with_label(tr("Warning:"), "bold yellow", message)
 
 
+def report_error(message: "Paragraph | MessageError") -> None:
+    """Prints an error on stderr."""
+    _say_with_label(tr("Error:"), "bold red", message)
+
+
 def fail(message: "Paragraph | MessageError") -> NoReturn:
     """Prints an error on stderr, and ends the command with exit code 2."""
-    _say_with_label(tr("Error:"), "bold red", message)
+    report_error(message)
     raise typer.Exit(2)
 
 

@@ -1,4 +1,4 @@
-"""The texts of `--help`, which are translated when the command starts."""
+"""The texts of `--help`, which are tidied and translated when the command starts."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -14,22 +14,33 @@ _Holder = Any
 
 def help_texts(command: _Holder) -> Iterator[tuple[_Holder, str]]:
     """Each command or parameter that has a text, with the name of the attribute that holds it."""
-    # Unlike `params`, this has the help option too.
-    for holder in (command, *command.get_params(command.context_class(command, help_option_names=HELP_OPTIONS))):
+    for holder in _holders(command):
         for name in ("help", "show_default"):
             if isinstance(text := getattr(holder, name, None), str) and text:
                 yield holder, name
-    for subcommand in getattr(command, "commands", {}).values():
-        yield from help_texts(subcommand)
 
 
-def translate_help(command: _Holder, arguments: Sequence[str]) -> None:
+def prepare_help(command: _Holder, arguments: Sequence[str]) -> None:
     # typer's renderer is slow to import, so a command that shows no help leaves it alone.
-    if language() == "en" or not _shows_help(command, arguments):
+    if not _shows_help(command, arguments):
         return
-    for holder, name in help_texts(command):
-        setattr(holder, name, translated(getattr(holder, name)))
-    _translate_frame()
+    for holder in _holders(command):
+        if getattr(holder, "is_flag", False):
+            # typer would show <bool>, as if the flag took a value.
+            holder.metavar = ""
+    if language() != "en":
+        for holder, name in help_texts(command):
+            setattr(holder, name, translated(getattr(holder, name)))
+        _translate_frame()
+
+
+def _holders(command: _Holder) -> Iterator[_Holder]:
+    """The command, its parameters, and those of all its subcommands."""
+    yield command
+    # Unlike `params`, this has the help option too.
+    yield from command.get_params(command.context_class(command, help_option_names=HELP_OPTIONS))
+    for subcommand in getattr(command, "commands", {}).values():
+        yield from _holders(subcommand)
 
 
 def _shows_help(command: _Holder, arguments: Sequence[str]) -> bool:

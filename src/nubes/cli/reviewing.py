@@ -34,7 +34,10 @@ class Threshold(StrEnum):
 
 
 FAIL_ON = typer.Option(case_sensitive=False, help="Exit with 1 on a finding this severe, or worse.")
-FormatOption = Annotated[Format, typer.Option("--format", case_sensitive=False, help="Of the report.")]
+FormatOption = Annotated[
+    Format,
+    typer.Option("--format", metavar="FORMAT", case_sensitive=False, help="text, json, markdown or sarif."),
+]
 RulesPathOption = Annotated[
     Path | None, typer.Option(help="Team rules: a file or a folder.", show_default="as for the provider")
 ]
