@@ -51,7 +51,7 @@ def test_an_unknown_value_deletes_nothing_and_children_follow_a_replaced_parent(
     config.set("zones_v2.zone", zone_name=config.later("domain", "example.org"))
     failed = terraform.apply(ok=False)
     assert changes(failed)["zones_v2.zone"] == "update"
-    assert about(failed.warnings, "zone", "never replaces an instance")
+    assert about(failed.warnings, "zone", "does not replace the instance")
     assert writes(cloud) == []
 
     applied = terraform.apply()

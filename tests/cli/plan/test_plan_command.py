@@ -164,3 +164,19 @@ def test_the_findings_of_the_provider_count_where_the_review_cannot_read_the_acc
     result = nubes("plan", "--offline", ok=False)
     assert result.code == 1
     assert "rule: realm-not-offered" in result.stderr
+
+
+def test_a_replacement_with_a_mistyped_name_is_stopped_though_its_loss_is_accepted(terraform, nubes):
+    replaceable = BUCKET.replace("bucket_name", "allow_replace = true\n      bucket_name")
+    terraform.write(replaceable)
+    terraform.apply(converges=False)
+    renamed = replaceable.replace('= "assets"', '= "files"')
+
+    terraform.write(renamed)
+    assert "Replaced (1)" in nubes("plan", "--accept-loss", "*")
+
+    terraform.write(renamed.replace("my-s3", "my-s33"))
+    result = nubes("plan", "--accept-loss", "*", ok=False)
+    assert result.code == 1
+    assert "my-s33" in result
+    assert "Do not apply tfplan" in result

@@ -208,7 +208,7 @@ def _cannot_change(resource_type: InstanceType, changes: Changes, desired: Value
 
 def _may_not_change(resource_type: InstanceType, config: Object, names: list[str]) -> Message:
     then_replaced = tr(
-        "An unknown value never replaces an instance, even with allow_replace. The failed apply changes nothing, and "
+        "This plan does not replace the instance, even with allow_replace. The failed apply changes nothing, and "
         'Terraform may call it an "inconsistent final plan". The next plan shows the replacement.'
     )
     return Message(
