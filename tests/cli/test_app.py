@@ -1,16 +1,18 @@
-import os
 import re
 import subprocess
+from pathlib import Path
 
 import pytest
 
 from tests.support import NUBES
 
+FULL = Path("/dev/full")
 
-@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
+
+@pytest.mark.skipif(not FULL.exists(), reason="needs a device that is always full")
 @pytest.mark.parametrize("arguments", [["--version"], ["--help"], ["inventory", "--json"], ["advise", "--schema"]])
 def test_a_full_disk_is_an_error_with_no_traceback(cli_env, tmp_path, arguments):
-    with open("/dev/full", "w") as full:
+    with FULL.open("w") as full:
         done = subprocess.run(
             [NUBES, *arguments], env=cli_env, cwd=tmp_path, stdout=full, stderr=subprocess.PIPE, text=True, check=False
         )

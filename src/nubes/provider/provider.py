@@ -17,7 +17,6 @@ from nubes.provider.arguments import PROVIDER_SCHEMA, check_written
 from nubes.provider.identity import identities
 from nubes.provider.preflight import Preflight
 from nubes.provider.resources import Resources
-from nubes.provider.resources.base import BaseResource
 from nubes.provider.session import Session, Show
 
 if TYPE_CHECKING:
@@ -79,9 +78,7 @@ class NubesProvider:
     def generate_config(self, type_name: str, state: Object) -> Object:
         from nubes.provider.generated_config import generated_config
 
-        resource = self.resources[type_name]
-        assert isinstance(resource, BaseResource)
-        return generated_config(resource, state)
+        return generated_config(self._session.catalog.all_types()[type_name], self.resources[type_name].schema, state)
 
     def validate(self, config: Object, diagnostics: Diagnostics) -> None:
         if warning := language_warning():
