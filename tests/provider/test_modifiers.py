@@ -179,6 +179,23 @@ def test_entries_of_a_list_are_managed_by_name(terraform, cloud, config, stand):
     assert "vip_configure[1].count: every entry needs this key" in terraform.plan(ok=False).error
 
 
+def test_a_replacement_undoes_nothing_however_the_parent_is_spelled(terraform, cloud, config, stand):
+    config.set("vc_nsxt_snat.it", nsxt_uid="my-stand-edge", ip_space_name=IP_SPACE)
+    config.set("vc_org_ip_allocation.it", organization=stand["org"], vip_configure=addresses(a=1))
+    terraform.apply(converges=False)
+    # The state keeps the first spelling, as it keeps the UUID after an import.
+    config.set("vc_nsxt_snat.it", nsxt_uid=stand["edge"])
+    config.set("vc_org_ip_allocation.it", organization="my-stand-org")
+    terraform.run("taint", "nubes_vc_nsxt_snat.it")
+    cloud.control.clear_logs()
+
+    result = terraform.apply("-replace=nubes_vc_org_ip_allocation.it")
+
+    assert list(result.changes.values()) == ["replace"] * 2
+    assert writes(cloud) == []
+    assert "will be undone" not in result
+
+
 def test_a_new_parent_gets_the_values_and_the_old_one_the_inverse(terraform, cloud, config, stand):
     cloud.control.seed("vc_nsxt", "other-edge", {"vdcUid": stand["vdc"]})
     config.set("vc_nsxt_snat.it", nsxt_uid="my-stand-edge", ip_space_name=IP_SPACE)

@@ -117,6 +117,17 @@ def test_a_parent_that_cannot_tell_keeps_them_and_a_vanished_one_drops_them(clou
     assert "nubes_postgres_user.app" in terraform.state()
 
 
+def test_a_replacement_under_a_respelled_suspended_parent_is_no_move(cloud, terraform):
+    uid = cloud.control.instance("postgres").uid
+    terraform.write(user("app").replace('"postgres"', f'"{uid}"'))
+    terraform.apply(converges=False)
+    cloud.control.change("postgres", status="suspended")
+    terraform.write(user("app", role="ddl_user"))
+
+    assert "does not offer delete_user" in terraform.apply(ok=False).error
+    assert "nubes_postgres_user.app" in terraform.state()
+
+
 def test_one_that_its_parent_never_lists_is_kept_and_can_be_deleted(cloud, terraform):
     cloud.control.change("postgres", outputs={"users": {}}, vault={"users": {}})
     terraform.write(user("app"))

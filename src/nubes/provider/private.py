@@ -53,13 +53,15 @@ class Private(Struct, kw_only=True, omit_defaults=True):
     # In a create's plan, whose bytes the delete of a replacement gets: that fact, and the new resource's identity.
     is_replaced: bool = False
     successor: str | None = None
+    # Also there: the old resource's identity, if it stands for the same object. The two may be spelled differently.
+    namesake: str | None = None
     # In a create's plan that cannot tell which tainted resource it replaces: the private state of each, by id.
     tainted: dict[str, "Private"] = {}
 
     def of_predecessor(self, id_: str) -> "Private":
         """What the delete of this resource is to use: its own private state, if the plan has brought that along."""
         own = self.tainted.get(id_, self)
-        return replace(own, is_replaced=self.is_replaced, successor=self.successor, tainted={})
+        return replace(own, is_replaced=self.is_replaced, successor=self.successor, namesake=self.namesake, tainted={})
 
     def encode(self) -> bytes:
         return msgspec.json.encode(self, order="sorted")

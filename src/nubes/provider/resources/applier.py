@@ -49,7 +49,7 @@ class Applier:
             self._kind.instance.note_seen(request, request.progress.instance)
         self._kind.learn_instance_name(state, private)
         self._kind.instance.save_hidden_values(request, state)
-        private.update_ticket, private.successor, private.is_replaced = None, None, False
+        private.update_ticket, private.successor, private.namesake, private.is_replaced = None, None, None, False
         return Stored(state, private.encode())
 
     async def _apply_change(
@@ -117,10 +117,10 @@ class Applier:
 
     async def _destroy(self, request: ResourceRequest, prior: Object) -> None:
         self._session.plan_tracker.take(self._kind.resource_type.type_name, prior)
-        identity = self._kind.identity(prior)
-        is_replaced = identity is not None and identity == request.private.successor
-        if identity is not None and is_replaced and unfinished.is_unfinished(prior):
-            self._session.apply_tracker.hand_over(identity, prior)
+        identity, successor = self._kind.identity(prior), request.private.successor
+        is_replaced = identity is not None and identity in (successor, request.private.namesake)
+        if successor and is_replaced and unfinished.is_unfinished(prior):
+            self._session.apply_tracker.hand_over(successor, prior)
             return
         await self._kind.delete(request, prior, is_replaced=is_replaced)
         if request.context and request.progress.instance is None and request.progress.job.uid is None:

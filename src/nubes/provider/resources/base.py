@@ -94,7 +94,7 @@ class BaseResource(ABC, Generic[_Type]):
 
     @abstractmethod
     async def delete(self, request: ResourceRequest, prior: Object, *, is_replaced: bool) -> None:
-        """`is_replaced`: a create of the same identity follows."""
+        """`is_replaced`: a create of the same object follows."""
 
     def warn_on_destroy(self, request: ResourceRequest, prior: Object) -> None:
         assert isinstance(self.resource_type, ResourceType), "a type with no service has nothing to destroy"

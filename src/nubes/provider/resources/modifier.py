@@ -87,7 +87,8 @@ class ModifierResource(BaseResource[ModifierType]):
         return planned
 
     async def warn_on_replace(self, request: ResourceRequest, prior: Object, config: Object) -> None:
-        if self.identity(prior) != self.identity(config):
+        shared = await self.object_keys(prior, None) & await self.object_keys(None, config)
+        if not shared and self.identity(prior) != self.identity(config):
             self.warn_on_destroy(request, prior)
 
     async def create(

@@ -119,6 +119,8 @@ class Planner:
         # These bytes go to the delete of the replacement. The create is planned again, and starts afresh.
         request.private = old_private or new_private()
         request.private.successor, request.private.is_replaced = self._kind.identity(config), True
+        if predecessor and predecessor.is_namesake:
+            request.private.namesake = self._kind.identity(predecessor.state)
         return planned
 
     async def _predecessor(

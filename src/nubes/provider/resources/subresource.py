@@ -245,7 +245,7 @@ class SubresourceResource(BaseResource[SubresourceType]):
         )
         if policy.action == "keep":
             if is_replaced:
-                tracker.leave_behind(self.identity(prior) or "")
+                tracker.leave_behind(request.private.successor or "")
             request.add_warning(destroy_result(self.resource_type, policy))
             return
         context, values = self.start_context(request, prior), self.parameters.values(request, prior)
@@ -259,7 +259,7 @@ class SubresourceResource(BaseResource[SubresourceType]):
                 return
             if tracker.is_owned(self._keys_on(parent, values)):
                 request.add_warning(says.TAKEN_OVER)
-            elif parent.status is Status.SUSPENDED and has_successor and await self._has_moved(request, prior):
+            elif parent.status is Status.SUSPENDED and has_successor and await self._has_moved(request, prior, parent):
                 request.add_warning(LEFT_ON_SUSPENDED_PARENT)
             else:
                 await subresources.delete(
@@ -271,11 +271,11 @@ class SubresourceResource(BaseResource[SubresourceType]):
                     skip_missing=prior["skip_missing_on_delete"] is not False,
                 )
 
-    async def _has_moved(self, request: ResourceRequest, prior: Object) -> bool:
+    async def _has_moved(self, request: ResourceRequest, prior: Object, parent: Instance) -> bool:
         """Whether the replacement is under another parent, as far as its plan knew."""
         successor = request.private.successor or ""
-        parents = await self.parent.spellings(prior, None)
-        return not successor.startswith(tuple(f"{self.resource_type.type_name}/{parent}/" for parent in parents))
+        spellings = await self.parent.spellings(prior, None) | {name_key(parent.name)}
+        return not successor.startswith(tuple(f"{self.resource_type.type_name}/{each}/" for each in spellings))
 
     async def _plan_replacement(
         self, request: ResourceRequest, config: Object, prior: Object, changed: list[AttributeSpec]
