@@ -179,6 +179,27 @@ def test_entries_of_a_list_are_managed_by_name(terraform, cloud, config, stand):
     assert "vip_configure[1].count: every entry needs this key" in terraform.plan(ok=False).error
 
 
+def test_the_plan_says_what_happens_to_a_dropped_entry(terraform, cloud, config, stand):
+    config.set("vc_org_ip_allocation.one", organization=stand["org"], vip_configure=addresses(a=1, moving=2, old=3))
+    terraform.apply(converges=False)
+
+    config.set("vc_org_ip_allocation.one", vip_configure=addresses(a=1, old=3))
+    config.set("vc_org_ip_allocation.two", organization=stand["org"], vip_configure=addresses(moving=2))
+    warning = about(terraform.plan().warnings, "my-stand-org", "some entries will be undone")
+    assert '"moving"' in warning
+    assert "keep_on_destroy = true" in warning
+
+    # That advice hands the entry over with no job.
+    config.set("vc_org_ip_allocation.one", keep_on_destroy=True)
+    cloud.control.clear_logs()
+    terraform.apply(converges=False)
+    assert writes(cloud) == []
+
+    config.set("vc_org_ip_allocation.one", vip_configure=addresses(a=1))
+    terraform.run("taint", "nubes_vc_org_ip_allocation.one")
+    assert '"old"' in about(terraform.plan().warnings, "my-stand-org", "some entries are left as is")
+
+
 def test_a_replacement_undoes_nothing_however_the_parent_is_spelled(terraform, cloud, config, stand):
     config.set("vc_nsxt_snat.it", nsxt_uid="my-stand-edge", ip_space_name=IP_SPACE)
     config.set("vc_org_ip_allocation.it", organization=stand["org"], vip_configure=addresses(a=1))

@@ -117,6 +117,22 @@ def test_a_parent_that_cannot_tell_keeps_them_and_a_vanished_one_drops_them(clou
     assert "nubes_postgres_user.app" in terraform.state()
 
 
+@pytest.mark.real_cli
+def test_a_delete_that_comes_before_its_parents_resume_names_the_way_out(cloud, terraform, config):
+    config.instance("postgres.db", POSTGRES)
+    config.set("postgres_user.app", postgres_id=Expression("nubes_postgres.db.id"), username="app", role="app_user")
+    terraform.apply(converges=False)
+    cloud.control.change("db", status="suspended")
+    config.set("postgres.db", desired_state="running")
+    config.remove("postgres_user.app")
+
+    assert "with -target" in terraform.apply(ok=False).error
+
+    terraform.apply("-target=nubes_postgres.db", converges=False)
+    terraform.apply(converges=False)
+    assert items(cloud, "db", "user") == {}
+
+
 def test_a_replacement_under_a_respelled_suspended_parent_is_no_move(cloud, terraform):
     uid = cloud.control.instance("postgres").uid
     terraform.write(user("app").replace('"postgres"', f'"{uid}"'))

@@ -279,6 +279,22 @@ def test_an_unfinished_create_holds_no_secret_and_is_taken_up(terraform, app, lo
     assert "Passw0rd" not in stored(terraform)
 
 
+def test_an_unfinished_create_names_the_version_that_takes_it_up(terraform, login, admin):
+    terraform.provider["operation_timeout"] = "10s"
+    terraform.cloud.next_job("hold", times=2)
+    terraform.apply()
+    terraform.cloud.finish_jobs()
+    for each in (login, admin):
+        each |= write_only("password", SECOND, 2)
+
+    errors = terraform.apply().errors
+
+    assert ["Apply with password_wo_version = 1 first" in str(each) for each in errors] == [True, True]
+    for each in (login, admin):
+        each["password_wo_version"] = 1
+    assert applied(terraform)[1] == []
+
+
 def test_an_unreadable_value_of_a_subresource_is_modified_by_a_new_version(terraform):
     terraform.cloud.seed("k8s_openbao", "vault", subresources={"kv": [{"kvName": "kv"}]})
     secret = {"k8s_openbao_id": "vault", "kv_name": "kv", "secret_path": "app/db"}

@@ -212,7 +212,11 @@ def _check_offered(instance: Instance, operation: str) -> None:
     if operation == "create" or instance.available_operations is None or instance.offer(operation):
         return
     if instance.status is Status.SUSPENDED:
-        remedy = tr('Resume it first: set desired_state = "running" on its resource and apply, or use the cabinet.')
+        # Terraform destroys a child before it updates the parent, so a whole apply may never reach the resume.
+        remedy = tr(
+            'Resume it first: set desired_state = "running" on its resource and apply that alone, with -target. '
+            "Or use the cabinet."
+        )
     else:
         remedy = tr("Look at it in the personal cabinet.")
     offered = ", ".join(offer.operation for offer in instance.available_operations)

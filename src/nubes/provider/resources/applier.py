@@ -74,7 +74,10 @@ class Applier:
                 request.private.left_running.pop("modify", None)
             request.save_running_job(error)
             state = partial_state(self._kind.resource_type, prior and before, planned, request.progress, error)
-            return recovery_hint(self._kind.resource_type, state, request.progress, error)
+            body, facts = recovery_hint(self._kind.resource_type, state, request.progress, error)
+            if earlier and state:
+                body += translation.earlier_versions(state)
+            return body, facts
 
         async with self._session.reporting(request.subject, request.diagnostics, on_failure):
             if translation.sends_secret and self._session.lacks_credentials:

@@ -22,6 +22,7 @@ from nubes.provider.resources.parent import LEFT_ON_SUSPENDED_PARENT, Parent
 from nubes.provider.resources.request import ResourceRequest
 from nubes.provider.write_only.translation import in_use
 from nubes.values.attributes import from_attributes
+from nubes.values.basics import Values
 from nubes.values.equality import differing
 
 
@@ -78,17 +79,16 @@ class ModifierResource(BaseResource[ModifierType]):
         changes = classify(self.resource_type, desired, current, request.private.unrecorded)
         self.parameters.check_changes(request, config, changes, current)
         planned |= await self.parent.plan(request, config, prior)
-        dropped = modifiers.dropped_entries(self.resource_type, desired, current)
-        if dropped and not (request.requires_replace or self._undoes(request, config)):
-            entries = listing([self.resource_type.attributes[path] for path in dropped], dropped)
-            request.add_warning(
-                Message(tr("some entries are left as is"), tr("These are no longer managed, and stay:"), entries)
-            )
+        if not request.requires_replace:
+            request.add_warning(self._dropped(desired, current, are_undone=self._undoes(request, config)))
         return planned
 
     async def warn_on_replace(self, request: ResourceRequest, prior: Object, config: Object) -> None:
         shared = await self.object_keys(prior, None) & await self.object_keys(None, config)
-        if not shared and self.identity(prior) != self.identity(config):
+        if shared or self.identity(prior) == self.identity(config):
+            desired, current = (from_attributes(self.resource_type, each) for each in (config, prior))
+            request.add_warning(self._dropped(desired, current, are_undone=False))
+        else:
             self.warn_on_destroy(request, prior)
 
     async def create(
@@ -185,6 +185,21 @@ class ModifierResource(BaseResource[ModifierType]):
         if changed:
             request.private.left_running = {}
         return with_values(self.resource_type, state, {spec.path: known[spec.path] for spec in changed})
+
+    def _dropped(self, desired: Values, current: Values, *, are_undone: bool) -> Message | None:
+        """The warning about the entries that the configuration no longer names, if there are any."""
+        dropped = modifiers.dropped_entries(self.resource_type, desired, current)
+        if not dropped:
+            return None
+        entries = listing([self.resource_type.attributes[path] for path in dropped], dropped)
+        if not are_undone:
+            return Message(tr("some entries are left as is"), tr("These are no longer managed, and stay:"), entries)
+        return Message(
+            tr("some entries will be undone"),
+            tr("These are no longer managed, and are reset, even if another resource takes them over:"),
+            entries,
+            remedies=[tr("To leave them in place, set keep_on_destroy = true in this same change.")],
+        )
 
     def _undoes(self, request: ResourceRequest, flags: Object) -> bool:
         """Whether a dropped entry is undone. An import takes in all entries, though only some may be meant."""

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from nubes.catalog.write_only import WriteOnlySpec
-from nubes.common.messages import Message, tr
+from nubes.common.messages import Message, Text, tr
 from nubes.common.sentinels import MASK, UNKNOWN
 from nubes.plugin.diagnostics import AttributePath, Diagnostic
 from nubes.plugin.schema import Object
@@ -141,6 +141,21 @@ class Translation:
                 attributes=", ".join(names),
             ),
         )
+
+    def earlier_versions(self, unfinished: Object) -> list[Text]:
+        """The way out for each create-only secret of which an unfinished create has an earlier version."""
+        stored = self.applied(unfinished)
+        return [
+            tr(
+                "The create was started with an earlier {value}, which it cannot change. Apply with "
+                "{version} = {number} first, and raise it afterwards.",
+                value=spec.value,
+                version=spec.version,
+                number=stored[spec.version],
+            )
+            for spec, _ in self._changes
+            if spec.secret.create_only and stored[spec.version] not in (None, self._desired[spec.version])
+        ]
 
     def _written_for(self, path: AttributePath) -> WriteOnlySpec | None:
         specs = in_use([spec for spec, _ in self._changes], self._desired)
