@@ -35,11 +35,12 @@ def row_of(one):
     return InstanceSummary(instance_uid=one.uid, display_name=one.name, service_id=one.service_id)
 
 
-def in_state(address, *, module="", mode="managed", entry=None, **attributes):
+def in_state(address, *, module="", mode="managed", provider="", entry=None, **attributes):
     """The entries of a state with one resource. `entry` adds keys such as `status` and `index_key`."""
     type_name, name = address.split(".")
     instances = [{"attributes": attributes, **(entry or {})}]
     resource = {"module": module, "mode": mode, "type": type_name, "name": name, "instances": instances}
+    resource["provider"] = f'provider["terraform.local/nubes/nubes"]{provider}'
     return entries_of(json.dumps({"version": 4, "resources": [resource]}).encode())
 
 

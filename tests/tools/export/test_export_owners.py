@@ -95,6 +95,20 @@ def test_a_namesake_in_another_workspace_is_another_instance():
     assert list(Export(STORAGE, state=[replace(entry, other_workspace="dev")]).added) == ["nubes_s3.storage"]
 
 
+@pytest.mark.parametrize(
+    "where",
+    [{"provider": ".dr"}, {"entry": {"index_key": "b", "provider": 'provider["x/nubes/nubes"].by["b"]'}}],
+)
+def test_a_namesake_in_the_account_of_an_alias_is_another_instance(folder, where):
+    declared = folder(BLOCK.replace("var.name", '"storage"'))
+    state = in_state("nubes_s3.main", id=uid_of("elsewhere"), resource_name="storage", **where)
+    assert list(Export(STORAGE, folder=declared, state=state).added) == ["nubes_s3.storage"]
+
+    # One instance in this account shows that the alias is for it, so the other was made again in the cabinet.
+    state += in_state("nubes_s3bucket.photos", id=uid_of("photos"), **where)
+    assert not Export(STORAGE, BUCKET, folder=declared, state=state).added
+
+
 def test_data_sources_comments_and_computed_names_manage_nothing(folder):
     text = BLOCK + f'/* {import_of("nubes_s3.main", S3)} */\ndata "nubes_s3" "a" {{ resource_name = "storage" }}'
     export = Export(STORAGE, folder=folder(text), state=in_state("nubes_s3.a", mode="data", id=S3))

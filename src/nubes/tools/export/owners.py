@@ -82,6 +82,8 @@ class Owners:
         self._instance_uids: dict[Address, list[str]] = {}
         self._identified: set[Address] = set()
         self._in_state: set[Address] = set()
+        self._here = {entry.provider_block for entry in self._state if entry.instance_uid in self._remote_types}
+        self._elsewhere: set[Address] = set()  # the blocks whose objects are in another provider block's account
         self._add_state()
         self._add_imports()
         self._add_blocks()
@@ -117,13 +119,19 @@ class Owners:
             if not entry.other_workspace:
                 self._in_state.add(address)
             block = without_indexes(address)
+            if self._is_in_other_account(entry) and not entry.other_workspace:
+                self._elsewhere.add(block)
             is_removed = any(block[: len(removal)] == removal for removal in self._folder.removals)
             if not (owner.is_declared or entry.other_workspace or is_removed):
                 self.undeclared.append(address)
 
+    def _is_in_other_account(self, entry: StateEntry) -> bool:
+        """Whether it belongs to a further provider block, none of whose instances is in this account."""
+        return entry.provider_block is not None and entry.provider_block not in self._here
+
     def _uids_in_state(self, resource_type: ResourceType, entry: StateEntry) -> list[str]:
-        # Another workspace may use the same names in another account.
-        if entry.instance_uid in self._remote_types or entry.other_workspace:
+        # Another workspace or provider block may use the same names in another account.
+        if entry.instance_uid in self._remote_types or entry.other_workspace or self._is_in_other_account(entry):
             return [entry.instance_uid]
         # If the instance was created again in the personal cabinet, the resource still claims its name.
         name = resource_type.parent_attribute if isinstance(resource_type, ChildType) else "resource_name"
@@ -147,7 +155,10 @@ class Owners:
         blocks = [(address, self._resource_types.get(address[-2].name)) for address in self._folder.resources]
         # Instances come first, since the others name them as their parents.
         for address, resource_type in sorted(blocks, key=lambda block: not isinstance(block[1], InstanceType)):
-            if isinstance(resource_type, InstanceType | ModifierType | SubresourceType):
+            if (
+                isinstance(resource_type, InstanceType | ModifierType | SubresourceType)
+                and address not in self._elsewhere
+            ):
                 self._add_block(address, resource_type)
 
     def _add_block(self, address: Address, resource_type: ResourceType) -> None:

@@ -1,6 +1,7 @@
 """Reads a saved state, or a folder's through Terraform or OpenTofu so that any backend works. It changes nothing."""
 
 import os
+import re
 import shutil
 import subprocess
 from dataclasses import dataclass
@@ -18,6 +19,7 @@ from nubes.tools.state.addresses import Address
 
 _TIMEOUT_SECONDS = 300
 _LOCAL_STATE = ("terraform.tfstate", "terraform.tfstate.d")
+_DEFAULT_PROVIDER = re.compile(r'provider\["[^"]*"\]')
 _HOW_TO_SAVE = tr("Run `terraform state pull > FILE` in that configuration's folder, and give that file.")
 
 
@@ -33,6 +35,7 @@ class StateEntry:
     attributes: dict[str, Any]
     is_tainted_or_deposed: bool = False  # if so, the next apply does not keep its id
     other_workspace: str | None = None  # None in the selected workspace
+    provider_block: str | None = None  # the address of an alias, or of a block in a module; None for the default one
 
     @property
     def instance_uid(self) -> str:
@@ -45,6 +48,7 @@ class _Instance(msgspec.Struct):
     index_key: int | str | None = None
     status: str = ""
     deposed: str = ""
+    provider: str = ""  # only where OpenTofu's provider block has for_each
 
 
 class _Resource(msgspec.Struct):
@@ -52,6 +56,7 @@ class _Resource(msgspec.Struct):
     type: str
     name: str
     module: str = ""
+    provider: str = ""
     instances: list[_Instance] = []
 
 
@@ -115,6 +120,7 @@ def entries_of(state: bytes | str, other_workspace: str | None = None) -> list[S
             each.attributes,
             bool(each.status or each.deposed),
             other_workspace,
+            _unless_default(each.provider or resource.provider),
         )
         for resource in resources or []
         if resource.mode == "managed"
@@ -125,6 +131,10 @@ def entries_of(state: bytes | str, other_workspace: str | None = None) -> list[S
 def other_account_warning(path: Path | str) -> Text:
     """What to say of a state whose instances are all missing from the account."""
     return tr("No instance of the state {path} is in this account. Check the token and the endpoint.", path=path)
+
+
+def _unless_default(provider: str) -> str | None:
+    return None if not provider or _DEFAULT_PROVIDER.fullmatch(provider) else provider
 
 
 def _why_not_a_state(text: str, path: Path) -> Text | None:
