@@ -165,7 +165,10 @@ class Sources:
         call = self.find(calls[:-1], ("module", calls[-1]), "source")
         source = syntax.constant(call.attributes["source"].value) if call and "source" in call.attributes else None
         if call and isinstance(source, str) and source.startswith(("./", "../")):
-            return Path(os.path.normpath(call.file.parent / source))
+            written = call.file.parent / source
+            # After a link, `..` leads to the parent of the link's target.
+            short, real = os.path.normpath(written), os.path.realpath(written)
+            return Path(short if os.path.realpath(short) == real else os.path.relpath(real))
         return self._installed.get(".".join(calls))
 
     def local_references(self, calls: Calls, name: str) -> list[str] | None:
@@ -184,8 +187,8 @@ class Sources:
         return None
 
     def is_outside(self, file: Path) -> bool:
-        """Whether a file belongs to a module above or beside the configuration's folder."""
-        return not _is_under(file, self.root)
+        """Whether a file, or what it links to, is above or beside the configuration's folder."""
+        return not _is_under(Path(os.path.realpath(file)), Path(os.path.realpath(self.root)))
 
     def variable_files(self) -> list[Path]:
         """Lists the files of variables that Terraform loads by itself, in its order. The last one wins."""
@@ -235,7 +238,7 @@ class Sources:
 
     @property
     def _data_folder(self) -> Path:
-        return self.root / os.environ.get("TF_DATA_DIR", ".terraform")
+        return self.root / (os.environ.get("TF_DATA_DIR") or ".terraform")
 
     @cached_property
     def _installed(self) -> dict[str, Path]:

@@ -192,6 +192,34 @@ def test_a_file_that_is_linked_into_another_module_is_shared():
     assert f"of module.b.{DB}" in grow(files, addresses=[f"module.a.{DB}"])
 
 
+@pytest.mark.parametrize(
+    ("link", "target", "files", "address"),
+    [
+        ("main.tf", "shared/main.tf", {"../shared/main.tf": disk(10)}, DB),
+        ("all.auto.tfvars", "all.tfvars", {"main.tf": USES, "../all.tfvars": "d = 10\n"}, DB),
+        ("m", "shared", {"main.tf": module("a"), "../shared/m.tf": disk(10)}, f"module.a.{DB}"),
+    ],
+)
+def test_what_is_linked_from_outside_the_folder_is_not_edited(monkeypatch, link, target, files, address):
+    Path("prod").mkdir()
+    monkeypatch.chdir("prod")
+    Path(link).symlink_to(f"../{target}")
+    assert "outside this configuration's folder" in grow(files, TEN, [address])
+
+
+def test_a_folder_that_is_reached_through_a_link_is_its_own():
+    write({"envs/prod/main.tf": module("a", source="../../m"), "m/m.tf": disk(10)})
+    Path("current").symlink_to("envs/prod")
+    sources = Sources(Path("current"))
+    assert not sources.is_outside(Path("current/main.tf"))
+    assert sources.find(("a",), ("resource", *DB.split("."))).file.samefile("m/m.tf")
+
+
+def test_an_empty_data_dir_means_the_default(monkeypatch):
+    monkeypatch.setenv("TF_DATA_DIR", "")
+    grow(disk("«10→50»"))
+
+
 def test_the_diff_masks_the_secrets_next_to_an_edit():
     text = """
         variable "key" {

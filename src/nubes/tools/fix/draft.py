@@ -62,6 +62,14 @@ class Draft:
             raise NotEditableError(
                 tr("{place} is only a downloaded copy of a module. Edit the module at its source.", place=site.place)
             )
+        if site.file.is_symlink() and self.sources.is_outside(site.file):
+            raise NotEditableError(
+                tr(
+                    "{place} is a link to a file outside this configuration's folder, which other configurations may "
+                    "use.",
+                    place=site.place,
+                )
+            )
         if self.sources.is_outside(site.file):
             raise NotEditableError(
                 tr(
