@@ -88,7 +88,7 @@ def plan(
         severities = filter(None, (warning.finding_severity for warning in warnings))
         is_stopped = review.reaches(fail_on) or any(is_at_least(severity, fail_on) for severity in severities)
 
-    has_changes = bool(review.report.summary and review.report.summary.changes_anything)
+    has_changes = outcome.has_changes or bool(review.report.summary and review.report.summary.changes_anything)
     if is_stopped:
         say(tr("Do not apply {file}: see the findings above.", file=arguments.plan_file), style="bold red", to=console)
         raise typer.Exit(1)
@@ -131,7 +131,7 @@ def _review(program: Path, arguments: "Arguments", options: "Options", outcome: 
     from nubes.tools.advise.review import Reviewer
 
     def prepare() -> Reviewer:
-        document = show_plan(program, arguments.plan_file, arguments.folder)
+        document = show_plan(program, arguments.plan_file, arguments.folder, arguments.variables, outcome.answers)
         chosen = replace(options, folder=arguments.folder)
         return Reviewer.prepare(catalog_in_force(), arguments.plan_file, chosen, document)
 

@@ -9,7 +9,8 @@ from markdown_it import MarkdownIt
 
 from nubes.emulator.sample import seed_sample
 from tests.cli.advise.conftest import STAND
-from tests.support import NUBES
+from tests.cli.advise.test_loss import ENCRYPTION, REQUIRED
+from tests.support import NUBES, run
 from tests.support.process import Running, unwrap, wait_until
 
 CACHE = """
@@ -70,6 +71,42 @@ def test_options_for_every_command_do_not_reach_those_that_only_read(terraform, 
     assert "Created (1) nubes_s3bucket.more" in nubes("plan", env=env)
     assert "my-org" in nubes("inventory", "--unmanaged", env=env)
     assert "does not report its version" not in nubes("doctor", env=env, ok=None)
+
+
+@pytest.mark.on("opentofu", "terraform-1.15")
+def test_the_variables_that_open_a_plan_are_given_to_show(terraform, nubes, binary, cli_env):
+    cli_env["PATH"] = f"{binary.parent}:{cli_env['PATH']}"
+    if binary.name == "tofu":
+        early = 'variable "early" {}\n' + ENCRYPTION.replace('"a passphrase for this test"', "var.early")
+    else:
+        early = 'variable "early" { const = true }\nmodule "m" { source = "./${var.early}" }'
+    terraform.write(BUCKET + early)
+    terraform.write("", "sixteen-letters-or-more/main.tf")
+    terraform.write('early = "sixteen-letters-or-more"', "prod.tfvars")
+    terraform.init("-var-file=prod.tfvars")
+
+    assert "Created (1)" in nubes("plan", "--", "-var-file", "prod.tfvars")
+    assert "Created (1)" in nubes("plan", env={"TF_CLI_ARGS_plan": "-var=early=sixteen-letters-or-more"})
+
+
+def test_a_file_of_variables_may_be_a_pipe(terraform, cli_env):
+    terraform.write(CACHE + 'variable "first" {}\nvariable "second" {}')
+    terraform.init()
+    command = 'echo "first = 1" | "$0" plan -- -var-file=/dev/stdin -var-file=<(echo "second = 2")'
+
+    assert "Created (1)" in run(["bash", "-c", command, NUBES], terraform.path, cli_env)
+
+
+def test_drift_is_a_change_for_a_plan_that_only_refreshes(terraform, nubes, cloud):
+    terraform.write(REQUIRED + CACHE, "m/main.tf")
+    terraform.write('module "m" {\n  source = "./m"\n  count  = 1\n}')
+    terraform.apply(converges=False)
+    cloud.control.change("cache", {"clusterConfiguration": {"memory": 1024}})
+
+    result = nubes("plan", "--", "-refresh-only", "-detailed-exitcode", ok=False)
+    assert result.code == 2
+    assert "changed outside of Terraform: module.m[0].nubes_redis.cache" in result
+    assert "apply tfplan" in result
 
 
 def test_no_failure_leaves_a_plan_to_apply(terraform, nubes):

@@ -221,5 +221,7 @@ def _notes(
         yield tr("The plan covers only a part of the configuration, as with -target.")
     if is_refresh_only(document, sources):
         yield tr("The plan only refreshes the state, as with -refresh-only. It changes nothing in the cloud.")
+        if drifted := [one_line(change.address) for change in document.resource_drift]:
+            yield tr("It records what has changed outside of Terraform: {resources}.", resources=listed(drifted))
     elif not plan.blocks and not unknown:
         yield tr("The plan has no resource of this provider.")

@@ -131,6 +131,7 @@ class Variable(Struct, frozen=True):
 
 class PlanDocument(Struct, frozen=True):
     resource_changes: list[ResourceChange] = []
+    resource_drift: list[ResourceChange] = []
     action_invocations: list[ActionInvocation] = []
     output_changes: dict[str, OutputChange] = {}
     configuration: Configuration = Configuration()

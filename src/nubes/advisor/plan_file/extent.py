@@ -13,7 +13,8 @@ def is_refresh_only(document: PlanDocument, sources: Sources | None) -> bool:
     """Whether the plan was made with -refresh-only. Then its JSON lists not even an unchanged resource."""
     if document.resource_changes or document.action_invocations or document.errored or document.complete is False:
         return False
-    return any(_single_blocks(document.configuration.root_module, (), sources)) or _has_resources(document)
+    has_blocks = any(_single_blocks(document.configuration.root_module, (), sources))
+    return has_blocks or _has_resources(document) or bool(document.resource_drift)
 
 
 def is_partial(document: PlanDocument, sources: Sources | None) -> bool:

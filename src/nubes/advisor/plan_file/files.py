@@ -6,8 +6,10 @@ import subprocess
 import sys
 import tempfile
 import zipfile
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from nubes.advisor.plan_file.document import HOW_TO_MAKE, SAVED_PLAN_STARTS, PlanDocument, PlanError, decode_plan
 from nubes.common.files import LimitError, UnreadableError, check_size, read_bytes, read_stream
@@ -16,6 +18,14 @@ from nubes.common.messages import tr
 from nubes.common.terraform_environment import reading_environment
 
 STDIN = Path("-")
+
+
+class _Show(NamedTuple):
+    """One way to run `show -json`."""
+
+    program: Path
+    options: Sequence[str] = ()
+    environment: Mapping[str, str] = {}
 
 
 def load_plan(file: Path, folder: Path) -> PlanDocument:
@@ -28,8 +38,8 @@ def load_plan(file: Path, folder: Path) -> PlanDocument:
         if content.startswith(SAVED_PLAN_STARTS) and file.is_file():
             _check_unpacked_size(content, file)
             # Terraform and OpenTofu each refuse the other's plans, so both are tried.
-            programs = [Path(found) for found in map(shutil.which, ("terraform", "tofu")) if found]
-            content = _show_as_json(file, folder, programs)
+            shows = [_Show(Path(found)) for found in map(shutil.which, ("terraform", "tofu")) if found]
+            content = _show_as_json(file, folder, shows)
     except UnreadableError as error:
         raise PlanError(error.message, remedies=[HOW_TO_MAKE]) from None
     except LimitError as error:
@@ -37,10 +47,20 @@ def load_plan(file: Path, folder: Path) -> PlanDocument:
     return decode_plan(content, str(file))
 
 
-def show_plan(program: Path, file: Path, folder: Path) -> PlanDocument:
-    """Reads a plan that `program` has saved, encrypted or not. Raises PlanError."""
+def show_plan(
+    program: Path, file: Path, folder: Path, variables: Sequence[str], environment: Mapping[str, str]
+) -> PlanDocument:
+    """Reads a plan that `program` has saved, encrypted or not. Raises PlanError.
+
+    A passphrase or a module's source may come from a variable. So it takes the plan's -var and -var-file options as
+    `variables`, and the TF_VAR_ values that were added for it as `environment`.
+    """
+    shows = [_Show(program, (), environment)]
+    if variables:
+        # Only a second try, since older versions of `show` refuse these options.
+        shows.append(_Show(program, variables, environment))
     try:
-        return decode_plan(_show_as_json(file, folder, [program]), str(file))
+        return decode_plan(_show_as_json(file, folder, shows), str(file))
     except LimitError as error:
         raise PlanError(error.message) from None
 
@@ -52,15 +72,15 @@ def _check_unpacked_size(content: bytes, file: Path) -> None:
         check_size(size, tr("{file}, unpacked", file=file), PLAN)
 
 
-def _show_as_json(file: Path, folder: Path, programs: list[Path]) -> bytes:
-    """Turns a saved plan into JSON, with the first program that can."""
+def _show_as_json(file: Path, folder: Path, shows: Sequence[_Show]) -> bytes:
+    """Turns a saved plan into JSON, in the first way that works."""
     complaints = []
-    for program in programs:
-        done = _run_show(program, file, folder)
+    for show in shows:
+        done = _run_show(show, file, folder)
         if done.returncode == 0:
             return done.stdout
         output = done.stderr.decode(errors="replace").strip()
-        complaints.append(tr("{program} said: {output}", program=program.name, output=output))
+        complaints.append(tr("{program} said: {output}", program=show.program.name, output=output))
     raise PlanError(
         tr(
             "{file} looks like a saved plan, but could not be turned into JSON in the folder {folder}.",
@@ -74,10 +94,10 @@ def _show_as_json(file: Path, folder: Path, programs: list[Path]) -> bytes:
     )
 
 
-def _run_show(program: Path, file: Path, folder: Path) -> subprocess.CompletedProcess[bytes]:
+def _run_show(show: _Show, file: Path, folder: Path) -> subprocess.CompletedProcess[bytes]:
     """Runs `show -json`, and stops it if the output passes the limit for a plan."""
-    command = [str(program.absolute()), "show", "-json", "-no-color", str(file.absolute())]
-    environment = reading_environment()
+    command = [str(show.program.absolute()), "show", "-json", "-no-color", *show.options, str(file.absolute())]
+    environment = {**reading_environment(), **show.environment}
     with (
         tempfile.TemporaryFile() as errors,
         subprocess.Popen(

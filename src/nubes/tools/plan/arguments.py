@@ -23,6 +23,7 @@ class Arguments:
     detailed_exitcode: bool = False
     may_ask: bool = True
     others: list[str] = field(default_factory=list)
+    variables: list[str] = field(default_factory=list, repr=False)  # each -var and -var-file, in Terraform's order
 
     @classmethod
     def parse(cls, words: Sequence[str]) -> Self:
@@ -55,6 +56,8 @@ class Arguments:
 
     def _take(self, name: str, value: str | None) -> bool:
         """Records an option, and returns whether it is one of ours."""
+        if name in ("var", "var-file"):
+            self.variables.append(f"-{name}={value}")
         is_on = (value or "").lower() not in _FALSE
         if name in ("chdir", "out"):
             if not value:

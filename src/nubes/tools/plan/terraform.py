@@ -33,7 +33,9 @@ class Outcome:
 
     succeeded: bool = False
     interrupted: bool = False
+    has_changes: bool = False  # also those that are only to the state
     diagnostics: list[Diagnostic] = field(default_factory=list)
+    answers: dict[str, str] = field(default_factory=dict, repr=False)  # the TF_VAR_ values that the user has typed
 
 
 def find_program(folder: Path) -> Path:
@@ -77,15 +79,17 @@ def run_plan(
 
     `on_refresh` gets the number of resources read so far, and `on_line` what Terraform says apart from diagnostics.
     """
-    environment = {"NUBES_CLOUD_SUMMARY": "false", **os.environ}
-    environment |= {f"TF_VAR_{name}": value for name, value in variables.items()}
+    answers = {f"TF_VAR_{name}": value for name, value in variables.items()}
+    environment = {"NUBES_CLOUD_SUMMARY": "false", **os.environ, **answers}
     try:
         # In a session of its own, Terraform hears of a Ctrl-C only from us. If it heard twice, it would exit at once,
         # and leave its lock on the state.
         process = subprocess.Popen(
-            arguments.command(program),
+            [*arguments.command(program), "-detailed-exitcode"],
             env=environment,
-            stdin=subprocess.DEVNULL,
+            # A -var-file may be a pipe: /dev/stdin, or the /dev/fd/63 of `<(sops -d secrets.tfvars)`.
+            stdin=subprocess.DEVNULL if os.isatty(0) else None,
+            close_fds=False,
             stdout=subprocess.PIPE,
             start_new_session=True,
         )
@@ -93,7 +97,7 @@ def run_plan(
         raise MessageError(
             tr("{program} cannot be started: {reason}.", program=program.name, reason=error.strerror)
         ) from None
-    outcome, refreshed = Outcome(), 0
+    outcome, refreshed = Outcome(answers=answers), 0
     with _forwarding_signals(process, outcome), process:
         assert process.stdout
         for line in process.stdout:
@@ -106,10 +110,11 @@ def run_plan(
             elif event.message and event.type in ("log", "state_lock_acquire"):
                 with suppress(OSError):  # a terminal that has closed must not end the run early
                     on_line(event.message.strip())
-    # 2 is a success under -detailed-exitcode, which TF_CLI_ARGS may hold. A crash has the same code, but saves nothing.
+    # 2 is a success with changes. A crash has the same code, but saves nothing.
     has_errors = any(one.severity == "error" for one in outcome.diagnostics)
     is_saved = arguments.plan_file.is_file()
     outcome.succeeded = process.returncode in (0, 2) and is_saved and not has_errors and not outcome.interrupted
+    outcome.has_changes = outcome.succeeded and process.returncode == 2
     return outcome
 
 
