@@ -65,23 +65,38 @@ class Configuration:
             modules = [block.called for block in blocks if wanted[0] == "module"]
         return [block.address for block in blocks]
 
-    def provider_arguments(self, provider: str, calls: Calls = (), alias: str | None = None) -> dict[str, Any]:
-        """Returns those arguments of a module's provider block that the files and the variables settle."""
+    def provider_arguments(
+        self, provider: str, calls: Calls = (), alias: str | None = None, key: str | None = None
+    ) -> dict[str, Any]:
+        """Returns those arguments of a module's provider block that the files and the variables settle.
+
+        `key` chooses an instance of a block that has OpenTofu's for_each.
+        """
+        if (block := self._provider_block(provider, calls, alias)) is None:
+            return {}
+        return (block if key is None else block.provider_instance(key)).settled_arguments()
+
+    def provider_keys(self, provider: str, calls: Calls, alias: str | None) -> list[str] | None:
+        """Lists the keys of a provider block's for_each, or none if they are computed. None without for_each."""
+        block = self._provider_block(provider, calls, alias)
+        each = block.argument("for_each") if block else None
+        return None if each is None else list(_entries(each) or ())
+
+    def provider_key(self, address: Address, provider: str) -> str | None:
+        """Returns the "a" of the `provider = nubes.by["a"]` that manages a resource. None if the files do not tell."""
+        block = self._block(address)
+        return block.provider_key(provider) if block else None
+
+    def _provider_block(self, provider: str, calls: Calls, alias: str | None) -> "_Block | None":
         # A module that has a provider block cannot have count or for_each.
         if (module := self._module(tuple(map(Step, calls)))) is None:
-            return {}
-        found: dict[str, tuple[Written, syntax.Member]] = {}
+            return None
+        blocks = []
         for written in module.blocks.get(("provider", provider), ()):
             named = written.attributes.get("alias")
             if alias == (syntax.constant(named.value) if named else None):
-                found |= {name: (written, member) for name, member in written.attributes.items()}
-        settled = {}
-        for name, (written, member) in found.items():
-            with suppress(RecursionError):
-                value = module.evaluator(written).value(member.value)
-                if value.is_known and not isinstance(value.data, Encoded) and name not in ("alias", "//"):
-                    settled[name] = plain(value)
-        return settled
+                blocks.append(written)
+        return _Block(module, Address(module.path, ("provider", provider, alias or "")), blocks, {}) if blocks else None
 
     def _block(self, address: Address) -> "_Block | None":
         module = self._module(address.module)
@@ -134,7 +149,7 @@ class _Module:
     def __init__(self, configuration: Configuration, path: ModulePath, call: "_Block | None") -> None:
         self.configuration = configuration
         self.path = path
-        self._call = call
+        self.call = call
         self._calls = calls_of(path)
         configuration.log.budget.spend(_STEPS_OF_A_MODULE)
         self.blocks = configuration.sources.blocks(self._calls)
@@ -223,10 +238,8 @@ class _Module:
         entries: dict[Key, Value]
         if count and type(number := to_number(count).data) is int and number <= _MOST_INSTANCES:
             entries = dict.fromkeys(range(number), count)
-        elif each and isinstance(each.data, dict):
-            entries = dict(each.data)
-        elif each and isinstance(each.data, list) and all(item.is_scalar for item in each.data):
-            entries = {as_text(item.data): item for item in each.data}
+        elif each and (members := _entries(each)) is not None:
+            entries = dict(members.items())
         else:
             self._repeats[header] = repeat
             entries = {
@@ -309,8 +322,8 @@ class _Module:
     def _given(self, name: str) -> Value:
         inputs = self.configuration.inputs
         given: Value | None
-        if self._call:
-            given = self._call.argument(name)
+        if self.call:
+            given = self.call.argument(name)
         elif name in inputs.outside:
             given = from_data(inputs.outside[name], name)
         elif (ephemeral := self._argument(("variable", name), "ephemeral")) and ephemeral.data is True:
@@ -320,9 +333,9 @@ class _Module:
         nullable = self._argument(("variable", name), "nullable")
         if given and (given.data is not None or not nullable or nullable.data is not False):
             return given
-        default = self._argument(("variable", name), "default") or (gap if self._call else unknown)(name)
-        if self._call and not given:
-            given = Value(None, slots=(Slot(self._call.site, (name,)),))
+        default = self._argument(("variable", name), "default") or (gap if self.call else unknown)(name)
+        if self.call and not given:
+            given = Value(None, slots=(Slot(self.call.site, (name,)),))
         return default.instead_of(given) if given else default
 
     def _argument(self, header: Header, name: str) -> Value | None:
@@ -365,6 +378,36 @@ class _Block(Instance):
             return None
         written, member = self._written[name]
         return self._module.once((self.address, name), lambda: self._value(written, member.value))
+
+    def settled_arguments(self) -> dict[str, Any]:
+        """Returns the data of the known arguments of a provider block."""
+        settled = {}
+        for name in self._written:
+            with suppress(RecursionError):
+                value = None if name in ("alias", "for_each", "//") else self.argument(name)
+                if value and value.is_known and not isinstance(value.data, Encoded):
+                    settled[name] = plain(value)
+        return settled
+
+    def provider_instance(self, key: str) -> "_Block":
+        """Returns one instance of a provider block that has for_each."""
+        each = self.argument("for_each") or gap(key)
+        value = (_entries(each) or {}).get(key) or unknown(key)
+        names = _repetition(key, value, is_count=False)
+        return _Block(self._module, self.address._replace(key=key), self._blocks, names)
+
+    def provider_key(self, provider: str) -> str | None:
+        """Follows a provider's name up through `provider` and `providers`, to the reference that has a key."""
+        written, member = self._written.get("provider") or self._written.get("providers") or (None, None)
+        if member and self.address.header[0] == "module":
+            member = syntax.members(syntax.core(member.value)).get(provider)
+        if written and member:
+            for index in syntax.parts(member.value, "index"):
+                for expression in syntax.parts(index.children[0], "expression"):
+                    key = self._value(written, expression)
+                    return as_text(key.data) if key.is_scalar else None
+            provider = syntax.text_of(member.value)
+        return self._module.call.provider_key(provider) if self._module.call else None
 
     def is_false(self, condition: Node) -> bool:
         return to_bool(self._value(self._blocks[0], condition)).data is False
@@ -429,6 +472,15 @@ def _config(action: Written) -> Iterator[tuple[str, syntax.Member]]:
     for header, block in syntax.blocks(action.block):
         if header == ("config",):
             yield from syntax.members(block).items()
+
+
+def _entries(each: Value) -> dict[str, Value] | None:
+    """Returns the keys and values of a for_each, or None if its keys are not known."""
+    if isinstance(each.data, dict):
+        return each.data
+    if isinstance(each.data, list) and all(item.is_scalar for item in each.data):
+        return {as_text(item.data): item for item in each.data}
+    return None
 
 
 def _repetition(key: Key, value: Value, *, is_count: bool) -> dict[str, Value]:

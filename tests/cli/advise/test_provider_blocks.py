@@ -6,6 +6,7 @@ import pytest
 
 from nubes.api.errors import NubesError
 from nubes.emulator.server import serve_in_thread
+from tests.cli.advise.test_loss import REQUIRED
 
 RULES = """
 format: 1
@@ -87,6 +88,29 @@ def test_two_accounts_are_reviewed_apart(terraform, review, cloud):
     assert "nubes.other cannot be read" in report.notes[0]
     with pytest.raises(NubesError):
         review(env={"NUBES_API_TOKEN": "expired too"})
+
+
+@pytest.mark.on("opentofu")
+def test_each_instance_of_a_provider_block_has_its_own_account(terraform, review, cloud):
+    tokens = {"a": cloud.token, "b": cloud.control.add_token("other", same_account=False)}
+    cloud.control.seed("redis", "ours")
+    cloud.control.seed("redis", "taken")
+    terraform.write(REQUIRED + redis("free", name="ours"), "m/main.tf")
+    terraform.write(
+        'variable "tokens" { type = map(string) }'
+        + provider("by", "for_each = var.tokens\napi_token = each.value")
+        + redis("twin", 'nubes.by[each.key]\nfor_each = toset(["a", "b"])')
+        + redis("taken", 'nubes.by["a"]')
+        + '\nmodule "m" {\nsource = "./m"\nfor_each = { x = "b" }\nproviders = { nubes = nubes.by[each.value] }\n}'
+    )
+    env = {"TF_VAR_tokens": json.dumps(tokens)}
+    terraform.init(env=env)
+    save(terraform, env=env)
+
+    report = review()
+
+    assert (found(report), report.notes) == ([("name-taken", "nubes_redis.taken")], [])
+    assert found(review(offline=True)) == []
 
 
 def test_a_plan_chooses_neither_the_server_nor_a_file_to_send(terraform, review, cloud):

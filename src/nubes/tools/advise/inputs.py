@@ -2,12 +2,15 @@
 
 import os
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from nubes.advisor.key_search import mark_dropped_keys
 from nubes.advisor.plan_file.contents import Plan, read_plan
 from nubes.advisor.plan_file.document import PlanDocument, PlanError
 from nubes.advisor.plan_file.graph import modules_of
+from nubes.advisor.plan_file.providers import PROVIDER, ProviderBlock
 from nubes.advisor.plan_file.unplanned import add_unplanned
 from nubes.catalog.catalog import Catalog
 from nubes.common.files import LimitError
@@ -15,6 +18,8 @@ from nubes.common.messages import MessageError, tr
 from nubes.common.paths import may_be_secret
 from nubes.common.sentinels import UNKNOWN
 from nubes.hcl import syntax
+from nubes.hcl.addresses import Address, Step, address_text
+from nubes.hcl.configuration import Configuration
 from nubes.hcl.sources import Sources
 
 # Such a value is more often null than unknown.
@@ -50,13 +55,43 @@ def open_plan(document: PlanDocument, catalog: Catalog, sources: Sources) -> Pla
         raise PlanError(error.message) from None
     plan = read_plan(document, catalog, sources)
     add_unplanned(plan, catalog, sources)
-    for block in plan.provider_blocks.values():
+    for block in list(plan.provider_blocks.values()):
         with suppress(RecursionError):
-            written = plan.configuration(sources).provider_arguments(block.name, block.calls, block.alias)
-            block.arguments |= {name: value for name, value in written.items() if block.arguments.get(name) is UNKNOWN}
+            block.arguments = _arguments(block, plan.configuration(sources))
+            _split_by_key(plan, block, plan.configuration(sources))
     mark_dropped_keys(plan, document, sources)
     _mark_computed_fields(plan, sources)
     return plan
+
+
+def _arguments(block: ProviderBlock, configuration: Configuration, key: str | None = None) -> dict[str, Any]:
+    """Returns a block's arguments, with the values that the plan lacks and the files have."""
+    written = configuration.provider_arguments(block.name, block.calls, block.alias, key)
+    return block.arguments | {name: value for name, value in written.items() if block.arguments.get(name) is UNKNOWN}
+
+
+def _split_by_key(plan: Plan, block: ProviderBlock, configuration: Configuration) -> None:
+    """Makes a block of each instance of a provider block with for_each, which a plan shows as one."""
+    keys = configuration.provider_keys(block.name, block.calls, block.alias)
+    if keys is None:
+        return
+    key_of = {
+        resource: configuration.provider_key(Address.parse(resource.address or ""), PROVIDER)
+        for resource, its_block in plan.providers.items()
+        if its_block is block
+    }
+    instances = {
+        key: replace(block, key=address_text([Step(block.key, key)]), arguments=_arguments(block, configuration, key))
+        for key in dict.fromkeys([*keys, *filter(None, key_of.values())])
+    }
+    for resource, key in key_of.items():
+        if key:
+            plan.providers[resource] = instances[key]
+        elif instances and resource.change_type == "destroy":
+            plan.providers[resource] = None  # its id tells the account
+    plan.provider_blocks |= {instance.key: instance for instance in instances.values()}
+    if instances and block not in plan.providers.values():
+        del plan.provider_blocks[block.key]
 
 
 def _mark_computed_fields(plan: Plan, sources: Sources) -> None:
