@@ -195,9 +195,9 @@ def test_a_file_that_is_linked_into_another_module_is_shared():
 @pytest.mark.parametrize(
     ("link", "target", "files", "address"),
     [
-        ("main.tf", "shared/main.tf", {"../shared/main.tf": disk(10)}, DB),
+        ("main.tf", "common/main.tf", {"../common/main.tf": disk(10)}, DB),
         ("all.auto.tfvars", "all.tfvars", {"main.tf": USES, "../all.tfvars": "d = 10\n"}, DB),
-        ("m", "shared", {"main.tf": module("a"), "../shared/m.tf": disk(10)}, f"module.a.{DB}"),
+        ("m", "common", {"main.tf": module("a"), "../common/m.tf": disk(10)}, f"module.a.{DB}"),
     ],
 )
 def test_what_is_linked_from_outside_the_folder_is_not_edited(monkeypatch, link, target, files, address):
