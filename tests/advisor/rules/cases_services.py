@@ -385,6 +385,14 @@ def topics_over_the_limit_with_a_foreign_one(world):
     make.topic(world, "events", partitions=60)
 
 
+@fires("too-many-partitions", "error", "120 partitions", fails="at most 100", in_advise=True)
+def topics_over_the_limit_with_a_larger_one_to_adopt(world):
+    world.cloud.seed("kafka", "events", {"clusterConfiguration": {"replicas": 1}})
+    world.cloud.add_subresource("events", "topic", {"nameTopic": "theirs", "partitions": 60, "replicas": 1})
+    make.topic(world, "events", "theirs", partitions=3, adopt_existing_on_create=True)
+    make.topic(world, "events", partitions=60)
+
+
 @silent("too-many-partitions")
 def topic_that_grows_to_the_limit(world):
     kafka = make.kafka(world)

@@ -20,7 +20,7 @@ pytestmark = pytest.mark.slow
 FIRST_SEED = int(os.environ.get("NUBES_FUZZ_SEED", "1"))
 SEEDS = int(os.environ.get("NUBES_FUZZ_RULE_SEEDS", "24"))
 # Each of these has found a gap.
-KEPT_SEEDS = {5104, 5421, 5480}
+KEPT_SEEDS = {5104, 5421, 5480, 9512}
 DAYS = 6
 ORDER = "missing-depends-on"
 # With these as warnings, the order in which Terraform applies decides whether a job fails.

@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator, Iterable
 
 from nubes.advisor.resources import Resource
 from nubes.advisor.rule import NEW, Problem, rule
-from nubes.advisor.rules.items import Item, all_items, key_of
+from nubes.advisor.rules.items import Item, all_items, key_of, listed_items
 from nubes.advisor.rules.readers import number
 from nubes.advisor.rules.services import KAFKA
 from nubes.advisor.snapshot import Snapshot
@@ -35,14 +35,17 @@ async def too_many_partitions(snapshot: Snapshot, resource: Resource) -> AsyncIt
     if not (cluster := await snapshot.parent(resource)):
         return
     brokers = number(await snapshot.value(cluster, _BROKERS))
-    topics, key = (await all_items(snapshot, cluster, topic_type)).present, key_of(topic_type, resource.values)
-    others = sum(_partitions_after(topic) for name, topic in topics.items() if name != key)
+    items, key = await all_items(snapshot, cluster, topic_type), key_of(topic_type, resource.values)
+    topics, listed = items.present, await listed_items(snapshot, cluster, topic_type) or {}
+    # A topic that the plan creates may be there already, with more partitions.
+    held = {name: number(topic.values.get(_PARTITIONS)) for name, topic in listed.items() if name not in items.deleted}
+    others = sum(max(_partitions_after(topic), held.get(name, 0)) for name, topic in topics.items() if name != key)
     limit = _PER_BROKER_AND_REPLICA * brokers * replicas
     if not limit or own + others <= limit:
         return
     # Terraform may make this topic before the others, or after it has deleted one that has not been seen.
     existing = sum(
-        number((topic.resource.prior_values if topic.resource else topic.values).get(_PARTITIONS))
+        held.get(name) or number((topic.resource.prior_values if topic.resource else topic.values).get(_PARTITIONS))
         for name, topic in topics.items()
         if name != key
     )
