@@ -73,6 +73,7 @@ def test_an_echo_in_another_spelling_is_no_drift(example):
 
 @given(leaves_with_values)
 @example((next(leaf for leaf in LEAVES if leaf[1].path == "arrayMapFixedExample"), [{}, {}]))
+@example((next(leaf for leaf in LEAVES if leaf[1].path == "arrayMapFixedExample"), [{}, {"param1": 0}]))
 def test_drift_is_reported_once(example):
     (resource_type, spec), value = example
     state = {path: found for path, found in drift(resource_type, {spec.path: value}, {}).items() if found is not None}
