@@ -63,6 +63,18 @@ def test_where_nothing_can_supply_it_the_apply_warns_and_the_next_plan_sets_it_a
     assert profile(cloud) == "gold"
 
 
+@pytest.mark.parametrize("changed", ["vc_nsxt_snat.it", "vc_nsxt_network.it"])
+def test_a_copy_that_a_later_job_may_have_outdated_is_sent_with_a_warning(terraform, cloud, config, edge, changed):
+    cloud.control.start_job("edge", "modify", {"qosProfile": "silver"})
+    cloud.control.start_job("edge", "reconcile")
+    config.remove(changed)
+
+    warning = about(terraform.apply(converges=False).warnings, "edge", "a hidden value may have been reset")
+
+    assert "qosProfile" in warning
+    assert profile(cloud) == "gold"
+
+
 @pytest.mark.real_cli
 def test_it_survives_the_replacement_of_a_tainted_modifier_whose_parent_is_unknown(terraform, cloud, config, edge):
     config.set("vc_nsxt.edge", reconcile_trigger="1")

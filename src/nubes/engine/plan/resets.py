@@ -48,4 +48,16 @@ def reset_warnings(operation: Operation, sources: Sources, *, copy_is_current: b
         )
         remedy = tr("If it was set, set it again.")
         warnings.append(Message(tr("a hidden value may have been reset"), cause, remedies=[remedy]))
+    # No job's record shows a secret, so its copy is never confirmed.
+    copied = supplied - {code.casefold() for code in sources.desired}
+    shown_by_jobs = [param.code for param in operation.params if param.unreadable and not param.sensitive]
+    if not copy_is_current and (unconfirmed := [code for code in shown_by_jobs if code.casefold() in copied]):
+        cause = tr(
+            "The platform never shows {codes}, and the latest job does not tell it. So {operation} is sent the last "
+            "value that the state knows.",
+            codes=", ".join(unconfirmed),
+            operation=operation.name,
+        )
+        remedy = tr("If it has been changed since, set it again.")
+        warnings.append(Message(tr("a hidden value may have been reset"), cause, remedies=[remedy]))
     return warnings
