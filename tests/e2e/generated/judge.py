@@ -104,20 +104,18 @@ def unplanned_value(evidence):
                 continue
             if was is None and path not in planned and _is_default(resource_type.attributes.get(path), now):
                 continue
-            if (
-                not now
-                and path not in planned
-                and _reset_was_confessed(evidence, resource_type.attributes.get(path), new)
-            ):
+            if path not in planned and _reset_was_confessed(evidence, resource_type.attributes.get(path), new, now):
                 continue
             if not any(_fits(resource_type.attributes[path].param, value, was, now) for value in planned.get(path, ())):
                 shown = f"showed {planned[path]}" if path in planned else "showed no change"
                 yield f"{new}: {path} went from {was!r} to {now!r}, and the plan {shown}"
 
 
-def _reset_was_confessed(evidence, spec, found):
-    """A value that the platform never returns may be lost where nothing can supply it, if the apply says so."""
+def _reset_was_confessed(evidence, spec, found, now):
+    """A value that the platform never returns may be lost, or go back to the state's, if the apply says so."""
     if spec is None or not spec.param.unreadable:
+        return False
+    if now and all(dig(entry.attributes, spec.attribute) != now for entry in evidence.state_before):
         return False
     about = [each for each in evidence.apply_warnings if f'"{found.instance.name}"' in each.summary]
     return any("may have been reset" in each.summary and spec.param.code in each.detail for each in about)

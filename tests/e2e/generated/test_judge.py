@@ -209,11 +209,16 @@ def modifier_resets_a_hidden_value(trial):
 
 
 @breaks()
-def modifier_resets_a_hidden_value_and_says_so(trial):
+def modifier_resets_a_hidden_value_and_says_so(trial, profile=""):
     trial.plan("nubes_vc_nsxt_snat.edge", "update", ip_space_name="second")
-    trial.job(EDGE, ipSpaceName="second", qosProfile="")
+    trial.job(EDGE, ipSpaceName="second", qosProfile=profile)
     summary = 'nubes_vc_nsxt_snat on "edge": a hidden value may have been reset'
     trial.apply_warnings.append(Diagnostic("warning", summary, "The platform never shows qosProfile.", None, None))
+
+
+@breaks("unplanned_value")
+def modifier_sends_a_hidden_value_that_no_state_has_and_says_so(trial):
+    modifier_resets_a_hidden_value_and_says_so(trial, "bronze")
 
 
 @breaks()
