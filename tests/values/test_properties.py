@@ -19,6 +19,7 @@ LEAVES = [
     for resource_type in load_catalog([]).resource_types.values()
     for spec in resource_type.attributes.values()
 ]
+ENTRIES_WITH_A_SECRET = next(leaf for leaf in LEAVES if leaf[1].path == "arrayMapFixedExample")
 FREE = Param(code="jsonEnv", type="map")
 
 words = st.text(st.characters(codec="utf-8", exclude_categories=["Cs", "Cc"]), max_size=12).filter(lambda t: t != MASK)
@@ -64,6 +65,7 @@ def test_what_was_sent_satisfies_what_was_wanted(example):
 
 
 @given(leaves_with_values)
+@example((ENTRIES_WITH_A_SECRET, [{}, {"param1": 0}]))
 def test_an_echo_in_another_spelling_is_no_drift(example):
     (resource_type, spec), value = example
     assume(not any(each.is_free_map or each.is_password or each.dns_type for each in (spec.param, *spec.param.fields)))
@@ -72,8 +74,8 @@ def test_an_echo_in_another_spelling_is_no_drift(example):
 
 
 @given(leaves_with_values)
-@example((next(leaf for leaf in LEAVES if leaf[1].path == "arrayMapFixedExample"), [{}, {}]))
-@example((next(leaf for leaf in LEAVES if leaf[1].path == "arrayMapFixedExample"), [{}, {"param1": 0}]))
+@example((ENTRIES_WITH_A_SECRET, [{}, {}]))
+@example((ENTRIES_WITH_A_SECRET, [{}, {"param1": 0}]))
 def test_drift_is_reported_once(example):
     (resource_type, spec), value = example
     state = {path: found for path, found in drift(resource_type, {spec.path: value}, {}).items() if found is not None}

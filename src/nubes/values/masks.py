@@ -17,7 +17,9 @@ def completed(param: Param, remote: Any, prior: Any) -> Any:
     if isinstance(remote, list):
         entries, known = entries_of(remote), entries_of(prior)
         partners = {ours: known[theirs] for theirs, ours in paired(param, known, entries, {}).items()}
-        return [_completed_entry(param, entry, partners.get(at, {})) for at, entry in enumerate(entries)]
+        whole = (_completed_entry(param, entry, partners.get(at, {})) for at, entry in enumerate(entries))
+        # A blank entry keeps its place, as in a list with nothing hidden.
+        return [next(whole) if entry in entries else entry for entry in remote]
     if isinstance(remote, dict) and isinstance(prior, dict):
         return _completed_entry(param, remote, prior)
     return _revealed(remote, prior)

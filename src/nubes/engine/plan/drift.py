@@ -18,11 +18,11 @@ def readable(resource_type: BaseType, remote: Values) -> Values:
 def drift(resource_type: BaseType, remote: Values, prior: Values) -> Values:
     """The attributes whose prior value no longer holds, each with its new value, or None."""
     current = readable(resource_type, remote)
-    for path in remote.keys() & (prior.keys() | current.keys()):
+    for path in remote.keys() & prior.keys():
         param = resource_type.attributes[path].param
         if not param.unreadable and remote[path] != MASK:
             # A mask inside the value hides only itself.
-            current[path] = without_masks(completed(param, remote[path], prior.get(path)))
+            current[path] = without_masks(completed(param, remote[path], prior[path]))
     current |= {
         path: None
         for path, spec in resource_type.attributes.items()
