@@ -65,6 +65,7 @@ def test_where_nothing_can_supply_it_the_apply_warns_and_the_next_plan_sets_it_a
 
 @pytest.mark.parametrize("changed", ["vc_nsxt_snat.it", "vc_nsxt_network.it"])
 def test_a_copy_that_a_later_job_may_have_outdated_is_sent_with_a_warning(terraform, cloud, config, edge, changed):
+    terraform.apply(converges=False)  # its refresh gives the copy to the modifier that was created first
     cloud.control.start_job("edge", "modify", {"qosProfile": "silver"})
     cloud.control.start_job("edge", "reconcile")
     config.remove(changed)
