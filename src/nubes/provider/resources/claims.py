@@ -36,6 +36,16 @@ class Predecessor:
         return self.is_namesake and is_unfinished(self.state)
 
 
+async def are_namesakes(resource: Claimant, state: Object, config: Object) -> bool:
+    """Whether a state and a configuration stand for the same object."""
+    return bool(await _names(resource, None, config) & await _names(resource, state, None))
+
+
+async def _names(resource: Claimant, state: Object | None, config: Object | None) -> frozenset[str]:
+    identity = resource.identity(state or config or {})
+    return await resource.object_keys(state, config) | ({identity} if identity else set())
+
+
 class Claims:
     def __init__(
         self, tracker: PlanTracker, resource: Claimant, *, replaces_in_place: bool, always_adopts: bool
@@ -76,29 +86,24 @@ class Claims:
         state = self._tracker.replaced(ticket)
         if state is None:
             return None
-        names = await self._names(None, config)
-        return Predecessor(state, is_tainted=False, is_namesake=not names.isdisjoint(await self._names(state, None)))
+        return Predecessor(state, is_tainted=False, is_namesake=await are_namesakes(self._resource, state, config))
 
     async def tainted(self, config: Object) -> tuple[Loaded | None, list[Loaded]]:
         """The tainted namesake of a new resource, and the tainted resources that no create has the name of.
 
         Nothing ties one of the latter to its own create, so each is given once, to the first create that asks.
         """
-        names = await self._names(None, config)
+        names = await _names(self._resource, None, config)
         self._tracker.expect_create(names)
         namesake, renamed = None, []
         for loaded in await self._tracker.tainted(self._resource.resource_type.type_name):
-            own = await self._names(loaded.state, None)
+            own = await _names(self._resource, loaded.state, None)
             if own & names:
                 namesake = loaded
             elif not loaded.is_reported and not self._tracker.is_created(own):
                 loaded.is_reported = True
                 renamed.append(loaded)
         return namesake, renamed
-
-    async def _names(self, state: Object | None, config: Object | None) -> frozenset[str]:
-        identity = self._resource.identity(state or config or {})
-        return await self._resource.object_keys(state, config) | ({identity} if identity else set())
 
     def _leaving(self, prior: Object) -> Intent:
         return (

@@ -17,7 +17,7 @@ from nubes.plugin.diagnostics import Diagnostics
 from nubes.plugin.schema import Object
 from nubes.provider.planning import plan_new, with_unknowns_filled, with_values
 from nubes.provider.resources.base import BaseResource
-from nubes.provider.resources.claims import Predecessor
+from nubes.provider.resources.claims import Predecessor, are_namesakes
 from nubes.provider.resources.parent import LEFT_ON_SUSPENDED_PARENT, Parent
 from nubes.provider.resources.request import ResourceRequest
 from nubes.provider.write_only.translation import in_use
@@ -84,8 +84,7 @@ class ModifierResource(BaseResource[ModifierType]):
         return planned
 
     async def warn_on_replace(self, request: ResourceRequest, prior: Object, config: Object) -> None:
-        shared = await self.object_keys(prior, None) & await self.object_keys(None, config)
-        if shared or self.identity(prior) == self.identity(config):
+        if await are_namesakes(self, prior, config):
             desired, current = (from_attributes(self.resource_type, each) for each in (config, prior))
             request.add_warning(self._dropped(desired, current, are_undone=False))
         else:
