@@ -14,6 +14,7 @@ from tree_sitter import Node
 
 from nubes.common.files import UnreadableError, check_size, read_bytes
 from nubes.common.limits import TERRAFORM_FILE
+from nubes.common.terraform_environment import data_dir
 from nubes.hcl import json_syntax, syntax
 from nubes.hcl.syntax import Member
 
@@ -238,7 +239,7 @@ class Sources:
 
     @property
     def _data_folder(self) -> Path:
-        return self.root / (os.environ.get("TF_DATA_DIR") or ".terraform")
+        return self.root / data_dir()
 
     @cached_property
     def _installed(self) -> dict[str, Path]:

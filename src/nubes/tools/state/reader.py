@@ -1,6 +1,5 @@
 """Reads a saved state, or a folder's through Terraform or OpenTofu so that any backend works. It changes nothing."""
 
-import os
 import re
 import shutil
 import subprocess
@@ -13,7 +12,7 @@ import msgspec
 from nubes.common import limits
 from nubes.common.files import read_text
 from nubes.common.messages import MessageError, Text, tr
-from nubes.common.terraform_environment import reading_environment
+from nubes.common.terraform_environment import data_dir, reading_environment
 from nubes.hcl.addresses import Step, parse_address
 from nubes.tools.state.addresses import Address
 
@@ -75,7 +74,7 @@ class _CommandError(MessageError):
 
 def has_state(folder: Path) -> bool:
     """Whether the folder is initialised, or holds a local state."""
-    names = (os.environ.get("TF_DATA_DIR") or ".terraform", *_LOCAL_STATE)
+    names = (data_dir(), *_LOCAL_STATE)
     return folder.is_dir() and any((folder / name).exists() for name in names)
 
 
