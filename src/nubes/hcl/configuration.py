@@ -78,11 +78,8 @@ class Configuration:
             named = written.attributes.get("alias")
             if alias == (syntax.constant(named.value) if named else None):
                 blocks.append(written)
-        return (
-            BlockInstance(module, Address(module.path, ("provider", provider, alias or "")), blocks, {})
-            if blocks
-            else None
-        )
+        address = Address(module.path, ("provider", provider, alias or ""))
+        return BlockInstance(module, address, blocks, {}) if blocks else None
 
     def _block(self, address: Address) -> BlockInstance | None:
         module = self._module(address.module)

@@ -38,9 +38,11 @@ def reset_warnings(operation: Operation, sources: Sources, *, copy_is_current: b
             operation=operation.name,
         )
         warnings.append(Message(tr("a secret has been reset"), cause, remedies=[tr("Set it again.")]))
-    supplied = {code.casefold() for code in (*sources.desired, *sources.prior)}
-    unknown = [param.code for param in operation.params if param.unreadable and param.code.casefold() not in supplied]
-    if unknown and not copy_is_current:
+    if copy_is_current:
+        return warnings
+    desired, copied = ({code.casefold() for code in each} for each in (sources.desired, sources.prior))
+    hidden = [param for param in operation.params if param.unreadable and param.code.casefold() not in desired]
+    if unknown := [param.code for param in hidden if param.code.casefold() not in copied]:
         cause = tr(
             "The platform never shows {codes}, and {operation} resets what it is not sent.",
             codes=", ".join(unknown),
@@ -49,9 +51,7 @@ def reset_warnings(operation: Operation, sources: Sources, *, copy_is_current: b
         remedy = tr("If it was set, set it again.")
         warnings.append(Message(tr("a hidden value may have been reset"), cause, remedies=[remedy]))
     # No job's record shows a secret, so its copy is never confirmed.
-    copied = supplied - {code.casefold() for code in sources.desired}
-    shown_by_jobs = [param.code for param in operation.params if param.unreadable and not param.sensitive]
-    if not copy_is_current and (unconfirmed := [code for code in shown_by_jobs if code.casefold() in copied]):
+    if unconfirmed := [param.code for param in hidden if param.code.casefold() in copied and not param.sensitive]:
         cause = tr(
             "The platform never shows {codes}, and the latest job does not tell it. So {operation} is sent the last "
             "value that the state knows.",
